@@ -1,0 +1,27 @@
+const jsc = {
+  target: 'es2023',
+  parser: { syntax: 'typescript', decorators: true },
+  transform: { legacyDecorator: true, decoratorMetadata: true },
+};
+
+/** `*.slow.test.ts` installs packages or needs a server, and `*.live.test.ts` a model: each has its own command. */
+const suite = process.env.SUITE;
+
+export default {
+  testEnvironment: 'node',
+  testTimeout: suite ? 600_000 : 60_000,
+  roots: ['src', 'toolsets', 'examples', 'test'],
+  testRegex: suite ? `\\.${suite}\\.test\\.ts$` : '(?<!\\.slow|\\.live)\\.test\\.ts$',
+  testPathIgnorePatterns: ['/node_modules/', '/fixtures/'],
+  modulePathIgnorePatterns: ['/fixtures/.*/package\\.json$'],
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleFileExtensions: ['js', 'ts', 'cjs', 'cts', 'mjs', 'json', 'node'],
+  moduleNameMapper: {
+    '^toolwright$': '<rootDir>/src/index.ts',
+    '^toolwright/toolsets/(\\w+)$': '<rootDir>/toolsets/$1/index.ts',
+    '^toolwright/(\\w+)$': '<rootDir>/src/$1/index.ts',
+    '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts'],
+    '^(\\.{1,2}/.*)\\.cjs$': ['$1.cjs', '$1.cts'],
+  },
+  transform: { '\\.c?ts$': ['@swc/jest', { jsc }] },
+};

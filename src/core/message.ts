@@ -1,0 +1,56 @@
+import type { Json } from './json.js';
+
+/** Fields only a provider understands, keyed by wire format. They are stored and sent back unchanged. */
+export type ProviderData = Record<string, Json>;
+
+/** An image or a file. `url` is an `https:` or a `data:` URL. */
+export type Attachment = { type: 'image'; url: string } | { type: 'file'; url: string; filename: string };
+
+export type ContentPart = { type: 'text'; text: string } | Attachment;
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON text, exactly as the model wrote it. */
+  arguments: string;
+  provider?: ProviderData;
+}
+
+/** A source that a hosted tool gave for the answer. `start` and `end` are offsets into the message's text. */
+export interface Citation {
+  title?: string;
+  url?: string;
+  fileId?: string;
+  start?: number;
+  end?: number;
+}
+
+export interface SystemMessage {
+  role: 'system';
+  content: string;
+}
+
+export interface UserMessage {
+  role: 'user';
+  content: string | ContentPart[];
+}
+
+export interface AssistantMessage {
+  role: 'assistant';
+  content: string;
+  toolCalls?: ToolCall[];
+  citations?: Citation[];
+  provider?: ProviderData;
+}
+
+export interface ToolMessage {
+  role: 'tool';
+  callId: string;
+  name: string;
+  content: string;
+  attachments?: Attachment[];
+  isError?: boolean;
+}
+
+/** One entry of a history: plain JSON, and the same for every provider. */
+export type Message = SystemMessage | UserMessage | AssistantMessage | ToolMessage;

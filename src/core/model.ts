@@ -1,0 +1,73 @@
+import type { JsonObject, JsonSchema } from './json.js';
+import type { AssistantMessage, Message, ToolCall } from './message.js';
+import type { ToolSpec } from './tool.js';
+import type { TokenCounts } from './usage.js';
+
+export interface ModelSettings {
+  temperature?: number;
+  topP?: number;
+  maxTokens?: number;
+  reasoningEffort?: string;
+  parallelToolCalls?: boolean;
+  /** `'required'` and a named tool hold for the first turn only, so that they cannot loop. */
+  toolChoice?: 'auto' | 'none' | 'required' | { name: string };
+  /** Fields added to the provider's request body as they are. */
+  extra?: JsonObject;
+}
+
+/** A tool that the provider runs itself, such as web search. */
+export interface HostedTool {
+  /** The wire format that can run it, such as `'openai.responses'`. */
+  hostedBy: string;
+  /** The entry for the request's tool list. */
+  definition: JsonObject & { type: string };
+}
+
+/**
+ * Messages, tools and the `tools` array are never changed once sent, and are the same objects from turn to turn, so
+ * a model may cache their serialised form by identity.
+ */
+export interface ModelRequest {
+  instructions?: string;
+  messages: readonly Message[];
+  tools: readonly ToolSpec[];
+  hostedTools?: readonly HostedTool[];
+  /** The final answer must be JSON text of this object schema. */
+  outputSchema?: JsonSchema;
+  settings: ModelSettings;
+  signal?: AbortSignal;
+  /** Asks for a streamed reply, and receives each piece of its text. */
+  onText?: (text: string) => void;
+  /** While streaming, receives each call in order, as soon as its arguments are complete. A model may skip this. */
+  onToolCall?: (call: ToolCall) => void;
+}
+
+export interface ModelResponse {
+  /** Call ids may be empty or repeated: the runner replaces those. */
+  message: AssistantMessage;
+  /** `length`: cut off by a token limit. `refusal`: declined by the model or a content filter. */
+  finishReason: 'stop' | 'tool_calls' | 'length' | 'refusal';
+  usage?: TokenCounts;
+  id?: string;
+  model?: string;
+}
+
+/**
+ * A language model. `respond` rejects, and never resolves with a partial reply, when aborted or cut short.
+ *
+ * @example
+ * const parrot: Model = {
+ *   name: 'parrot',
+ *   provider: 'local',
+ *   respond: async () => ({ message: { role: 'assistant', content: 'Hello' }, finishReason: 'stop' }),
+ * };
+ */
+export interface Model {
+  readonly name: string;
+  readonly provider: string;
+  /** The {@link HostedTool.hostedBy} whose tools this model can run. */
+  readonly hosts?: string;
+  /** The most tools one request may carry; 128 when absent. */
+  readonly maxTools?: number;
+  respond(request: ModelRequest): Promise<ModelResponse>;
+}

@@ -1,0 +1,17 @@
+import { ToolwrightError, messageOf } from './errors.js';
+
+/**
+ * Loads an optional peer dependency, and names the install command when it is absent.
+ *
+ * @example
+ * const pg = await importPeer('pg', 'SqlTools on PostgreSQL', () => import('pg'));
+ */
+export async function importPeer<T>(name: string, neededBy: string, load: () => Promise<T>): Promise<T> {
+  try {
+    return await load();
+  } catch (cause) {
+    const missing = /Cannot find (module|package)/.test(messageOf(cause)) && messageOf(cause).includes(`'${name}`);
+    if (!missing) throw cause;
+    throw new ToolwrightError('missing_peer', `${neededBy} needs ${name}. Run: npm install ${name}`, { cause });
+  }
+}

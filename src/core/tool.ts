@@ -1,0 +1,111 @@
+import type { ToolContext } from './context.js';
+import type { Constructor, Json, JsonObject, JsonSchema, MaybePromise } from './json.js';
+import type { Attachment } from './message.js';
+
+/** What a model is shown of a tool. */
+export interface ToolSpec {
+  readonly name: string;
+  readonly description: string;
+  /** An object schema in canonical form: 2020-12, with `$ref` only for recursion. Shared, so never change it. */
+  readonly inputSchema: JsonSchema;
+  readonly outputSchema?: JsonSchema;
+  /** `false` opts out of a provider's strict mode, which is otherwise on wherever the schema can be said in it. */
+  readonly strict?: boolean;
+}
+
+/** One fault in a value. */
+export interface Issue {
+  path: readonly (string | number)[];
+  /** Reads on from the path: "must be at least 3 characters long". */
+  message: string;
+}
+
+export type Checked<T> = { value: T; issues?: undefined } | { issues: Issue[] };
+
+/* eslint-disable @typescript-eslint/no-explicit-any -- a decorator cannot infer these, and callers annotate them. */
+export type AnyContext = ToolContext<any>;
+type AnyArguments = any;
+/* eslint-enable @typescript-eslint/no-explicit-any */
+
+/** How a tool's calls are scheduled, protected and reported. */
+export interface ToolPolicy {
+  /** It changes nothing, so it may run beside other reads, start early and be retried. */
+  readOnly?: boolean;
+  /** Repeating a call with the same `ctx.idempotencyKey` has no further effect. */
+  idempotent?: boolean;
+  /** It may run beside its neighbours although it writes. */
+  concurrent?: boolean;
+  /** A minute by default; `Infinity` for no limit. */
+  timeoutMs?: number;
+  /** The most characters of a result that the model reads; 50,000 by default. */
+  maxResultLength?: number;
+  /** A predicate receives the validated JSON arguments. */
+  needsApproval?: boolean | ((args: AnyArguments, ctx: AnyContext) => MaybePromise<boolean>);
+  /** A disabled tool is neither listed nor callable. */
+  enabled?: boolean | ((ctx: AnyContext) => MaybePromise<boolean>);
+  /** Words a failure for the model. `'throw'` ends the run with the original error. */
+  onError?: 'throw' | ((error: Error, ctx: AnyContext) => MaybePromise<string>);
+}
+
+/** A call whose arguments are valid. */
+export interface Invocation {
+  readonly tool: Tool;
+  /** The normalised JSON arguments: what an approver sees. */
+  readonly args: JsonObject;
+  /** What the tool's function receives, with DTO instances, dates, injected values and the context in place. */
+  readonly parameters: unknown[];
+  readonly ctx: AnyContext;
+}
+
+/** Runs before anyone is asked for approval, and refuses the call by throwing or by returning `false`. */
+export type ToolGuard = (call: Invocation) => unknown;
+
+/** Wraps the execution of an approved call. `next` gives the tool's return value, or throws its error. */
+export type ToolMiddleware = (call: Invocation, next: () => Promise<unknown>) => unknown;
+
+/** A tool is plain data and functions, so `{ ...tool, timeoutMs: 5000 }` is a tool too. */
+export interface Tool extends ToolSpec, Readonly<ToolPolicy> {
+  /** Where it was declared, for messages: `Class.method`, or a function tool's name. */
+  readonly origin: string;
+  /** The method behind it. `declaredIn` lists the classes that define the method, nearest first. */
+  readonly source?: { instance: object; method: string; toolset: Constructor; declaredIn: readonly Constructor[] };
+  readonly guards?: readonly ToolGuard[];
+  /** Outermost first. */
+  readonly middleware?: readonly ToolMiddleware[];
+  /** Normalises and validates parsed JSON, and builds the function's parameters. */
+  bind(args: Json, ctx: AnyContext): MaybePromise<Checked<Pick<Invocation, 'args' | 'parameters'>>>;
+  execute(call: Invocation): unknown;
+  /** Checks a return value against a declared output schema, and gives the value to report. */
+  checkOutput?(value: unknown): MaybePromise<Checked<unknown>>;
+}
+
+/** A call that waits for a person's decision. */
+export interface PendingCall {
+  id: string;
+  name: string;
+  arguments: JsonObject;
+  agentName: string;
+}
+
+/** `{ approved: false, reason }` tells the model why. */
+export type Decision = boolean | { approved: boolean; reason?: string };
+
+export interface ToolSuccess {
+  ok: true;
+  value: unknown;
+  /** What the model reads. */
+  text: string;
+  attachments?: Attachment[];
+}
+
+export interface ToolFailure {
+  ok: false;
+  /** The original error, or a `ToolError` with a code when the pipeline itself refused the call. */
+  error: Error;
+  /** What the model reads. */
+  text: string;
+  /** Set when the call did not run because nobody has approved it yet. */
+  pending?: PendingCall;
+}
+
+export type ToolResult = ToolSuccess | ToolFailure;

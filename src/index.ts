@@ -1,0 +1,10 @@
+import 'reflect-metadata';
+
+export { ToolContext, type RunContext, type ToolContextInit } from './core/context.js';
+export { ToolError, ToolwrightError } from './core/errors.js';
+export type * from './core/json.js';
+export type * from './core/message.js';
+export type * from './core/model.js';
+export { importPeer } from './core/optional-peer.js';
+export type * from './core/tool.js';
+export type { TokenCounts, Usage } from './core/usage.js';

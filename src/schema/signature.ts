@@ -1,0 +1,34 @@
+import type { Constructor, JsonSchema } from '../core/json.js';
+
+/**
+ * A canonical JSON Schema in which any node may also say what to build from its JSON: `instanceOf: Date` on a
+ * date-time string, or a class on an object. `{ instanceOf: SomeDto }` alone leaves the fields to its metadata.
+ */
+export interface TypeSchema extends JsonSchema {
+  instanceOf?: Constructor;
+}
+
+export interface ParameterSignature {
+  name: string;
+  /** A `ToolContext`: injected, and never shown to the model. */
+  context?: true;
+  /** It has `?`, a default or `undefined` in its type. */
+  optional?: true;
+  /** A rest parameter; `schema` describes the whole array. */
+  rest?: true;
+  /** Carries the parameter's description and default. Absent for the context, and when there is a `problem`. */
+  schema?: TypeSchema;
+  /** Why JSON cannot express the type, and the remedy. An error unless `inject` fills the parameter. */
+  problem?: string;
+}
+
+/** What is known of a method from its source. */
+export interface MethodSignature {
+  /** The JSDoc summary. */
+  summary?: string;
+  parameters: ParameterSignature[];
+  /** The recursive types that the parameters refer to as `#/$defs/Name`. */
+  $defs?: Record<string, TypeSchema>;
+  /** The awaited return type as it is serialised, with its own `$defs`; absent when it cannot be said exactly. */
+  returns?: JsonSchema;
+}
