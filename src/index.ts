@@ -8,3 +8,4 @@ export type * from './core/model.js';
 export { importPeer } from './core/optional-peer.js';
 export type * from './core/tool.js';
 export type { TokenCounts, Usage } from './core/usage.js';
+export { type Dialect, renderTool, toStrictSchema } from './schema/dialects/index.js';
