@@ -9,3 +9,6 @@ export { importPeer } from './core/optional-peer.js';
 export type * from './core/tool.js';
 export type { TokenCounts, Usage } from './core/usage.js';
 export { type Dialect, renderTool, toStrictSchema } from './schema/dialects/index.js';
+export { onAbort, untilAborted } from './core/abort.js';
+export { redact, registerSecret } from './core/secrets.js';
+export { nearest } from './schema/nearest.js';

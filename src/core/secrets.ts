@@ -1,0 +1,36 @@
+const MASK = '[redacted]';
+const MIN_SECRET_LENGTH = 4;
+const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+@/g;
+const BEARER_TOKEN = /\b(Bearer\s+)(?!tokens?\b)[\w.~+/=-]+/gi;
+
+/** Longest first, so that a secret which contains another is removed whole. */
+let secrets: string[] = [];
+
+/**
+ * Keeps a value out of every tool result and error that a model reads, also when JSON- or URL-encoded. Values under
+ * four characters are ignored, since removing them would garble ordinary text.
+ *
+ * @example
+ * registerSecret(process.env.STRIPE_KEY);
+ */
+export function registerSecret(secret: string | undefined): void {
+  if (!secret || secret.length < MIN_SECRET_LENGTH || secrets.includes(secret)) return;
+  const inQuery = new URLSearchParams({ '': secret }).toString().slice(1);
+  const spellings = [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret), inQuery];
+  secrets = [...new Set([...secrets, ...spellings])].sort((a, b) => b.length - a.length);
+}
+
+export function removeSecrets(text: string): string {
+  for (const secret of secrets) text = text.replaceAll(secret, MASK);
+  return text;
+}
+
+/**
+ * Removes registered secrets, passwords in URLs and bearer tokens from a message.
+ *
+ * @example
+ * redact('postgres://app:hunter2@db/shop is down'); // 'postgres://app:[redacted]@db/shop is down'
+ */
+export function redact(message: string): string {
+  return removeSecrets(message).replace(URL_PASSWORD, `$1${MASK}@`).replace(BEARER_TOKEN, `$1${MASK}`);
+}
