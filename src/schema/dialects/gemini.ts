@@ -1,8 +1,8 @@
 import type { JsonSchema } from '../../core/json.js';
 import { memoise } from '../memoise.js';
 import { toPortableSchema } from './portable.js';
-import { keepKeywords, withSentences } from './prose.js';
-import { mapSubschemas, mapValues } from './subschemas.js';
+import { keepKeywords, withSentences } from '../prose.js';
+import { mapSubschemas, mapValues, unionOf } from '../subschemas.js';
 
 const KEYWORDS = new Set([
   ...['$defs', '$ref', 'type', 'format', 'anyOf', 'oneOf', 'minimum', 'maximum'],
@@ -32,7 +32,7 @@ function breakCycles(node: JsonSchema, insideDefinition: boolean): JsonSchema {
 
 function bareRef(node: JsonSchema): JsonSchema {
   const { $ref, ...siblings } = node;
-  return $ref !== undefined && Object.keys(siblings).length > 0 ? { anyOf: [{ $ref }], ...siblings } : node;
+  return $ref === undefined ? node : unionOf([{ $ref }], siblings);
 }
 
 function convert(schema: JsonSchema, insideDefinition: boolean): JsonSchema {

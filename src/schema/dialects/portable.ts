@@ -1,7 +1,7 @@
 import type { JsonSchema } from '../../core/json.js';
 import { memoise } from '../memoise.js';
-import { keepKeywords, withSentences } from './prose.js';
-import { distinct, mapSubschemas, resolveRef } from './subschemas.js';
+import { keepKeywords, withSentences } from '../prose.js';
+import { distinct, mapSubschemas, resolveRef } from '../subschemas.js';
 
 const REFUSED_AT_ROOT = ['anyOf', 'oneOf', 'allOf', 'not', 'enum', 'const', '$schema'];
 

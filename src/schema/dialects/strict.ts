@@ -1,9 +1,10 @@
-import { type Json, type JsonSchema, type JsonType, isRecord } from '../../core/json.js';
+import { type Json, type JsonSchema, isRecord } from '../../core/json.js';
 import { memoise } from '../memoise.js';
 import { inlineRef } from './portable.js';
-import { keepKeywords } from './prose.js';
+import { acceptsNull, orNull } from '../nullable.js';
+import { inProse, keepKeywords } from '../prose.js';
 import { exceededLimit } from './strict-limits.js';
-import { distinct, mapValues, resolveRef } from './subschemas.js';
+import { distinct, mapValues, resolveRef, typeOfValues, unionOf, valuesOf } from '../subschemas.js';
 
 const KEYWORDS = new Set([
   ...['type', 'enum', 'const', 'anyOf', '$ref', 'properties', 'required', 'additionalProperties'],
@@ -26,39 +27,13 @@ class NotStrict extends Error {
   }
 }
 
-const valuesOf = (node: JsonSchema) => (node.const === undefined ? node.enum : [node.const]);
-
-function acceptsNull(node: JsonSchema, root: JsonSchema, followed: readonly string[] = []): boolean {
-  if (node.$ref !== undefined) {
-    const target = followed.includes(node.$ref) ? undefined : resolveRef(node.$ref, root);
-    return target !== undefined && acceptsNull(target, root, [...followed, node.$ref]);
-  }
-  return (
-    [node.type ?? 'null'].flat().includes('null') &&
-    (valuesOf(node)?.includes(null) ?? true) &&
-    (node.anyOf?.some((branch) => acceptsNull(branch, root, followed)) ?? true) &&
-    (node.oneOf?.some((branch) => acceptsNull(branch, root, followed)) ?? true) &&
-    (node.allOf?.every((part) => acceptsNull(part, root, followed)) ?? true)
-  );
-}
-
-function orNull(node: JsonSchema): JsonSchema {
-  if (node.anyOf) return { ...node, anyOf: [...node.anyOf, { type: 'null' }] };
-  if (node.type === undefined) return { anyOf: [node, { type: 'null' }] };
-  const { const: _fixed, ...others } = node;
-  const values = valuesOf(node);
-  return { ...others, type: distinct([node.type, 'null' as const].flat()), ...(values && { enum: [...values, null] }) };
-}
-
-function typeOfValues(values: Json[], path: string): JsonType | JsonType[] {
+function checkValues(values: readonly Json[], path: string): void {
   if (values.some((value) => typeof value === 'object' && value !== null)) {
     throw new NotStrict(path, 'lists objects or arrays as its allowed values');
   }
   if (values.some((value) => typeof value === 'string' && /["\n]/.test(value))) {
     throw new NotStrict(path, 'has a quotation mark or a line break in an allowed value');
   }
-  const [first = 'null', ...others] = distinct(values.map((value) => (value === null ? 'null' : typeof value)));
-  return (others.length > 0 ? [first, ...others] : first) as JsonType | JsonType[];
 }
 
 function strictObject(node: JsonSchema, path: string, root: JsonSchema): JsonSchema {
@@ -95,7 +70,7 @@ function strictUnion({ anyOf, oneOf, type, ...node }: JsonSchema, path: string, 
   const branches = (anyOf ?? oneOf ?? []).map((branch) =>
     strictNode(type && branch.$ref === undefined ? { type, ...branch } : branch, path, root),
   );
-  return { anyOf: branches, ...keepKeywords(node, () => false) };
+  return { anyOf: branches, ...inProse(node) };
 }
 
 function strictNode(schema: JsonSchema, path: string, root: JsonSchema): JsonSchema {
@@ -103,13 +78,13 @@ function strictNode(schema: JsonSchema, path: string, root: JsonSchema): JsonSch
   const { $ref, ...siblings } = schema;
   if ($ref !== undefined) {
     if (!resolveRef($ref, root)) throw new NotStrict(path, `refers to ${$ref}, which is not under $defs`);
-    const prose = keepKeywords(siblings, () => false);
-    return prose.description ? { anyOf: [{ $ref }], ...prose } : { $ref };
+    return unionOf([{ $ref }], inProse(siblings));
   }
   if (schema.anyOf ?? schema.oneOf) return strictUnion(schema, path, root);
 
   const values = valuesOf(schema);
-  const implied = values ? typeOfValues(values, path) : schema.properties && 'object';
+  if (values) checkValues(values, path);
+  const implied = values ? typeOfValues(values) : schema.properties && 'object';
   const type = schema.type ?? implied;
   if (type === undefined) throw new NotStrict(path, schema.allOf ? 'uses allOf' : 'takes a value of any type');
   let node: JsonSchema = { type, ...schema };

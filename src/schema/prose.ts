@@ -1,4 +1,4 @@
-import type { JsonSchema } from '../../core/json.js';
+import type { JsonSchema } from '../core/json.js';
 
 /** How a keyword reads in a description, given its value as JSON. */
 const SENTENCES: Record<string, (value: string) => string> = {
@@ -8,6 +8,8 @@ const SENTENCES: Record<string, (value: string) => string> = {
   enum: (list) => `One of ${list.slice(1, -1)}.`,
   minLength: (count) => (count === '1' ? 'Not empty.' : `At least ${count} characters.`),
   maxLength: (count) => `At most ${count} characters.`,
+  minimum: (limit) => `At least ${limit}.`,
+  maximum: (limit) => `At most ${limit}.`,
   exclusiveMinimum: (limit) => `Greater than ${limit}.`,
   exclusiveMaximum: (limit) => `Less than ${limit}.`,
   multipleOf: (step) => `A multiple of ${step}.`,
@@ -46,4 +48,9 @@ export function keepKeywords(schema: JsonSchema, takes: (keyword: string, value:
     else sentences.push(sentenceFor(keyword, value));
   }
   return withSentences(kept, sentences);
+}
+
+/** Says every keyword in the description. */
+export function inProse(schema: JsonSchema): JsonSchema {
+  return keepKeywords(schema, () => false);
 }

@@ -1,4 +1,4 @@
-import { type JsonSchema, isRecord } from '../../core/json.js';
+import { type Json, type JsonSchema, type JsonType, isRecord } from '../core/json.js';
 
 const ONE = ['items', 'additionalProperties', 'propertyNames', 'contains', 'not', 'if', 'then', 'else'];
 const LIST = ['prefixItems', 'anyOf', 'oneOf', 'allOf'];
@@ -27,4 +27,22 @@ export function resolveRef(ref: string, root: JsonSchema): JsonSchema | undefine
 
 export function distinct<T>(values: readonly T[]): T[] {
   return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
+}
+
+/** The values that a schema lists, if it lists any. */
+export function valuesOf(schema: JsonSchema): Json[] | undefined {
+  return schema.const === undefined ? schema.enum : [schema.const];
+}
+
+/** The `type` that goes with a list of scalars. */
+export function typeOfValues(values: readonly Json[]): JsonType | JsonType[] {
+  const [first = 'null', ...others] = distinct(values.map((value) => (value === null ? 'null' : typeof value)));
+  return (others.length > 0 ? [first, ...others] : first) as JsonType | JsonType[];
+}
+
+/** A union of one is that one, unless it is a `$ref`, which stays bare. */
+export function unionOf(branches: JsonSchema[], siblings: JsonSchema = {}): JsonSchema {
+  const [only] = branches;
+  const keepsRefBare = only?.$ref !== undefined && Object.keys(siblings).length > 0;
+  return branches.length === 1 && !keepsRefBare ? { ...only, ...siblings } : { anyOf: branches, ...siblings };
 }

@@ -1,0 +1,65 @@
+import { type JsonSchema, type MaybePromise, isPromise, isRecord } from '../core/json.js';
+import type { Checked, Issue } from '../core/tool.js';
+import { compileTest } from './dto/ajv.cjs';
+import { checkRules } from './dto/check.js';
+import type { ResolvedClass } from './dto/class-schema.js';
+import { type Progress, compileMaker } from './dto/construct.js';
+import { fieldsOf } from './dto/fields.js';
+import { resolveClasses } from './dto/resolve.js';
+import type { TypeSchema } from './signature.js';
+import { mapSubschemas, mapValues } from './subschemas.js';
+
+export { isDto } from './dto/fields.js';
+
+export interface CompiledType {
+  /** What is advertised and enforced. */
+  schema: JsonSchema;
+  /** Turns valid JSON into instances and dates, and runs their validators. Absent when the JSON is the value. */
+  build?: (json: unknown) => MaybePromise<Checked<unknown>>;
+}
+
+export interface CompileOptions {
+  /** For errors, such as `Orders.refund(dto)`. */
+  place: string;
+  /** Root fields that the application fills: they leave the schema, and `build` takes them as they are. */
+  omit?: readonly string[];
+}
+
+function toJsonSchema(node: ResolvedClass, onEach?: (node: ResolvedClass) => void): JsonSchema {
+  onEach?.(node);
+  const { instanceOf: _instanceOf, fields: _fields, ...schema } = node;
+  return mapSubschemas(schema, (child) => toJsonSchema(child, onEach));
+}
+
+function copy(json: unknown, kept: readonly string[] = []): unknown {
+  if (Array.isArray(json)) return json.map((item) => copy(item));
+  return isRecord(json) ? mapValues(json, (value, key) => (kept.includes(key) ? value : copy(value))) : json;
+}
+
+/** Settles a type's schema, and how its values are built. Throws when a class leaves a field's type unknown. */
+export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptions): CompiledType {
+  const resolved = resolveClasses(type, place, omit);
+  const built: ResolvedClass[] = [];
+  const schema = toJsonSchema(resolved, (node) => node.instanceOf && built.push(node));
+  if (built.length === 0) return { schema };
+
+  const make = compileMaker(resolved, omit, (branch) => {
+    let test: ((json: unknown) => boolean) | undefined;
+    return (json) => (test ??= compileTest({ ...toJsonSchema(branch), $defs: schema.$defs }))(json);
+  });
+  const hasClasses = built.some(({ fields }) => fields);
+  const hasTransforms = built.some(
+    ({ instanceOf }) => instanceOf && fieldsOf(instanceOf).decorated.some((field) => field.transform),
+  );
+
+  function build(json: unknown): MaybePromise<Checked<unknown>> {
+    const progress: Progress = { path: [], issues: [] };
+    // A transform may change what it is given.
+    const value = make?.(hasTransforms ? copy(json, omit) : json, progress);
+    const conclude = (broken: Issue[]): Checked<unknown> =>
+      progress.issues.length + broken.length > 0 ? { issues: [...progress.issues, ...broken] } : { value };
+    const broken = hasClasses ? checkRules(value, isRecord(json) ? omit.map((name) => json[name]) : []) : [];
+    return isPromise(broken) ? broken.then(conclude) : conclude(broken);
+  }
+  return { schema, build };
+}

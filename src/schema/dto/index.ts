@@ -1,0 +1,2 @@
+export { isDto } from './fields.js';
+export { toPlain } from './to-plain.js';

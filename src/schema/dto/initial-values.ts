@@ -1,0 +1,39 @@
+import { type Constructor, isRecord } from '../../core/json.js';
+import { memoise } from '../memoise.js';
+
+export interface InitialValues {
+  /** A new instance's own properties. Under `useDefineForClassFields` these include the ones with no initialiser. */
+  values: Record<string, unknown>;
+  /** The initial values that can be shown as defaults: JSON, and the same for every instance. */
+  defaults: Map<string, unknown>;
+}
+
+const DAY = 86_400_000;
+
+function isJson(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object')
+    return typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
+  if (value === null) return true;
+  const isPlain = Array.isArray(value) || (isRecord(value) && value.constructor === Object);
+  return isPlain && depth < 10 && Object.values(value).every((item) => isJson(item, depth + 1));
+}
+
+/** Two instances made in a row agree on the time, but it is no constant. */
+function readsTheClock(value: unknown): boolean {
+  const times =
+    typeof value === 'number' ? [value, value * 1000] : typeof value === 'string' ? [Date.parse(value)] : [];
+  return times.some((time) => Math.abs(time - Date.now()) < 2 * DAY);
+}
+
+export function instantiate(Class: Constructor): Record<string, unknown> {
+  return new (Class as new () => Record<string, unknown>)();
+}
+
+/** Field initialisers leave no metadata, so they are read from new instances. */
+export const initialValuesOf = memoise((Class: Constructor): InitialValues => {
+  const values = { ...instantiate(Class) };
+  const again = instantiate(Class);
+  const isConstant = ([key, value]: [string, unknown]) =>
+    isJson(value) && !readsTheClock(value) && JSON.stringify(value) === JSON.stringify(again[key]);
+  return { values, defaults: new Map(Object.entries(values).filter(isConstant)) };
+});
