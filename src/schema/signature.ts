@@ -6,6 +6,11 @@ import type { Constructor, JsonSchema } from '../core/json.js';
  */
 export interface TypeSchema extends JsonSchema {
   instanceOf?: Constructor;
+  /**
+   * On a class's field whose type JSON cannot express: why, and the remedy. It is an error only if the field would be
+   * shown. The node also has `not: {}`, so it accepts nothing.
+   */
+  problem?: string;
 }
 
 export interface ParameterSignature {
