@@ -4,7 +4,7 @@ import { compileTest } from './dto/ajv.cjs';
 import { checkRules } from './dto/check.js';
 import type { ResolvedClass } from './dto/class-schema.js';
 import { type Progress, compileMaker } from './dto/construct.js';
-import { fieldsOf } from './dto/fields.js';
+
 import { resolveClasses } from './dto/resolve.js';
 import type { TypeSchema } from './signature.js';
 import { mapSubschemas, mapValues } from './subschemas.js';
@@ -48,9 +48,7 @@ export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptio
     return (json) => (test ??= compileTest({ ...toJsonSchema(branch), $defs: schema.$defs }))(json);
   });
   const hasClasses = built.some(({ fields }) => fields);
-  const hasTransforms = built.some(
-    ({ instanceOf }) => instanceOf && fieldsOf(instanceOf).decorated.some((field) => field.transform),
-  );
+  const hasTransforms = built.some(({ fields = [] }) => [...fields].some(([, field]) => field.transform));
 
   function build(json: unknown): MaybePromise<Checked<unknown>> {
     const progress: Progress = { path: [], issues: [] };

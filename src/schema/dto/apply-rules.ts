@@ -4,21 +4,29 @@ import type { TypeSchema } from '../signature.js';
 import type { Field } from './fields.js';
 import { meaningOf } from './keywords.js';
 import { describeBuiltIn, describeCustom } from './messages.js';
-import { addLimits, mapElements, narrow } from './narrow.js';
+import { addLimits, isCollection, mapElements, narrow } from './narrow.js';
 import type { Condition, Rule } from './rules.js';
 
 /** `(_, value) => value !== undefined`, which Nest's `PartialType` uses, and its like for `null`. */
 const PRESENCE_TEST = /^\([\w$]+, ?([\w$]+)\) ?=> ?\1 ?(!==?) ?(undefined|void 0|null)$/;
 
-const testsPresence = (condition: Condition) => PRESENCE_TEST.test(String(condition));
-const testsNullOnly = (condition: Condition) => testsPresence(condition) && /!== ?null$/.test(String(condition));
-const refusesNothingness = (rule: Rule) =>
-  !rule.validateIf && meaningOf(rule) !== undefined && !meaningOf(rule)?.lenient;
+/** When a `@ValidateIf` turns the rules off. Any condition but the plainest may do so for any value. */
+function skips(condition: Condition): 'absent' | 'null' | 'either' | 'anything' {
+  const [, , operator, operand] = PRESENCE_TEST.exec(String(condition)) ?? [];
+  if (operator === undefined) return 'anything';
+  if (operator === '!=') return 'either';
+  return operand === 'null' ? 'null' : 'absent';
+}
+
+function needsValue(rule: Rule): boolean {
+  const meaning = meaningOf(rule);
+  return meaning !== undefined && !meaning.lenient && !rule.validateIf;
+}
 
 /** Whether the validators let a field be left out, forbid it, or leave that to its type. */
 export function presenceOf(field: Field): 'optional' | 'required' | undefined {
-  if (field.optional || !field.validateIf.every(testsNullOnly)) return 'optional';
-  if (field.rules.some(refusesNothingness)) return 'required';
+  if (field.optional || field.validateIf.some((condition) => skips(condition) !== 'null')) return 'optional';
+  if (field.rules.some(needsValue)) return 'required';
   return field.rules.length > 0 && field.rules.every((rule) => rule.validateIf) ? 'optional' : undefined;
 }
 
@@ -37,12 +45,13 @@ export function applyShapes(type: TypeSchema, field: Field, refuse: (rule: Rule)
 
 /** `null` stays where the type has it and the validators pass it. */
 export function applyNullability(node: TypeSchema, field: Field): TypeSchema {
-  if (field.validateIf.some(testsNullOnly)) return acceptsNull(node, {}) ? node : orNull(node);
-  const refusing = field.transform ? [] : field.rules.filter(refusesNothingness);
-  const elements = refusing.some((rule) => rule.each) ? (mapElements(node, withoutNull) ?? node) : node;
-  const skipsNull =
-    field.optional || field.validateIf.some((condition) => !/!== ?(undefined|void 0)$/.test(String(condition)));
-  return !skipsNull && (field.nested || refusing.length > 0) ? withoutNull(elements) : elements;
+  const skipped = field.validateIf.map(skips);
+  const demanding = field.transform ? [] : field.rules.filter(needsValue);
+  const forElements = field.nested || demanding.some((rule) => rule.each);
+  const withElements = (forElements && isCollection(node) ? mapElements(node, withoutNull) : undefined) ?? node;
+  if (skipped.includes('null')) return acceptsNull(withElements, {}) ? withElements : orNull(withElements);
+  const passesNull = field.optional || skipped.some((what) => what !== 'absent');
+  return !passesNull && (field.nested || demanding.length > 0) ? withoutNull(withElements) : withElements;
 }
 
 /**
@@ -50,21 +59,26 @@ export function applyNullability(node: TypeSchema, field: Field): TypeSchema {
  * cannot stand for a rule that depends on other fields or that sees a transformed value.
  */
 export function applyLimits(type: TypeSchema, field: Field): TypeSchema {
-  const conditional = !field.validateIf.every(testsPresence);
+  const conditional = field.validateIf.some((condition) => skips(condition) === 'anything');
   const sentences = conditional ? ['Whether it is needed and checked depends on the other fields.'] : [];
   let node = type;
   for (const rule of field.rules) {
     const meaning = meaningOf(rule);
     const limits = meaning?.limits;
-    if (limits && !conditional && !field.transform && !rule.validateIf) {
+    const asKeywords = limits && !conditional && !field.transform && !rule.validateIf;
+    if (asKeywords) {
       const change = (part: TypeSchema) => addLimits(part, limits);
       node = (rule.each ? mapElements(node, change) : undefined) ?? change(node);
-      continue;
     }
     const describe = meaning ? describeBuiltIn : describeCustom;
-    const sentence = limits ? inProse(limits).description : (meaning?.sentence ?? describe(rule, field.name));
-    if (sentence)
-      sentences.push(`${rule.each ? 'Each item: ' : ''}${rule.validateIf ? 'In some cases: ' : ''}${sentence}`);
+    const words = [
+      limits && !asKeywords ? inProse(limits).description : undefined,
+      meaning?.sentence ?? (limits ? undefined : describe(rule, field.name)),
+    ].filter(Boolean);
+    if (words.length === 0) continue;
+    sentences.push(
+      [rule.validateIf && 'In some cases:', rule.each && 'Each item:', ...words].filter(Boolean).join(' '),
+    );
   }
   return withSentences(node, sentences);
 }

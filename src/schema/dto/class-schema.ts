@@ -4,7 +4,7 @@ import { acceptsNull } from '../nullable.js';
 import type { TypeSchema } from '../signature.js';
 import { unionOf } from '../subschemas.js';
 import { applyLimits, applyNullability, applyShapes, presenceOf } from './apply-rules.js';
-import { type ClassNode, applyDeclaredClasses, isIncomplete, typeFromMetadata } from './declared-type.js';
+import { type ClassNode, applyDeclaredClasses, isIncomplete, mayBeList, typeFromMetadata } from './declared-type.js';
 import { type Field, fieldsOf } from './fields.js';
 import { type InitialValues, initialValuesOf } from './initial-values.js';
 
@@ -79,6 +79,12 @@ function fieldSchema(
     refuse(
       'dto_field_unknown',
       `has a type that its decorators do not determine. Add one that does, such as @IsString(), @IsEnum(), @IsInt({ each: true }) or @Type(() => SomeDto), ${FROM_SOURCE}`,
+    );
+  }
+  if (!known && mayBeList(Class, field)) {
+    refuse(
+      'dto_field_unknown',
+      `may be one value or an array, and the compiler emitted no type for it. Add @IsObject() or @IsArray(), ${FROM_SOURCE}`,
     );
   }
   const { $ref, ...notes } = applyLimits(

@@ -3,7 +3,7 @@ import type { TypeSchema } from '../signature.js';
 import { resolveRef, unionOf } from '../subschemas.js';
 import { type Field, isDto } from './fields.js';
 import { DATE, meaningOf } from './keywords.js';
-import { isUntyped, mapBranches, mapElements, typesOf } from './narrow.js';
+import { isCollection, isUntyped, mapBranches, mapElements, typesOf } from './narrow.js';
 
 /** A class node that JSON selects by a discriminator. */
 export interface ClassNode extends TypeSchema {
@@ -24,6 +24,9 @@ const COLLECTIONS = new Map<unknown, TypeSchema>([
 
 const classNode = (Class: unknown): TypeSchema => ({ type: 'object', instanceOf: Class as Constructor });
 
+const emittedType = (Class: Constructor, { property, type }: Field): unknown =>
+  Reflect.getMetadata('design:type', Class.prototype as object, property) ?? type?.reflectedType;
+
 /** The class that `@Type` or `@IsInstance` names, unless it is chosen anew for each value. */
 function namedClass({ type, rules }: Field): unknown {
   if (type?.typeFunction) return type.typeFunction.length === 0 ? type.typeFunction() : undefined;
@@ -35,8 +38,7 @@ function namedClass({ type, rules }: Field): unknown {
  * prove nothing, since a union of literals emits them too; the validators must settle those.
  */
 export function typeFromMetadata(Class: Constructor, field: Field): TypeSchema {
-  const emitted: unknown =
-    Reflect.getMetadata('design:type', Class.prototype as object, field.property) ?? field.type?.reflectedType;
+  const emitted = emittedType(Class, field);
   const isList = field.each || field.rules.some((rule) => meaningOf(rule)?.shape?.type === 'array');
   const named = namedClass(field);
   const collection = COLLECTIONS.get(emitted);
@@ -56,10 +58,9 @@ const branchesOf = (node: TypeSchema, root: TypeSchema): TypeSchema[] =>
 
 /** Applies a change to what `@Type` speaks of: the value, or the elements of its arrays at any depth. */
 function mapTargets(node: TypeSchema, change: (target: TypeSchema) => TypeSchema): TypeSchema {
-  const holdsElements = (branch: TypeSchema) => typesOf(branch).includes('array') || branch.instanceOf === Map;
-  if (!(node.anyOf ?? [node]).some(holdsElements)) return change(node);
+  if (!isCollection(node)) return change(node);
   const visit = (branch: TypeSchema) =>
-    holdsElements(branch) ? mapElements(branch, (element) => mapTargets(element, change)) : change(branch);
+    isCollection(branch) ? mapElements(branch, (element) => mapTargets(element, change)) : change(branch);
   return mapBranches(node, visit) ?? node;
 }
 
@@ -107,4 +108,10 @@ export function isIncomplete(node: TypeSchema): boolean {
   if (node.instanceOf === Map) return isIncomplete(node.additionalProperties as TypeSchema);
   if (typesOf(node).includes('array')) return isIncomplete((node.items ?? {}) as TypeSchema);
   return isUntyped(node) || (typesOf(node).includes('object') && !node.instanceOf);
+}
+
+/** With nothing emitted, `@Type(() => Item)` alone fits both `Item` and `Item[]`. */
+export function mayBeList(Class: Constructor, field: Field): boolean {
+  const isSettled = field.each || field.rules.some((rule) => rule.name === 'isInstance' || meaningOf(rule)?.shape);
+  return !isSettled && emittedType(Class, field) === undefined;
 }

@@ -13,7 +13,7 @@ export interface ClassFields {
   validated: boolean;
   decorated: Field[];
   /** Describes any property, decorated or not. */
-  field(property: string): Field;
+  field: (property: string) => Field;
 }
 
 export const fieldsOf = memoise((Class: Constructor): ClassFields => {

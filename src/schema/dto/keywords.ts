@@ -7,9 +7,9 @@ import type { Rule } from './rules.js';
 export interface Meaning {
   /** The type that it demands. */
   shape?: TypeSchema;
-  /** Its limits, when keywords say all of them. Without these, the rule is put in words. */
+  /** Its limits as keywords. Without these, the rule is put in words. */
   limits?: JsonSchema;
-  /** Words of our own, where class-validator's message would not do. */
+  /** What the keywords leave unsaid, or words of our own where class-validator's message would not do. */
   sentence?: string;
   /** It passes `null` and `undefined`. */
   lenient?: true;
@@ -103,7 +103,7 @@ const MEANINGS: Record<string, (...constraints: never[]) => Meaning> = {
   isuuid: (version: unknown = 'all') =>
     version === 'all'
       ? limit(STRING, { format: 'uuid' })
-      : { shape: STRING, sentence: `A UUID of version ${String(version)}.` },
+      : { ...limit(STRING, { format: 'uuid' }), sentence: `UUID version: ${String(version)}.` },
   isip: (version: unknown) => (version ? limit(STRING, { format: `ipv${version as string}` }) : { shape: STRING }),
   isrfc3339: () => limit(STRING, { format: 'date-time' }),
   isdecimal: (options?: object) => ({

@@ -9,6 +9,10 @@ export const typesOf = (node: JsonSchema): JsonType[] => [node.type ?? []].flat(
 export const isUntyped = (node: TypeSchema) =>
   (node.type ?? node.anyOf ?? node.$ref ?? node.instanceOf ?? valuesOf(node)) === undefined;
 
+/** Whether it, or a branch of it, holds elements that `each` and `@Type` speak of. */
+export const isCollection = (node: TypeSchema): boolean =>
+  node.anyOf?.some(isCollection) ?? (typesOf(node).includes('array') || node.instanceOf === Map);
+
 function commonTypes(node: JsonSchema, shape: JsonSchema): JsonType[] {
   const offered = node.$ref === undefined ? typesOf(node) : ['object' as const, 'array' as const];
   const demanded = typesOf(shape);

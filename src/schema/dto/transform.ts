@@ -1,21 +1,42 @@
-import { ToolError, messageOf } from '../../core/errors.js';
+import { ToolError } from '../../core/errors.js';
 import type { Make } from './construct.js';
 import type { Field } from './fields.js';
 
-type Transform = NonNullable<Field['transform']>;
+type Read = (value: unknown) => unknown;
 
-/** `value === 'true'` is how query strings are read, and would turn a real `true` into `false`. */
-function transformBoolean(transform: Transform, value: boolean, source: Record<string, unknown>, key: string): unknown {
-  const result = transform(value, source);
-  if (result === value) return result;
-  const reads = (flag: boolean) => {
-    try {
-      return transform(String(flag), { ...source, [key]: String(flag) }) === flag;
-    } catch {
-      return false;
-    }
-  };
-  return reads(true) && reads(false) ? value : result;
+function attempt(read: Read, text: string): unknown {
+  try {
+    return read(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Equal for `[1, 2]` and `['1', '2']`. */
+const spelling = (value: unknown) =>
+  JSON.stringify(value, (_key, item: unknown) => (typeof item === 'number' ? String(item) : item));
+
+/**
+ * A DTO that also serves query strings has transforms that expect text: `value === 'true'` would turn a real `true`
+ * into `false`, and `value.split(',')` throws on the array that the schema asks for. Such a transform is given the
+ * value's text instead, provided that it reads the same value back from it.
+ */
+function readTyped(read: Read, value: unknown): unknown {
+  const readsAsText = () =>
+    typeof value === 'boolean' && attempt(read, 'true') === true && attempt(read, 'false') === false;
+  try {
+    const output = read(value);
+    return output !== value && readsAsText() ? value : output;
+  } catch (error) {
+    if (readsAsText()) return value;
+    if (typeof value !== 'object' || value === null || error instanceof ToolError) throw error;
+    const texts = [...(Array.isArray(value) ? [value.join(',')] : []), JSON.stringify(value)];
+    const result = texts.map((text) => attempt(read, text)).find((output) => spelling(output) === spelling(value));
+    if (result !== undefined) return result;
+    // No text stands for an empty list.
+    if (Array.isArray(value) && value.length === 0 && Array.isArray(attempt(read, ''))) return value;
+    throw error;
+  }
 }
 
 /**
@@ -23,20 +44,20 @@ function transformBoolean(transform: Transform, value: boolean, source: Record<s
  * otherwise the JSON, of which whatever is left is made afterwards.
  */
 export function withTransform(
-  field: Field,
+  { transform, type, name }: Field,
   make: Make | undefined,
 ): ((source: Record<string, unknown>) => Make) | undefined {
-  const { transform, type, name } = field;
   if (!transform) return undefined;
   return (source) => (json, progress) => {
     const input = make && type ? make(json, progress) : json;
-    let output: unknown;
+    const read: Read = (value) => transform(value, value === input ? source : { ...source, [name]: value });
     try {
-      output = typeof input === 'boolean' ? transformBoolean(transform, input, source, name) : transform(input, source);
+      const output = readTyped(read, input);
+      return make && !type ? make(output, progress) : output;
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
-      progress.issues.push({ path: [...progress.path], message: `is invalid: ${messageOf(error)}` });
+      progress.issues.push({ path: [...progress.path], message: `is invalid: ${error.message}` });
+      return input;
     }
-    return make && !type ? make(output, progress) : output;
   };
 }
