@@ -41,3 +41,8 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function isPromise<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
   return typeof (value as { then?: unknown } | null | undefined)?.then === 'function';
 }
+
+/** Continues with a value at once if it is ready, so that synchronous work never waits for the event loop. */
+export function andThen<T, U>(value: MaybePromise<T>, next: (value: T) => MaybePromise<U>): MaybePromise<U> {
+  return isPromise(value) ? Promise.resolve(value).then(next) : next(value);
+}

@@ -1,0 +1,50 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { ToolContext } from './context.js';
+import type { MaybePromise } from './json.js';
+import type { Decision, PendingCall } from './tool.js';
+
+export interface CallOptions<T = unknown> {
+  /** Becomes `ctx.context`. */
+  context?: T;
+  signal?: AbortSignal;
+  /** Asked when the tool needs approval. Without it, or on `undefined`, the tool does not run. */
+  approve?: (pending: PendingCall) => MaybePromise<Decision | undefined>;
+  onProgress?: (message: string) => void;
+  /** Shows the model only `ToolError`s, for callers who are not trusted with other errors' messages. */
+  maskErrors?: boolean;
+  /** Stops before execution: a call that would have run succeeds with no value. */
+  dryRun?: boolean;
+  /** For a runner of your own: these become the fields of the same name on `ctx`. */
+  callId?: string;
+  agentName?: string;
+  iteration?: number;
+  traceId?: string;
+  idempotencyKey?: string;
+}
+
+/** What code inherits from the tool call, or the `trace()`, that it runs inside. */
+export interface Scope {
+  traceId: string;
+  /** How many tool calls enclose this point. */
+  depth: number;
+  call?: { ctx: ToolContext; options: CallOptions };
+}
+
+export const scopes = new AsyncLocalStorage<Scope>();
+
+/** Fills what `options` leaves out from the enclosing tool call, if there is one. */
+export function inherit<O extends CallOptions>(options: O): O {
+  const scope = scopes.getStore();
+  if (!scope) return options;
+  const { ctx, options: outer } = scope.call ?? {};
+  return {
+    ...options,
+    traceId: options.traceId ?? scope.traceId,
+    context: options.context ?? ctx?.context,
+    signal: options.signal ?? ctx?.signal,
+    maskErrors: options.maskErrors ?? outer?.maskErrors,
+    onProgress: options.onProgress ?? outer?.onProgress,
+    agentName: options.agentName ?? ctx?.agentName,
+    iteration: options.iteration ?? ctx?.iteration,
+  };
+}

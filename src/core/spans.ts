@@ -1,0 +1,30 @@
+import type { Model, ModelRequest, ModelResponse } from './model.js';
+import type { Tool, ToolResult } from './tool.js';
+import type { Usage } from './usage.js';
+
+export interface SpanIds {
+  traceId: string;
+  spanId: string;
+}
+
+/** The work that gets a span, and what each kind ends in. */
+export interface Operations {
+  group: { start: { name: string }; end: unknown };
+  run: {
+    start: { agentName: string; model: Model; conversationId?: string };
+    end: { status: string; state: { usage: Usage }; error?: unknown };
+  };
+  model: { start: { model: Model; request: ModelRequest }; end: ModelResponse };
+  tool: { start: { tool: Tool; callId: string; args: unknown }; end: ToolResult };
+}
+
+export type Operation = { [Kind in keyof Operations]: { kind: Kind } & Operations[Kind]['start'] }[keyof Operations];
+
+/** Runs `work` inside a span, and tells it the span's ids when a real one was made. */
+export type Tracer = <O extends Operation, T extends Operations[O['kind']]['end']>(
+  operation: O,
+  work: (ids?: SpanIds) => Promise<T>,
+) => Promise<T>;
+
+/** The inner layers report through this slot, so that none of them knows a tracing library. */
+export const spans: { tracer: Tracer } = { tracer: (_operation, work) => work() };

@@ -1,0 +1,72 @@
+import { ToolwrightError } from '../core/errors.js';
+import type { ToolInput, ToolOptions } from '../registry/define-tool.js';
+import { inlineRoot } from '../schema/canonical.js';
+import { contractOfType } from '../schema/contract.js';
+import { nearest } from '../schema/nearest.js';
+import type { MethodSignature, ParameterSignature, TypeSchema } from '../schema/signature.js';
+
+function hasFixedProperties({ type, properties, additionalProperties, instanceOf }: TypeSchema): boolean {
+  if (type === undefined) return instanceOf !== undefined;
+  return type === 'object' && properties !== undefined && !additionalProperties;
+}
+
+function typeOf({ name, schema, problem }: ParameterSignature, origin: string): TypeSchema {
+  if (schema) return schema;
+  throw new ToolwrightError('unknown_parameter_type', `${origin}(${name}): ${problem ?? 'its type is not known.'}`);
+}
+
+/** The type of a sole parameter that is the argument object itself. */
+function argumentObject(shown: ParameterSignature[], { $defs }: MethodSignature, origin: string): TypeSchema | undefined {
+  const [sole] = shown;
+  if (!sole || shown.length > 1 || sole.rest) return undefined;
+  const { default: _, ...type } = inlineRoot({ ...typeOf(sole, origin), ...($defs && { $defs }) });
+  return hasFixedProperties(type) ? type : undefined;
+}
+
+function namedArguments(shown: ParameterSignature[], { $defs }: MethodSignature, origin: string): TypeSchema {
+  const required = shown.filter(({ optional, rest }) => !optional && !rest).map(({ name }) => name);
+  return {
+    type: 'object',
+    properties: Object.fromEntries(shown.map((parameter) => [parameter.name, typeOf(parameter, origin)])),
+    ...(required.length > 0 && { required }),
+    additionalProperties: false,
+    ...($defs && { $defs }),
+  };
+}
+
+function unknownInjection(name: string, known: string[], origin: string): ToolwrightError {
+  const guess = nearest(name, known);
+  const remedy = guess ? `Did you mean "${guess}"?` : 'Name a parameter, or a field of the sole object parameter.';
+  return new ToolwrightError('invalid_inject', `${origin}: inject names "${name}", which the method does not take. ${remedy}`);
+}
+
+export function inputOfSignature(signature: MethodSignature, { inject = {} }: ToolOptions, origin: string): ToolInput {
+  const { parameters } = signature;
+  const names = parameters.map(({ name }) => name);
+  const shown = parameters.filter(({ name, context }) => !context && !Object.hasOwn(inject, name));
+  const object = argumentObject(shown, signature, origin);
+
+  const injectedFields = Object.keys(inject).filter((name) => !names.includes(name));
+  const fields = object ? object.properties && Object.keys(object.properties) : [];
+  const stray = fields && injectedFields.find((name) => !fields.includes(name));
+  if (stray) throw unknownInjection(stray, [...names, ...fields], origin);
+
+  const place = object ? `${origin}(${shown[0]?.name ?? ''})` : origin;
+  const contract = contractOfType(object ?? namedArguments(shown, signature, origin), { place, omit: injectedFields });
+
+  return {
+    contract,
+    injectedFields,
+    toParameters(args, ctx, injected) {
+      const values: unknown[] = [];
+      for (const { name, context, rest } of parameters) {
+        const source = injected && Object.hasOwn(injected, name) ? injected : (args as Record<string, unknown>);
+        const value = Object.hasOwn(source, name) ? source[name] : undefined;
+        if (context) values.push(ctx);
+        else if (rest) for (const item of (value ?? []) as unknown[]) values.push(item);
+        else values.push(object && source === args ? args : value);
+      }
+      return values;
+    },
+  };
+}

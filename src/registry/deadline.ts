@@ -1,0 +1,50 @@
+import { onAbort, startTimer } from '../core/abort.js';
+import { ToolError } from '../core/errors.js';
+import { isPromise, type MaybePromise } from '../core/json.js';
+import type { AnyContext } from '../core/tool.js';
+
+export const DEFAULT_TIMEOUT_MS = 60_000;
+
+/** The pipeline stopped waiting for a call. */
+export class Interruption extends ToolError {
+  static cancelled(signal: AbortSignal | undefined): Interruption {
+    return new Interruption('The call was cancelled.', { code: 'cancelled', cause: signal?.reason });
+  }
+
+  static timedOut(timeoutMs: number): Interruption {
+    return new Interruption(`The call timed out after ${timeoutMs} ms.`, { code: 'timeout' });
+  }
+}
+
+/** Waits for `work` until the time is up or the signal aborts, then aborts `ctx.signal`. Ready values cost nothing. */
+export function withDeadline<T>(
+  work: T | PromiseLike<T>,
+  ctx: AnyContext,
+  signal: AbortSignal | undefined,
+  timeoutMs: number,
+): MaybePromise<T> {
+  if (!isPromise(work)) return work;
+  return new Promise((resolve, reject) => {
+    const release = (): void => {
+      clearTimeout(timer);
+      stopListening();
+    };
+    const interrupt = (interruption: Interruption): void => {
+      release();
+      reject(interruption);
+      ctx.abort(interruption.cause ?? interruption);
+    };
+    Promise.resolve(work).then(
+      (value) => {
+        release();
+        resolve(value);
+      },
+      (error: unknown) => {
+        release();
+        reject(error as Error);
+      },
+    );
+    const timer = startTimer(() => interrupt(Interruption.timedOut(timeoutMs)), timeoutMs);
+    const stopListening = onAbort(signal, () => interrupt(Interruption.cancelled(signal)));
+  });
+}

@@ -1,0 +1,145 @@
+import { ToolContext } from '../core/context.js';
+import { ToolError } from '../core/errors.js';
+import { newId } from '../core/ids.js';
+import type { MaybePromise } from '../core/json.js';
+import { scopes, type CallOptions } from '../core/scope.js';
+import { redact } from '../core/secrets.js';
+import { spans } from '../core/spans.js';
+import type { AnyContext, Decision, Invocation, Issue, Tool, ToolFailure, ToolResult } from '../core/tool.js';
+import { formatIssues } from '../schema/issues.js';
+import { DEFAULT_TIMEOUT_MS, Interruption, withDeadline } from './deadline.js';
+import { describeError, failure, refusal, toError } from './failure.js';
+import { parseArguments } from './parse-arguments.js';
+import { success } from './success.js';
+
+export const OUTCOME_UNKNOWN = 'Its outcome is unknown: it may have taken effect, so check before you repeat it.';
+
+export function isEnabled({ enabled = true }: Tool, ctx: AnyContext): MaybePromise<boolean> {
+  return typeof enabled === 'function' ? enabled(ctx) : enabled;
+}
+
+/** The failure that a decision amounts to, unless it is an approval. */
+export function denial(decision: Decision): ToolFailure | undefined {
+  if (decision === true || (typeof decision === 'object' && (decision.approved as unknown) === true)) return undefined;
+  const reason = typeof decision === 'object' && decision.reason ? ` Reason: ${decision.reason}` : '';
+  return refusal('approval_denied', `The user refused this call, so it did not run.${reason}`);
+}
+
+function invalidArguments({ name }: Tool, issues: Issue[]): ToolFailure {
+  const faults = formatIssues(issues, 'arguments');
+  return refusal('invalid_arguments', `${name} did not run. Fix these arguments and call it again:\n${faults}`);
+}
+
+function throughMiddleware(call: Invocation, index = 0): unknown {
+  const middleware = call.tool.middleware?.[index];
+  return middleware ? middleware(call, async () => await throughMiddleware(call, index + 1)) : call.tool.execute(call);
+}
+
+/** One call on its way: parse → normalise → validate → authorise → approve → execute → check output → serialise. */
+class Call {
+  constructor(
+    private readonly tool: Tool,
+    private readonly ctx: AnyContext,
+    private readonly options: CallOptions,
+  ) {}
+
+  async run(args: unknown, unknownTool: () => Promise<ToolFailure>): Promise<ToolResult> {
+    const { tool, ctx, options } = this;
+    let call: Invocation;
+    try {
+      if (options.signal?.aborted) throw Interruption.cancelled(options.signal);
+      if (tool.enabled !== undefined && !(await this.#wait(isEnabled(tool, ctx)))) return await unknownTool();
+
+      const parsed = parseArguments(args);
+      const bound = parsed.issues ? parsed : await this.#wait(tool.bind(parsed.value, ctx));
+      if (bound.issues) return invalidArguments(tool, bound.issues);
+      call = { tool, ctx, args: bound.value.args, parameters: bound.value.parameters };
+
+      if (tool.guards) await this.#authorise(call);
+      const withheld = tool.needsApproval ? await this.#approve(call) : undefined;
+      if (withheld) return withheld;
+      if (options.signal?.aborted) throw Interruption.cancelled(options.signal);
+    } catch (thrown) {
+      const error = toError(thrown);
+      const description = describeError(error, options.maskErrors);
+      return failure(error, error instanceof Interruption ? `${description} It did not run.` : description);
+    }
+    if (options.dryRun) return success(undefined);
+
+    let value: unknown;
+    try {
+      value = await this.#wait(throughMiddleware(call));
+    } catch (thrown) {
+      return await this.#failed(toError(thrown));
+    }
+    return tool.checkOutput ? await this.#checkOutput(value) : success(value, tool.maxResultLength);
+  }
+
+  #wait<T>(work: T | PromiseLike<T>, timeoutMs = this.tool.timeoutMs ?? DEFAULT_TIMEOUT_MS): MaybePromise<T> {
+    return withDeadline(work, this.ctx, this.options.signal, timeoutMs);
+  }
+
+  async #authorise(call: Invocation): Promise<void> {
+    for (const guard of this.tool.guards ?? []) {
+      if ((await this.#wait(guard(call))) !== false) continue;
+      throw new ToolError(`You are not allowed to make this call to ${this.tool.name}.`, { code: 'forbidden' });
+    }
+  }
+
+  async #approve({ args }: Invocation): Promise<ToolFailure | undefined> {
+    const { tool, ctx, options } = this;
+    if (typeof tool.needsApproval === 'function' && !(await this.#wait(tool.needsApproval(args, ctx)))) return undefined;
+    const pending = { id: ctx.callId, name: tool.name, arguments: structuredClone(args), agentName: ctx.agentName };
+    // A person's time to decide is not the tool's time to run.
+    const decision = await this.#wait(options.approve?.(pending), Infinity);
+    if (decision !== undefined) return denial(decision);
+    return { ...refusal('approval_required', `${tool.name} needs a person's approval, so it has not run.`), pending };
+  }
+
+  async #failed(error: Error): Promise<ToolFailure> {
+    const { onError, readOnly } = this.tool;
+    const interrupted = error instanceof Interruption;
+    let description = describeError(error, this.options.maskErrors);
+    if (onError && !(interrupted && error.code === 'cancelled')) {
+      if (onError === 'throw') throw error;
+      try {
+        description = redact(await onError(error, this.ctx));
+      } catch {
+        // The handler's own fault must not hide the tool's.
+      }
+    }
+    return failure(error, interrupted && !readOnly ? `${description} ${OUTCOME_UNKNOWN}` : description);
+  }
+
+  async #checkOutput(value: unknown): Promise<ToolResult> {
+    const { tool } = this;
+    const ran = `${tool.name} ran${tool.readOnly ? '' : ' and may have taken effect'}, but its result`;
+    try {
+      const checked = (await this.#wait(tool.checkOutput?.(value))) ?? { value };
+      if (!checked.issues) return success(checked.value, tool.maxResultLength);
+      const message = `${ran} does not match its output schema`;
+      const error = new ToolError(`${message}:\n${formatIssues(checked.issues, 'result')}`, { code: 'invalid_output' });
+      // The faults quote the result, which is just what the schema was to hold back.
+      return failure(error, `${message}.`);
+    } catch (thrown) {
+      return failure(toError(thrown), `${ran} could not be checked.`);
+    }
+  }
+}
+
+export function callTool(
+  tool: Tool,
+  args: unknown,
+  options: CallOptions,
+  unknownTool: () => Promise<ToolFailure>,
+): Promise<ToolResult> {
+  const { callId = newId('call'), agentName, iteration, context, idempotencyKey, onProgress } = options;
+  const start = (ids?: { traceId: string; spanId: string }): Promise<ToolResult> => {
+    const traceId = ids?.traceId ?? options.traceId;
+    const init = { toolName: tool.name, spanId: ids?.spanId, traceId, callId, agentName, iteration, context, idempotencyKey, onProgress };
+    const ctx = new ToolContext(init);
+    const scope = { traceId: ctx.traceId, depth: (scopes.getStore()?.depth ?? 0) + 1, call: { ctx, options } };
+    return scopes.run(scope, () => new Call(tool, ctx, options).run(args, unknownTool));
+  };
+  return options.dryRun ? start() : spans.tracer({ kind: 'tool', tool, callId, args }, start);
+}

@@ -1,0 +1,146 @@
+import { ToolContext } from '../core/context.js';
+import { ToolwrightError, brand } from '../core/errors.js';
+import { inherit, type CallOptions } from '../core/scope.js';
+import type { Tool, ToolFailure, ToolGuard, ToolMiddleware, ToolResult } from '../core/tool.js';
+import { clip } from '../schema/issues.js';
+import { nearest } from '../schema/nearest.js';
+import { list } from '../schema/validation/describe.js';
+import { refusal } from './failure.js';
+import { isEnabled, callTool } from './pipeline.js';
+
+const LEGAL_NAME = /^[\w-]{1,64}$/;
+
+function indexByName(tools: Iterable<Tool>): Map<string, Tool> {
+  const byName = new Map<string, Tool>();
+  for (const tool of tools) {
+    if (typeof (tool as Partial<Tool> | undefined)?.execute !== 'function') {
+      const remedy = 'Use extractTools(instance) for a class with @tool methods, or createFunctionTool(fn).';
+      throw new ToolwrightError('not_a_tool', `A list of tools holds something that is not a tool. ${remedy}`);
+    }
+    const { name, origin } = tool;
+    if (tool.enabled === false) continue;
+    if (!LEGAL_NAME.test(name)) {
+      const remedy = 'Use 1 to 64 letters, digits, "_" or "-", through the name option.';
+      throw new ToolwrightError('illegal_tool_name', `${origin}: providers refuse the tool name "${name}". ${remedy}`);
+    }
+    const twin = byName.get(name);
+    if (twin) {
+      const remedy = 'Rename one with the name option, or give its toolset a prefix.';
+      throw new ToolwrightError('duplicate_tool_name', `${twin.origin} and ${origin} are both named "${name}". ${remedy}`);
+    }
+    byName.set(name, tool);
+  }
+  return byName;
+}
+
+/**
+ * A set of tools, and the one way to call them. `filter`, `prefix` and `merge` give a new registry; `use`, `guard` and
+ * `replace` change this one, so that a protection holds whether or not you keep the return value.
+ *
+ * @example
+ * const result = await extractTools(new Calculator()).call('add', { a: 2, b: 3 });
+ * result.text; // '5'
+ */
+export class ToolRegistry implements Iterable<Tool> {
+  private byName = new Map<string, Tool>();
+  private all: readonly Tool[] = [];
+  private dependsOnCaller = false;
+  private readonly wrappers: ((tool: Tool) => Tool)[] = [];
+
+  constructor(tools: Iterable<Tool> = []) {
+    this.load(tools);
+  }
+
+  get size(): number {
+    return this.all.length;
+  }
+
+  /** Every tool, in order. It is the same array until the registry changes. */
+  get tools(): readonly Tool[] {
+    return this.all;
+  }
+
+  [Symbol.iterator](): Iterator<Tool> {
+    return this.all.values();
+  }
+
+  get(name: string): Tool | undefined {
+    return this.byName.get(name);
+  }
+
+  /** The tools that are `enabled` for one caller. */
+  async list(options: CallOptions = {}): Promise<readonly Tool[]> {
+    if (!this.dependsOnCaller) return this.all;
+    const { all } = this;
+    const init = inherit(options);
+    const verdicts = all.map(async (tool) => isEnabled(tool, new ToolContext({ ...init, toolName: tool.name })));
+    const enabled = await Promise.all(verdicts);
+    return all.filter((_tool, index) => enabled[index]);
+  }
+
+  /**
+   * Takes one call through the pipeline. It rejects only for a tool with `onError: 'throw'`.
+   *
+   * @param args JSON text, or a value.
+   */
+  call(name: string, args?: unknown, options: CallOptions = {}): Promise<ToolResult> {
+    const tool = this.byName.get(name);
+    const unknownTool = () => this.unknownTool(name, options);
+    return tool ? callTool(tool, args, inherit(options), unknownTool) : unknownTool();
+  }
+
+  filter(keep: (tool: Tool) => unknown): ToolRegistry {
+    return new ToolRegistry(this.all.filter(keep));
+  }
+
+  /** `prefix('orders')` and `prefix('orders_')` both turn `search` into `orders_search`. */
+  prefix(prefix: string): ToolRegistry {
+    const start = /(^|[_-])$/.test(prefix) ? prefix : `${prefix}_`;
+    return new ToolRegistry(this.all.map((tool) => ({ ...tool, name: start + tool.name })));
+  }
+
+  merge(...others: (Iterable<Tool> | Tool)[]): ToolRegistry {
+    return new ToolRegistry([...this.all, ...others.flatMap((other) => (isToolList(other) ? [...other] : other))]);
+  }
+
+  /** Wraps the execution of every call. The first middleware added is the outermost. */
+  use(middleware: ToolMiddleware): this {
+    return this.wrap((tool) => ({ ...tool, middleware: [...(tool.middleware ?? []), middleware] }));
+  }
+
+  /** Authorises every call, before anyone is asked to approve it. */
+  guard(guard: ToolGuard): this {
+    return this.wrap((tool) => ({ ...tool, guards: [...(tool.guards ?? []), guard] }));
+  }
+
+  /** Swaps all tools for others, keeping middleware and guards. Agents see the change from their next turn. */
+  replace(tools: Iterable<Tool>): this {
+    return this.load(Array.from(tools, (tool) => this.wrappers.reduce((wrapped, wrap) => wrap(wrapped), tool)));
+  }
+
+  private wrap(wrapper: (tool: Tool) => Tool): this {
+    this.wrappers.push(wrapper);
+    return this.load(this.all.map(wrapper));
+  }
+
+  private load(tools: Iterable<Tool>): this {
+    this.byName = indexByName(tools);
+    this.all = [...this.byName.values()];
+    this.dependsOnCaller = this.all.some(({ enabled }) => typeof enabled === 'function');
+    return this;
+  }
+
+  /** A tool that is disabled for this caller reads exactly like one that does not exist. */
+  private async unknownTool(name: string, options: CallOptions): Promise<ToolFailure> {
+    const names = (await this.list(options).catch(() => [])).map((tool) => tool.name);
+    const guess = nearest(name, names);
+    const hint = guess ? ` Did you mean "${guess}"?` : '';
+    const choice = names.length > 0 ? `The tools are: ${list(names)}.` : 'No tools are available.';
+    return refusal('unknown_tool', `There is no tool named "${clip(name)}".${hint} ${choice}`);
+  }
+}
+brand(ToolRegistry, Symbol.for('toolwright.ToolRegistry'));
+
+function isToolList(value: Iterable<Tool> | Tool): value is Iterable<Tool> {
+  return Symbol.iterator in Object(value);
+}

@@ -1,0 +1,57 @@
+import { messageOf } from '../core/errors.js';
+import type { Json } from '../core/json.js';
+import type { Checked, Issue } from '../core/tool.js';
+
+export const MAX_JSON_BYTES = 1024 * 1024;
+export const MAX_JSON_DEPTH = 64;
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[-\d][\d.eE+-]*/g;
+
+const significantDigits = (digits: string): string => digits.replace(/e.*|\D/g, '').replace(/^0+|0+$/g, '');
+
+/** Whether `literal` is a whole number that would come out of `Number` with other digits. */
+export function isRoundedInteger(literal: string): boolean {
+  if (!/^-?\d{16,}(\.0+)?$/.test(literal)) return false;
+  return literal.length > 400 || significantDigits(literal) !== significantDigits(Number(literal).toExponential());
+}
+
+function roundedIntegersIn(text: string): Set<number> {
+  return new Set(text.match(STRING_OR_NUMBER)?.filter(isRoundedInteger).map(Number));
+}
+
+/** Finds what `JSON.parse` lets through but a tool must not get. */
+function findHazard(root: Json, text: string, maxDepth: number): Issue | undefined {
+  let rounded: Set<number> | undefined;
+
+  function visit(value: Json, depth: number): Issue | undefined {
+    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+      if (Number.isFinite(value) && !(rounded ??= roundedIntegersIn(text)).has(value)) return undefined;
+      return { path: [], message: 'is too large to be held exactly as a number; if it is an id, send it as a string' };
+    }
+    if (typeof value !== 'object' || value === null) return undefined;
+    if (depth > maxDepth) return { path: [], message: `is nested more than ${MAX_JSON_DEPTH} levels deep` };
+    if (Object.hasOwn(value, '__proto__')) return { path: ['__proto__'], message: 'is not allowed as a key' };
+    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+      const hazard = visit((value as Record<string | number, Json>)[key] as Json, depth + 1);
+      if (hazard) return { path: [key, ...hazard.path], message: hazard.message };
+    }
+    return undefined;
+  }
+
+  return visit(root, 1);
+}
+
+/** Parses JSON from a model, within the size and depth limits. `depth` is how deep the text itself already sits. */
+export function parseJson(text: string, depth = 0): Checked<Json> {
+  if (text.length > MAX_JSON_BYTES / 3 && Buffer.byteLength(text) > MAX_JSON_BYTES) {
+    return { issues: [{ path: [], message: 'must be at most 1 MiB of JSON; send less at a time' }] };
+  }
+  let value: Json;
+  try {
+    value = JSON.parse(text) as Json;
+  } catch (error) {
+    return { issues: [{ path: [], message: `must be complete, valid JSON (${messageOf(error)})` }] };
+  }
+  const hazard = findHazard(value, text, MAX_JSON_DEPTH - depth);
+  return hazard ? { issues: [hazard] } : { value };
+}

@@ -1,0 +1,74 @@
+import type { Json, JsonObject, JsonSchema } from '../../core/json.js';
+import { nearest } from '../nearest.js';
+import { describeExpected, list } from './describe.js';
+import { toRegExp } from './limits.js';
+import { accepts, type Check, type Compiler } from './walk.js';
+
+export function itemsCheck(schema: JsonSchema, { compile }: Compiler): Check<Json[]> | undefined {
+  if (schema.items === undefined && !schema.prefixItems) return undefined;
+  const leading = schema.prefixItems?.map(compile) ?? [];
+  const rest = compile(schema.items ?? true);
+  return (items, walk) => {
+    let result = items;
+    for (let index = 0; index < items.length && !walk.full; index++) {
+      const item = items[index] as Json;
+      const checked = walk.enter(index, leading[index] ?? rest, item);
+      if (checked === item) continue;
+      if (result === items) result = [...items];
+      result[index] = checked;
+    }
+    return result;
+  };
+}
+
+function unknownKey(key: string, known: readonly string[]): string {
+  const guess = nearest(key, known);
+  if (guess) return `is not a known key; did you mean "${guess}"?`;
+  return known.length > 0 ? `is not a known key; the keys are ${list(known)}` : 'is not a known key; none is expected';
+}
+
+export function propertiesCheck(schema: JsonSchema, { compile, resolve }: Compiler): Check<JsonObject> | undefined {
+  const { properties = {}, required = [], additionalProperties = true, patternProperties, propertyNames } = schema;
+  const open = additionalProperties === true && !patternProperties && propertyNames === undefined;
+  if (open && !schema.properties && required.length === 0) return undefined;
+
+  const named = new Map(Object.entries(properties).map(([key, property]) => [key, compile(property)]));
+  const patterned = Object.entries((patternProperties ?? {}) as Record<string, JsonSchema>).map(
+    ([pattern, property]) => [toRegExp(pattern), compile(property)] as const,
+  );
+  const other = additionalProperties && compile(additionalProperties);
+  const keyCheck = propertyNames === undefined ? undefined : compile(propertyNames as JsonSchema);
+
+  return (object, walk) => {
+    let result = object;
+    for (const key of Object.keys(object)) {
+      if (walk.full) break;
+      const value = object[key] as Json;
+      const own = named.get(key);
+      // Strict mode has no way to leave a key out, so null stands for that.
+      if (value === null && own && walk.lenient && !required.includes(key) && !accepts(own, null)) {
+        if (result === object) result = { ...object };
+        Reflect.deleteProperty(result, key);
+        continue;
+      }
+      if (keyCheck && !accepts(keyCheck, key)) walk.fail(`is not an allowed key: ${JSON.stringify(propertyNames)}`, key);
+
+      let checked = own ? walk.enter(key, own, value) : value;
+      let described = own !== undefined;
+      for (const [pattern, check] of patterned) {
+        if (pattern.test(key)) [checked, described] = [walk.enter(key, check, checked), true];
+      }
+      if (!described && other) checked = walk.enter(key, other, value);
+      else if (!described) walk.fail(unknownKey(key, [...named.keys()]), key);
+
+      if (checked === value) continue;
+      if (result === object) result = { ...object };
+      result[key] = checked;
+    }
+    for (const key of required) {
+      if (Object.hasOwn(object, key)) continue;
+      walk.fail(`is required, and must be ${describeExpected(resolve(properties[key] ?? {}))}`, key);
+    }
+    return result;
+  };
+}

@@ -1,0 +1,57 @@
+import { isRecord, type Json, type JsonSchema, type JsonType } from '../../core/json.js';
+import { isRoundedInteger, parseJson } from '../parse-json.js';
+import { choicesOf, typesOf } from './describe.js';
+import type { Walk } from './walk.js';
+
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
+
+const IS_TYPE: Record<JsonType, (value: Json) => boolean> = {
+  null: (value) => value === null,
+  boolean: (value) => typeof value === 'boolean',
+  integer: Number.isInteger,
+  number: Number.isFinite,
+  string: (value) => typeof value === 'string',
+  array: Array.isArray,
+  object: isRecord,
+};
+
+/** Text that is equal exactly when two JSON values are, whatever the order of their keys. */
+export function fingerprint(value: unknown): string {
+  return JSON.stringify(value, (_key, item: unknown) =>
+    isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+  );
+}
+
+/** Tests the `type`, `enum` and `const` of a schema. */
+export function kindTest(schema: JsonSchema): (value: Json) => boolean {
+  const tests = typesOf(schema)?.map((type) => {
+    if (!Object.hasOwn(IS_TYPE, type)) throw new Error(`"${type}" is not a JSON Schema type`);
+    return IS_TYPE[type];
+  });
+  const onlyTest = tests?.length === 1 ? tests[0] : undefined;
+  const hasType = onlyTest ?? ((value: Json) => tests?.some((test) => test(value)) ?? true);
+  const choices = choicesOf(schema);
+  if (!choices) return hasType;
+  const scalars = new Set(choices);
+  const containers = new Set(choices.filter((choice) => typeof choice === 'object').map(fingerprint));
+  return (value) => hasType(value) && (typeof value === 'object' ? containers.has(fingerprint(value)) : scalars.has(value));
+}
+
+/** The one choice that `text` spells in another letter case. */
+export function choiceInAnyCase(text: string, choices: readonly Json[]): Json | undefined {
+  const lower = text.toLowerCase();
+  const matches = choices.filter((choice) => typeof choice === 'string' && choice.toLowerCase() === lower);
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+/** What a model that sent `text` in the wrong form can only have meant, if anything. */
+export function meaningOf(text: string, schema: JsonSchema, walk: Walk): Json | undefined {
+  const choice = choiceInAnyCase(text, choicesOf(schema) ?? []);
+  if (choice !== undefined) return choice;
+  const trimmed = text.trim();
+  if (/^(true|false)$/i.test(trimmed)) return trimmed.toLowerCase() === 'true';
+  if (JSON_NUMBER.test(trimmed)) return isRoundedInteger(trimmed) ? undefined : Number(trimmed);
+  if (!/^[[{]/.test(trimmed)) return undefined;
+  const parsed = parseJson(trimmed, walk.path.length);
+  return parsed.issues ? undefined : parsed.value;
+}

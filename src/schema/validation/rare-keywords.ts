@@ -1,0 +1,31 @@
+import type { ValidateFunction } from 'ajv';
+import type { JsonSchema } from '../../core/json.js';
+import { clip } from '../issues.js';
+import { createAjv } from './libraries.cjs';
+import type { Check } from './walk.js';
+
+const RARE_KEYWORDS = [
+  'not',
+  'if',
+  'contains',
+  'dependencies',
+  'dependentRequired',
+  'dependentSchemas',
+  'unevaluatedProperties',
+  'unevaluatedItems',
+];
+
+/** Leaves the keywords that neither guide normalising nor come from TypeScript types to Ajv. */
+export function rareKeywordsCheck(schema: JsonSchema, $defs: JsonSchema['$defs']): Check | undefined {
+  const keywords = RARE_KEYWORDS.filter((keyword) => schema[keyword] !== undefined);
+  if (keywords.length === 0) return undefined;
+  const rule = clip(JSON.stringify(Object.fromEntries(keywords.map((keyword) => [keyword, schema[keyword]]))), 300);
+  let validate: ValidateFunction | undefined;
+  return (value, walk) => {
+    validate ??= createAjv().compile({ ...schema, $defs });
+    if (walk.issues.length > 0 || validate(value)) return value;
+    const [error] = validate.errors ?? [];
+    walk.fail(`${error?.instancePath.slice(1) ?? ''} ${error?.message ?? ''}, by the rule ${rule}`.trimStart());
+    return value;
+  };
+}
