@@ -1,0 +1,107 @@
+import { ToolwrightError } from '../core/errors.js';
+import type { Constructor } from '../core/json.js';
+import type { MethodSignature } from '../schema/signature.js';
+import {
+  SCHEMAS_KEY,
+  SCHEMAS_VERSION,
+  type StoredSignature,
+  type StoredToolset,
+  inheritComments,
+  instantiate,
+} from '../schema/stored-signature.js';
+import { type Sites, sourceSignature } from './source-signature.js';
+import { describeChange } from './staleness.js';
+
+export { noteToolSite } from './source-signature.js';
+export type { Site } from './stack-frames.js';
+
+const SCHEMAS = Symbol.for(SCHEMAS_KEY);
+const REGENERATE = 'Run `npx toolwright generate` and build again.';
+
+/**
+ * What the source says of a tool's method: from `registerSchemas()`, or else from the running source itself.
+ * It gives nothing for compiled code that has registered nothing, and throws rather than give a stale answer.
+ */
+export function signatureOf(toolset: Constructor, method: string, sites: Sites): MethodSignature | undefined {
+  const lineage = lineageOf(toolset);
+  const ownerAt = Math.max(
+    0,
+    lineage.findIndex((it) => Object.hasOwn(it.prototype as object, method)),
+  );
+  const owner = lineage[ownerAt] ?? toolset;
+  // Whatever lies above the class that declares the method describes another method.
+  const heirs = lineage.slice(0, ownerAt + 1);
+
+  const holder = heirs.find((it) => registered(it, method));
+  let found = holder && complete(registered(holder, method), holder, method);
+  const change = found && describeChange(owner, method, found, tableOf(owner)?.name ?? '');
+  if (change) throw stale(owner, method, change);
+
+  if (!found) {
+    found = complete(sourceSignature(owner, method, sites), owner, method);
+    if (!found && tableOf(owner)) throw stale(owner, method, 'it was not a tool then');
+    // With source maps on, compiled code also points at its source, which may have been edited since the build.
+    const edit = found && describeChange(owner, method, found, owner.name);
+    if (edit)
+      throw new ToolwrightError(
+        'stale_schemas',
+        `${owner.name}.${method} differs from its source: ${edit}. Build again.`,
+      );
+  }
+  for (const heir of heirs.slice(0, -1)) {
+    if (found?.generic) found = complete(sourceSignature(heir, method, sites), heir, method) ?? found;
+  }
+  if (found?.generic) return refuseOpenTypes(found, toolset);
+  return found;
+}
+
+function lineageOf(toolset: Constructor): Constructor[] {
+  const parent = Object.getPrototypeOf(toolset) as Constructor;
+  return parent.prototype ? [toolset, ...lineageOf(parent)] : [toolset];
+}
+
+function tableOf(toolset: Constructor): StoredToolset | undefined {
+  const table = Object.getOwnPropertyDescriptor(toolset, SCHEMAS)?.value as StoredToolset | undefined;
+  if (!table || table.version === SCHEMAS_VERSION) return table;
+  throw new ToolwrightError(
+    'stale_schemas',
+    `${toolset.name}'s schemas are from another version of toolwright. ${REGENERATE}`,
+  );
+}
+
+function registered(toolset: Constructor, method: string): StoredSignature | undefined {
+  const methods = tableOf(toolset)?.methods;
+  return methods && Object.hasOwn(methods, method) ? methods[method] : undefined;
+}
+
+/** Adds what only a package's own schemas know: its declaration files have no defaults, and often no comments. */
+function complete(own: StoredSignature | undefined, toolset: Constructor, method: string): StoredSignature | undefined {
+  if (!own?.completes) return own;
+  const ancestors = lineageOf(toolset).slice(1);
+  const parent = ancestors.find((it) => registered(it, method) && registered(it, method)?.completes !== own.completes);
+  const base = parent && complete(registered(parent, method), parent, method);
+  if (!base) return own;
+  return own.completes === 'inherited' ? instantiate(base, own) : inheritComments(own, base);
+}
+
+/** An open type is the parameter's problem rather than the method's, since `inject` or `schema` may stand in for it. */
+function refuseOpenTypes(signature: StoredSignature, toolset: Constructor): MethodSignature {
+  const parameters = signature.parameters.map(({ schema, ...parameter }) => {
+    const text = JSON.stringify([schema, JSON.stringify(schema ?? {}).includes('"$ref"') && signature.$defs]);
+    const open = /"\$generic":("(?:\\.|[^"])*")/.exec(text)?.[1];
+    if (open === undefined) return { ...parameter, schema };
+    const problem =
+      `its type depends on ${JSON.parse(open) as string}, and nothing says what that is for ${toolset.name}. ` +
+      `Extract the tools of a subclass that gives the type arguments. In compiled code, export that subclass and run \`npx toolwright generate\`.`;
+    return { ...parameter, problem };
+  });
+  return { ...signature, parameters };
+}
+
+function stale(owner: Constructor, method: string, change: string): ToolwrightError {
+  const name = tableOf(owner)?.name ?? owner.name;
+  return new ToolwrightError(
+    'stale_schemas',
+    `${name}.${method} has changed since its schemas were generated: ${change}. ${REGENERATE}`,
+  );
+}

@@ -1,0 +1,104 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ToolwrightError, messageOf } from '../core/errors.js';
+import type { SourceReport, SourceRequest } from '../schema/source-report.js';
+import { directory } from './generator-path.cjs';
+
+interface CacheEntry {
+  fingerprint: string;
+  report: SourceReport;
+}
+
+/** The generator's answer: from disk while no file that it read has changed, and else from a process of its own. */
+export function cachedReport(request: SourceRequest): SourceReport {
+  const generator = generatorDirectory();
+  const path = cachePath(request, generator);
+  const cached = path && readEntry(path);
+  if (cached) return cached;
+
+  const started = Date.now();
+  const report = runGenerator(request, generator);
+  report.inputs.push(...readdirSync(generator).map((name) => join(generator, name)));
+  // A file saved during the run may have been read before or after.
+  const settled = report.inputs.every((file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) <= started);
+  if (path && settled && !report.incomplete) writeEntry(path, { fingerprint: fingerprint(report.inputs), report });
+  return report;
+}
+
+function generatorDirectory(): string {
+  // The second is for this package's own tests, which run from its source.
+  const places = ['../generator', '../../dist/cjs/src/generator'].map((path) => join(directory(), path));
+  const found = places.find((place) => existsSync(join(place, 'child.js')));
+  if (found) return found;
+  throw new ToolwrightError(
+    'generator_failed',
+    'The schema generator is not beside this copy of toolwright. Run `npx toolwright generate`, and call the registerSchemas() it writes.',
+  );
+}
+
+function runGenerator(request: SourceRequest, generator: string): SourceReport {
+  let output: string;
+  try {
+    output = execFileSync(process.execPath, [join(generator, 'child.js')], {
+      input: JSON.stringify(request),
+      encoding: 'utf8',
+      stdio: 'pipe',
+      maxBuffer: Infinity,
+      // The application's loaders and preloaded scripts are its own code, which generating never runs.
+      env: { ...process.env, NODE_OPTIONS: '' },
+    });
+  } catch (cause) {
+    const message = `Reading the tools' types failed. Run \`npx toolwright generate\` instead.\n${messageOf(cause)}`;
+    throw new ToolwrightError('generator_failed', message, { cause });
+  }
+  const answer = JSON.parse(output) as SourceReport | { error: { code: string; message: string } };
+  if ('error' in answer) throw new ToolwrightError(answer.error.code, answer.error.message);
+  return answer;
+}
+
+function cachePath(request: SourceRequest, generator: string): string | undefined {
+  const key = createHash('sha256')
+    .update(JSON.stringify([request, generator]))
+    .digest('hex')
+    .slice(0, 32);
+  for (let place = request.files[0] ?? ''; place !== dirname(place); place = dirname(place)) {
+    const modules = join(dirname(place), 'node_modules');
+    if (existsSync(modules)) return join(modules, '.cache', 'toolwright', `${key}.json`);
+  }
+  return undefined;
+}
+
+/** The project's files count by content. Packages have many files and change only by being installed anew. */
+function fingerprint(files: string[]): string {
+  const hash = createHash('sha256');
+  for (const file of files) {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const isInstalled = /[\\/]node_modules[\\/]/.test(file);
+    hash
+      .update(stats && !isInstalled ? readFileSync(file) : `${stats?.size ?? ''} ${stats?.ctimeMs ?? ''}`)
+      .update('\0');
+  }
+  return hash.digest('hex');
+}
+
+function readEntry(path: string): SourceReport | undefined {
+  try {
+    const entry = JSON.parse(readFileSync(path, 'utf8')) as CacheEntry;
+    return entry.fingerprint === fingerprint(entry.report.inputs) ? entry.report : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function writeEntry(path: string, entry: CacheEntry): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    // Test runners start many processes at once, and none may read half a file.
+    writeFileSync(`${path}.${process.pid}`, JSON.stringify(entry));
+    renameSync(`${path}.${process.pid}`, path);
+  } catch {
+    // A read-only project only starts more slowly.
+  }
+}

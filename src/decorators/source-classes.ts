@@ -1,0 +1,101 @@
+import { createRequire } from 'node:module';
+import type { Constructor } from '../core/json.js';
+import type { ParameterSignature, TypeSchema } from '../schema/signature.js';
+import type { SourceClass } from '../schema/source-report.js';
+import { type ClassMarker, type StoredSignature, mapChildren } from '../schema/stored-signature.js';
+import { mapValues } from '../schema/subschemas.js';
+
+/** The part of class-validator's storage, which it keeps on the global object, that lists validated classes. */
+interface ValidatorStorage {
+  validationMetadatas: Map<Constructor, { propertyName: string }[]>;
+}
+
+const resolved = new WeakMap<SourceClass, Constructor>();
+
+/** Replaces the markers in a signature that was read from source with the constructors of the running program. */
+export function withConstructors(
+  signature: StoredSignature,
+  classes: SourceClass[],
+  toolset: Constructor,
+  method: string,
+): StoredSignature {
+  const emitted = (Reflect.getMetadata('design:paramtypes', toolset.prototype as object, method) ?? []) as unknown[];
+  const seen: unknown[] = [];
+  let problem: string | undefined;
+
+  /** `emittedType` is what the compiler's metadata says of this node or of the collection around it. */
+  const resolve = (schema: TypeSchema, emittedTypes: unknown[], inClass: boolean): TypeSchema => {
+    const { instanceOf: marker, ...rest } = schema;
+    const id = (marker as ClassMarker | undefined)?.$class;
+    if (id === 'Date') return { ...schema, instanceOf: Date };
+    const source = id === undefined ? undefined : classes[id];
+    if (!source) return mapChildren(schema, (child) => resolve(child, emittedTypes, inClass));
+
+    const instanceOf = findClass(source, emittedTypes);
+    if (!instanceOf && !source.plain) {
+      if (!inClass) problem ??= notFound(source);
+      return { problem: notFound(source), not: {} };
+    }
+    seen.push(instanceOf);
+    const fields = mapChildren(rest, (child, [, field]) => {
+      const prototype = instanceOf?.prototype as object | undefined;
+      return resolve(
+        child,
+        [prototype && Reflect.getMetadata('design:type', prototype, String(field))],
+        inClass || !!instanceOf,
+      );
+    });
+    return instanceOf ? { ...fields, instanceOf } : fields;
+  };
+
+  const parameters = signature.parameters.map(({ schema: marked, ...parameter }, index): ParameterSignature => {
+    problem = undefined;
+    const schema = marked && resolve(marked, [emitted[index]], false);
+    return (problem as string | undefined) ? { ...parameter, problem } : { ...parameter, ...(schema && { schema }) };
+  });
+  const $defs = signature.$defs && mapValues(signature.$defs, (schema) => resolve(schema, seen, false));
+  const unusable = (parameter: ParameterSignature) => problem && JSON.stringify(parameter).includes('"$ref"');
+  return {
+    ...signature,
+    parameters: parameters.map((it) => (unusable(it) ? { ...it, schema: undefined, problem } : it)),
+    ...($defs && { $defs }),
+  };
+}
+
+function findClass(source: SourceClass, emittedTypes: unknown[]): Constructor | undefined {
+  const emitted = emittedTypes.find((type) => typeof type === 'function' && type.name === source.name);
+  if (emitted) return emitted as Constructor;
+  if (!resolved.has(source)) {
+    const validated = validatedClasses(source);
+    const found = validated.length === 1 ? validated[0] : load(source);
+    if (found) resolved.set(source, found);
+  }
+  return resolved.get(source);
+}
+
+/** The classes that class-validator knows by this name and with these fields. */
+function validatedClasses({ name, validated }: SourceClass): Constructor[] {
+  const storage = (globalThis as { classValidatorMetadataStorage?: ValidatorStorage }).classValidatorMetadataStorage;
+  const wanted = [...validated].sort().join();
+  const fieldsOf = (rules: { propertyName: string }[]) =>
+    [...new Set(rules.map((rule) => rule.propertyName))].sort().join();
+  return [...(storage?.validationMetadatas ?? [])]
+    .filter(([target, rules]) => target.name === name && fieldsOf(rules) === wanted)
+    .map(([target]) => target);
+}
+
+/** Compilers drop an import that is used only as a type, so a parameter's class may never have been loaded. */
+function load({ file, loadable }: SourceClass): Constructor | undefined {
+  try {
+    return loadable ? (createRequire(file)(file) as Record<string, Constructor>)[loadable] : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function notFound({ name, file }: SourceClass): string {
+  return (
+    `the class ${name} (${file}) cannot be found in the running program, so it could not be built or validated. ` +
+    'Export it, run `npx toolwright generate`, and call the registerSchemas() that it writes.'
+  );
+}

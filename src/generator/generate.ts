@@ -1,0 +1,175 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { ToolwrightError } from '../core/errors.js';
+import type { StoredSignature } from '../schema/stored-signature.js';
+import { isPlainClass } from './classes.js';
+import { Unrepresentable, contains, ts } from './compiler.js';
+import { toolDecorator } from './decorators.js';
+import { Imports } from './imports.js';
+import { type Project, createProgram, loadProject, sourceFilesOf } from './project.js';
+import { type RenderedToolset, renderModule } from './render.js';
+import { type ToolMethod, type Toolset, findToolsets, nameOf } from './toolsets.js';
+import type { MarkClass } from './type-reader.js';
+
+const GENERATED_FILE = 'toolwright.gen.ts';
+
+/** One module to write. */
+export interface Target {
+  /** Files and directories to look in; the whole project, less its tests, when there are none. */
+  paths: string[];
+  out?: string;
+}
+
+export interface Generated {
+  path: string;
+  text: string;
+  tools: number;
+  /** Each names a place, a cause and a remedy. */
+  errors: string[];
+}
+
+const TEST_FILE = /[.-](test|spec)\.[cm]?tsx?$|(^|[\\/])(__tests__|tests?)[\\/]/;
+
+/** Works out the modules that register a project's schemas, and the directories to watch for changes. It writes nothing. */
+export function generate(tsconfig: string, targets: Target[]): { modules: Generated[]; directories: string[] } {
+  const project = loadProject(tsconfig);
+  const selections = targets.map((target) => ({ ...target, files: select(project, target.paths) }));
+  const program = createProgram(
+    project,
+    selections.flatMap(({ files }) => files),
+  );
+  const sources = sourceFilesOf(program).filter(({ fileName }) => !fileName.endsWith(GENERATED_FILE));
+
+  const modules = selections.map(({ files, out, paths }) => {
+    const path = resolve(out ?? join(sourceRoot(project, files, paths), GENERATED_FILE));
+    const listed = new Set(files);
+    // A tsconfig may list only an entry point, and leave the rest to its imports.
+    const isChosen = (file: string) => listed.has(file) || (paths.length === 0 && isInside(project.root, file));
+    const chosen = sources.filter(({ fileName }) => isChosen(resolve(fileName)));
+    return generateModule(
+      program,
+      chosen.sort((a, b) => (a.fileName < b.fileName ? -1 : 1)),
+      path,
+      project,
+    );
+  });
+  const inputs = [...project.configs, ...project.files, ...sources.map(({ fileName }) => fileName)];
+  const directories = new Set(inputs.map((file) => dirname(resolve(file))));
+  // A directory that has no source yet may be about to get some.
+  for (const directory of [...directories]) {
+    const inner = ts.sys.getDirectories(directory).filter((name) => !/^(\.|node_modules$|dist$)/.test(name));
+    for (const name of inner) directories.add(join(directory, name));
+  }
+  return { modules, directories: [...directories] };
+}
+
+function isInside(directory: string, file: string): boolean {
+  return file === directory || file.startsWith(directory + sep);
+}
+
+function select(project: Project, paths: string[]): string[] {
+  const all = project.files.map((file) => resolve(file)).filter((file) => !/\.d\.[cm]?ts$/.test(file));
+  const untested = (root: string) =>
+    all.filter((file) => isInside(root, file) && !TEST_FILE.test(relative(root, file)));
+  const files = paths.flatMap((path) => {
+    if (!existsSync(path)) throw new ToolwrightError('no_source_files', `${path} does not exist. Check the path.`);
+    return ts.sys.directoryExists(path) ? untested(resolve(path)) : [resolve(path)];
+  });
+  const selected = paths.length > 0 ? files : all.filter((file) => !TEST_FILE.test(relative(project.root, file)));
+  if (selected.length > 0) return selected.filter((file) => !file.endsWith(GENERATED_FILE));
+  const remedy = project.references[0]
+    ? `Try --project ${relative('.', project.references[0])}`
+    : 'Check its "include".';
+  const place = paths.length > 0 ? ` in ${paths.join(', ')}` : '';
+  throw new ToolwrightError(
+    'no_source_files',
+    `${project.configs[0] ?? ''} lists no TypeScript files${place}. ${remedy}`,
+  );
+}
+
+/** The directory that holds all the files, or `src` when only a stray configuration file lies outside it. */
+function sourceRoot(project: Project, files: string[], paths: string[]): string {
+  const src = join(project.root, 'src');
+  if (paths.length === 0 && files.some((file) => isInside(src, file))) return src;
+  const [first = project.root] = paths.length > 0 ? paths.map((path) => resolve(path)) : files;
+  let root = ts.sys.directoryExists(first) ? first : dirname(first);
+  while (!files.every((file) => isInside(root, file)) && root !== dirname(root)) root = dirname(root);
+  return root;
+}
+
+function generateModule(program: ts.Program, files: ts.SourceFile[], path: string, project: Project): Generated {
+  const checker = program.getTypeChecker();
+  const imports = new Imports(program, path, project);
+  const markClass: MarkClass = (declaration) => {
+    const $class = imports.indexOf(declaration);
+    if ($class !== undefined) return { $class };
+    if (isPlainClass(checker, declaration)) return undefined;
+    throw new Unrepresentable(`the class ${nameOf(declaration)} is not exported, so it cannot be built. Export it.`);
+  };
+
+  const isMarked = (member: ts.ClassElement) => toolDecorator(checker, member) !== undefined;
+  const found = files.flatMap((file) => findToolsets(checker, file, isMarked));
+  const exported = found.filter(({ declaration }) => imports.has(declaration));
+  const errors = found.filter((toolset) => isOutOfReach(toolset, exported)).map(notExported);
+
+  const toolsets = exported.flatMap(({ declaration, tools }): RenderedToolset[] => {
+    const methods: Record<string, StoredSignature> = {};
+    for (const tool of tools) {
+      const isPackaged = tool.owner.getSourceFile().isDeclarationFile;
+      const ownerHasIt = tool.owner !== declaration && (isPackaged || imports.has(tool.owner));
+      const signature = ownerHasIt && !tool.specialised ? undefined : tool.read(markClass);
+      if (!signature) continue;
+      methods[tool.name] = signature;
+      if (tool.marked.length === 0 || mayBypassTypes(checker, tool)) continue;
+      for (const { name, problem } of signature.parameters) {
+        const place = `${placeOf(tool.marked[0] ?? declaration)}: ${nameOf(declaration)}.${tool.name}(${name})`;
+        if (problem) errors.push(`${place}: ${problem}`);
+      }
+    }
+    const $class = Object.keys(methods).length > 0 ? imports.indexOf(declaration) : undefined;
+    return $class === undefined ? [] : [{ $class, name: nameOf(declaration), methods }];
+  });
+  const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, 0);
+  return { path, text: renderModule(toolsets, imports.list), tools, errors };
+
+  /** A class that is not exported can still be reached through a subclass that is, and may not need schemas at all. */
+  function isOutOfReach({ declaration, tools }: Toolset, reachable: Toolset[]): boolean {
+    const needsSchemas = tools.some(
+      (tool) =>
+        tool.marked.length > 0 &&
+        (tool.owner === declaration || tool.specialised) &&
+        !hasOption(checker, tool, /^schema$/),
+    );
+    const reaches = (other: Toolset) => other.declaration === declaration || other.ancestors.includes(declaration);
+    return needsSchemas && !reachable.some(reaches);
+  }
+}
+
+function notExported({ declaration }: Toolset): string {
+  const name = nameOf(declaration) || 'This class';
+  return `${placeOf(declaration)}: ${name} has tools but is not exported. Export it, from the top level of its file.`;
+}
+
+function placeOf(node: ts.Node): string {
+  const file = node.getSourceFile();
+  return `${relative('.', file.fileName)}:${file.getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
+}
+
+/** A type that JSON cannot express is no error where `schema` or `inject` may stand in for it. */
+function mayBypassTypes(checker: ts.TypeChecker, tool: ToolMethod): boolean {
+  const isWrapper = (member: ts.ClassElement) =>
+    !/^@(\w+\.)?tool\(/.test(toolDecorator(checker, member)?.getText() ?? '');
+  return hasOption(checker, tool, /^(schema|inject)$/) || tool.marked.some(isWrapper);
+}
+
+function hasOption(checker: ts.TypeChecker, tool: ToolMethod, names: RegExp): boolean {
+  const givesOption = (node: ts.Node) =>
+    ts.isCallExpression(node) &&
+    node.arguments.some((argument) =>
+      checker
+        .getTypeAtLocation(argument)
+        .getProperties()
+        .some(({ name }) => names.test(name)),
+    );
+  return tool.marked.some((member) => contains(toolDecorator(checker, member) ?? member, givesOption));
+}

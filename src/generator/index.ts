@@ -1,0 +1,2 @@
+export { generate, type Generated, type Target } from './generate.js';
+export { GENERATED_HEADER } from './render.js';

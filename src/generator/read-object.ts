@@ -1,0 +1,194 @@
+import type { Constructor } from '../core/json.js';
+import type { OpenSchema } from '../schema/stored-signature.js';
+import { commentOf } from './comments.js';
+import { Unrepresentable, classOf, isAbsent, membersOf, objectFlags, ts } from './compiler.js';
+import { transformerDecorator, validatorDecorator } from './decorators.js';
+import { defaultValue } from './default-value.js';
+import { annotate } from './keywords.js';
+import { templatePattern } from './template-pattern.js';
+import type { TypeReader } from './type-reader.js';
+import { type Scope, type Written, scopeInside, written, writtenOrder } from './written-type.js';
+
+const REMEDIES: [RegExp, string][] = [
+  [/Map$/, 'Take a Record.'],
+  [/Set$/, 'Take an array, with a @uniqueItems tag.'],
+  [/^URL$/, 'Take a string, with a `@format uri` tag.'],
+  [/Buffer|Array$|^Blob$|^File$/, 'Take a string, such as base64.'],
+  [/^(String|Number|Boolean|Object)$/, 'Write the type in lower case.'],
+];
+const INJECT = 'Take plain data, or fill it with the `inject` option.';
+
+/** Reads an interface, object literal, mapped type, intersection or class. */
+export function readObject(reader: TypeReader, type: ts.Type, shape: Written | undefined): OpenSchema {
+  const { checker, markClass } = reader;
+  const frozen = type.aliasSymbol?.name === 'Readonly' ? type.aliasTypeArguments?.[0] : undefined;
+  if (frozen && classOf(frozen)) return reader.read(frozen, undefined);
+
+  const toJson = markClass ? undefined : type.getProperty('toJSON');
+  const serialised = toJson && checker.getTypeOfSymbol(toJson).getCallSignatures()[0]?.getReturnType();
+  if (serialised) return reader.read(serialised, undefined);
+  refuseBehaviour(reader, type);
+
+  const declaration = classOf(type);
+  const marker = declaration && markClass?.(declaration);
+  const scope = scopeInside(checker, type, shape);
+  const properties: Record<string, OpenSchema> = {};
+  const required: string[] = [];
+  for (const property of fieldsOf(checker, type, shape)) {
+    const read = () => readField(reader, type, property, scope);
+    try {
+      properties[property.name] = marker ? reader.attempt(read) : read();
+    } catch (error) {
+      if (!(error instanceof Unrepresentable)) throw error;
+      if (!marker) {
+        error.path.unshift(property.name);
+        throw error;
+      }
+      properties[property.name] = { problem: error.describe(), not: {} };
+    }
+    const hasInitialiser = declaration && markClass && initialiserOf(property);
+    const mayBeAbsent =
+      property.flags & ts.SymbolFlags.Optional || membersOf(checker.getTypeOfSymbol(property)).some(isAbsent);
+    if (!mayBeAbsent && !hasInitialiser) required.push(property.name);
+  }
+
+  const indexed = readIndexes(reader, type, shape, scope);
+  const schema: OpenSchema = {
+    type: 'object',
+    ...((Object.keys(properties).length > 0 || !indexed.additionalProperties) && { properties }),
+    ...(required.length > 0 && { required }),
+    // A result may have more fields than its type lists.
+    ...(markClass && { additionalProperties: false }),
+    ...indexed,
+    ...(marker && { instanceOf: marker as unknown as Constructor }),
+  };
+  const named = type.getSymbol()?.declarations?.filter((d) => ts.isInterfaceDeclaration(d) || ts.isClassLike(d)) ?? [];
+  return named
+    .filter((d) => !d.getSourceFile().hasNoDefaultLib)
+    .map(commentOf)
+    .reduce(annotate, schema);
+}
+
+/** Refuses functions, and the platform's own classes. */
+function refuseBehaviour(reader: TypeReader, type: ts.Type): void {
+  if (type.getCallSignatures().length > 0 || type.getConstructSignatures().length > 0) reader.refuse(type, INJECT);
+  const symbol = type.getSymbol();
+  const file = symbol?.declarations?.[0]?.getSourceFile();
+  const isPlatform =
+    file && (file.hasNoDefaultLib || /\/node_modules\/(@types\/node|undici-types)\//.test(file.fileName));
+  const hasMethods = () => type.getProperties().some(({ flags }) => flags & ts.SymbolFlags.Method);
+  if (symbol && isPlatform && hasMethods()) {
+    reader.refuse(type, REMEDIES.find(([names]) => names.test(symbol.name))?.[1] ?? INJECT);
+  }
+  if (type.getProperties().some(isContextField)) {
+    throw new Unrepresentable('a ToolContext must be a parameter of its own, so that the model never fills it.');
+  }
+}
+
+export function isContextField(property: ts.Symbol): boolean {
+  return (property.declarations ?? []).some(({ parent }) => {
+    if (!ts.isClassDeclaration(parent) || parent.name?.text !== 'ToolContext') return false;
+    return parent.members.some(({ name }) => name?.getText() === 'idempotencyKey');
+  });
+}
+
+/** The properties that hold data, in an order that does not depend on what else the checker has read. */
+function fieldsOf(checker: ts.TypeChecker, type: ts.Type, shape: Written | undefined): ts.Symbol[] {
+  const fields = checker.getPropertiesOfType(type).filter((property) => {
+    if (/^__[@#]/.test(property.escapedName as string)) return false;
+    const declaration = property.declarations?.[0];
+    if (declaration && ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.NonPublicAccessibilityModifier) {
+      return false;
+    }
+    if (declaration && ts.isClassLike(declaration.parent)) {
+      const isGetter = ts.isAccessor(declaration) && !property.declarations?.some(ts.isSetAccessor);
+      if (isGetter || ts.isMethodDeclaration(declaration)) return false;
+    }
+    const isEmpty = (member: ts.Type) => isAbsent(member) || member.flags & ts.TypeFlags.Never;
+    return !membersOf(checker.getTypeOfSymbol(property)).every(isEmpty);
+  });
+
+  // A mapped type lists its keys in the order of a union, so each run of them is put back in the order of the source.
+  const isMapped = (field: ts.Symbol) => (field as { links?: { mappedType?: ts.Type } }).links?.mappedType;
+  const mapped = fields.filter(isMapped);
+  if (mapped.length < 2) return fields;
+  const rank = mapped.some((field) => !field.declarations?.length) ? writtenOrder(checker, shape) : () => 0;
+  const place = (field: ts.Symbol) => field.declarations?.[0];
+  const fileOf = (field: ts.Symbol) => place(field)?.getSourceFile().fileName ?? '';
+  const compare = (a: string, b: string) => Number(a > b) - Number(a < b);
+  mapped.sort(
+    (a, b) =>
+      compare(fileOf(a), fileOf(b)) ||
+      (place(a)?.pos ?? rank(a.name)) - (place(b)?.pos ?? rank(b.name)) ||
+      compare(a.name, b.name),
+  );
+  let next = 0;
+  return fields.map((field) => (isMapped(field) ? (mapped[next++] ?? field) : field));
+}
+
+function initialiserOf(property: ts.Symbol): ts.Expression | undefined {
+  const declaration = property.declarations?.[0];
+  return declaration && (ts.isPropertyDeclaration(declaration) || ts.isParameter(declaration))
+    ? declaration.initializer
+    : undefined;
+}
+
+function readField(reader: TypeReader, owner: ts.Type, property: ts.Symbol, scope: Scope): OpenSchema {
+  const { checker, markClass } = reader;
+  const type = checker.getTypeOfSymbol(property);
+  const declarations = property.declarations ?? [];
+  const [declaration] = declarations;
+  const isClass = classOf(owner) !== undefined;
+  if (property.name === '__proto__') throw new Unrepresentable('a field cannot be named __proto__. Rename it.');
+  if (!declaration) return reader.read(type, recordValueOf(owner, scope));
+
+  if (!markClass && transformerDecorator(checker, declaration)) reader.refuse(owner, 'class-transformer reshapes it.');
+  if (
+    markClass &&
+    !isClass &&
+    declarations.some((it) => validatorDecorator(checker, it) ?? transformerDecorator(checker, it))
+  ) {
+    throw new Unrepresentable(
+      `${checker.typeToString(owner)} is not a class, so this field's decorators would never run. ` +
+        'Declare a class, with PartialType or PickType from @nestjs/mapped-types if it derives from another.',
+    );
+  }
+  const node = (declaration as Partial<ts.PropertySignature>).type;
+  const isData = ts.isPropertySignature(declaration) || ts.isPropertyDeclaration(declaration);
+  if (isData && !node && type.flags & ts.TypeFlags.Any)
+    throw new Unrepresentable('the field has no type. Give it one.');
+
+  // `{ [K in keyof T]: boolean }` keeps the declarations of T's fields, whose limits are for other types.
+  const declared = node && checker.getNonNullableType(checker.getTypeFromTypeNode(node));
+  const isRetyped =
+    declared &&
+    objectFlags(owner) & ts.ObjectFlags.Mapped &&
+    !(declared.flags & (ts.TypeFlags.Object | ts.TypeFlags.Instantiable)) &&
+    declared !== checker.getNonNullableType(type);
+  if (isRetyped) return reader.read(type, undefined);
+
+  const schema = reader.read(type, ts.isFunctionLike(declaration) ? undefined : written(node, scope));
+  const value = markClass && isClass ? defaultValue(checker, initialiserOf(property)) : undefined;
+  const comments = declarations.filter((it) => !it.getSourceFile().hasNoDefaultLib).map(commentOf);
+  return comments.reduce(annotate, value === undefined ? schema : { ...schema, default: value });
+}
+
+/** What was written for the values of a `Record`, or of another mapped type. */
+function recordValueOf(type: ts.Type, scope: Scope): Written | undefined {
+  const declaration = type.getSymbol()?.declarations?.[0];
+  return declaration && ts.isMappedTypeNode(declaration) ? written(declaration.type, scope) : undefined;
+}
+
+function readIndexes(reader: TypeReader, type: ts.Type, shape: Written | undefined, scope: Scope): OpenSchema {
+  const schema: OpenSchema = {};
+  const patterns: Record<string, OpenSchema> = {};
+  for (const { keyType, type: valueType, declaration } of reader.checker.getIndexInfosOfType(type)) {
+    if (valueType.flags & ts.TypeFlags.Never || keyType.flags & ts.TypeFlags.ESSymbol) continue;
+    const spelling = declaration ? written(declaration.type, scope) : shape && recordValueOf(type, scope);
+    const values = annotate(reader.read(valueType, spelling), declaration && commentOf(declaration));
+    const pattern = templatePattern(keyType) ?? reader.refuse(keyType, 'Take string keys.');
+    if (pattern === '^[\\s\\S]*$') schema.additionalProperties = values;
+    else patterns[pattern] = values;
+  }
+  return Object.keys(patterns).length > 0 ? { ...schema, patternProperties: patterns } : schema;
+}

@@ -1,0 +1,177 @@
+import type { ParameterSignature, TypeSchema } from '../schema/signature.js';
+import { type StoredSignature, mapChildren } from '../schema/stored-signature.js';
+import { mapValues } from '../schema/subschemas.js';
+import { type Comment, type MethodComment, commentOf, methodCommentOf } from './comments.js';
+import { Unrepresentable, isAbsent, membersOf, ts } from './compiler.js';
+import { defaultValue } from './default-value.js';
+import { annotate } from './keywords.js';
+import { isContextField } from './read-object.js';
+import { type MarkClass, TypeReader } from './type-reader.js';
+import { type Scope, scopeInside, written } from './written-type.js';
+
+/** Reads a method as the class `owner` sees it, that is, with the type arguments it gave its ancestors. */
+export function readSignature(
+  checker: ts.TypeChecker,
+  owner: ts.Type,
+  method: ts.Symbol,
+  markClass: MarkClass,
+): StoredSignature | undefined {
+  const signatures = checker.getNonNullableType(checker.getTypeOfSymbol(method)).getCallSignatures();
+  const [signature] = signatures;
+  const declarations = method.declarations ?? [];
+  const [first] = declarations;
+  if (!signature || !first) return undefined;
+
+  const comment = methodCommentOf(first);
+  const scope = scopeInside(checker, owner);
+  const reader = new TypeReader(checker, markClass);
+  const implementation = declarations.findLast(ts.isMethodDeclaration) ?? signature.getDeclaration();
+  const names = implementation.parameters.map(({ name }) => (ts.isIdentifier(name) ? name.text : ''));
+  const writtenNames = names.filter((name) => name !== 'this');
+  if (signatures.length > 1) {
+    const problem = 'the method is overloaded, and a tool has one signature. Take a union, or write a tool for each.';
+    return {
+      summary: comment.summary,
+      parameters: [{ name: writtenNames[0] || 'args', problem }],
+      written: writtenNames,
+    };
+  }
+
+  const slots = signature.parameters.flatMap((parameter) => slotsOf(checker, parameter));
+  const shown = slots.filter(({ type }) => !isContext(checker, type));
+  const parameters = slots.map((slot, index): ParameterSignature => {
+    const name = slot.name ?? patternName(slots, comment) ?? (shown.length > 1 ? `#${index + 1}` : 'args');
+    if (!shown.includes(slot)) return { name: slot.name ?? 'ctx', context: true };
+    const flags = { ...(slot.optional && { optional: true as const }), ...(slot.rest && { rest: true as const }) };
+    try {
+      return { name, ...flags, schema: finish(readParameter(reader, { ...slot, name }, comment, scope, shown.length)) };
+    } catch (error) {
+      if (error instanceof Unrepresentable) return { name, ...flags, problem: error.describe() };
+      throw error;
+    }
+  });
+
+  return {
+    summary: comment.summary,
+    parameters,
+    $defs: definitionsOf(reader),
+    returns: readResult(checker, signature, comment.returns, scope),
+    written: writtenNames,
+    ...(reader.generic && { generic: true }),
+  };
+}
+
+/** One argument of a call. */
+interface Slot {
+  /** Absent when it is destructured. */
+  name?: string;
+  type: ts.Type;
+  optional: boolean;
+  rest: boolean;
+  declaration?: ts.ParameterDeclaration;
+}
+
+/** A parameter is one slot, but `...args: Parameters<F>` is one for each of F's. */
+function slotsOf(checker: ts.TypeChecker, parameter: ts.Symbol): Slot[] {
+  const declaration = parameter.valueDeclaration as ts.ParameterDeclaration;
+  const type = checker.getTypeOfSymbol(parameter);
+  const rest = declaration.dotDotDotToken !== undefined;
+  const name = ts.isIdentifier(declaration.name) ? declaration.name.text : undefined;
+  if (
+    !rest ||
+    !checker.isTupleType(type) ||
+    (type as ts.TupleTypeReference).target.combinedFlags & ts.ElementFlags.Variable
+  ) {
+    const optional = declaration.questionToken ?? declaration.initializer ?? membersOf(type).some(isAbsent);
+    return [{ name, type, rest, optional: Boolean(optional), declaration }];
+  }
+  const tuple = type as ts.TupleTypeReference;
+  return checker.getTypeArguments(tuple).map((item, index) => {
+    const label = tuple.target.labeledElementDeclarations?.[index];
+    return {
+      name: label && ts.isIdentifier(label.name) ? label.name.text : `${name ?? 'arg'}${index + 1}`,
+      type: item,
+      rest: false,
+      optional: membersOf(item).some(isAbsent),
+      declaration: label && ts.isParameter(label) ? label : undefined,
+    };
+  });
+}
+
+function isContext(checker: ts.TypeChecker, type: ts.Type): boolean {
+  const present = checker.getNonNullableType(type);
+  return (checker.getBaseConstraintOfType(present) ?? present).getProperties().some(isContextField);
+}
+
+/** The name that `@param options.limit` gives a destructured parameter. */
+function patternName(slots: Slot[], comment: MethodComment): string | undefined {
+  const dotted = [...comment.parameters.keys()].filter((name) => name.includes('.')).map((name) => name.split('.')[0]);
+  return dotted.find((name) => !slots.some((slot) => slot.name === name));
+}
+
+function readParameter(
+  reader: TypeReader,
+  { name, type, declaration }: Slot & { name: string },
+  comment: MethodComment,
+  scope: Scope,
+  shownCount: number,
+): TypeSchema {
+  const { checker } = reader;
+  if (declaration && !declaration.type && (type.flags & ts.TypeFlags.Any || !declaration.initializer)) {
+    throw new Unrepresentable('it has no type. Give it one, or `unknown` to accept any JSON.');
+  }
+  let schema = reader.readRoot(type, written(declaration?.type, scope));
+  const value = defaultValue(checker, declaration?.initializer);
+  if (value !== undefined) schema = { ...schema, default: value };
+
+  if (declaration && !ts.isIdentifier(declaration.name)) {
+    if (shownCount > 1 || ts.isArrayBindingPattern(declaration.name) || !(schema.properties ?? schema.$generic)) {
+      throw new Unrepresentable('it is destructured, so it has no name to show. Name it, and destructure in the body.');
+    }
+    for (const element of declaration.name.elements) {
+      const key = (element.propertyName ?? element.name).getText().replace(/^['"]|['"]$/g, '');
+      const value = defaultValue(checker, element.initializer);
+      if (value !== undefined) schema = atField(schema, [key], (field) => ({ ...field, default: value }));
+      schema = atField(schema, [key], (field) => annotate(field, comment.parameters.get(key)));
+    }
+  }
+  for (const [path, section] of comment.parameters) {
+    const [root, ...fields] = path.split('.');
+    if (root === name) schema = atField(schema, fields, (field) => annotate(field, section));
+  }
+  return annotate(schema, declaration && commentOf(declaration));
+}
+
+function atField(schema: TypeSchema, [key, ...rest]: string[], change: (field: TypeSchema) => TypeSchema): TypeSchema {
+  if (key === undefined) return change(schema);
+  const field = schema.properties?.[key];
+  return field ? { ...schema, properties: { ...schema.properties, [key]: atField(field, rest, change) } } : schema;
+}
+
+function readResult(checker: ts.TypeChecker, signature: ts.Signature, comment: Comment | undefined, scope: Scope) {
+  const type = checker.getAwaitedType(signature.getReturnType());
+  if (!type || membersOf(type).some(isAbsent) || type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown))
+    return undefined;
+  let node = signature.getDeclaration().type;
+  if (node && ts.isTypeReferenceNode(node) && node.typeName.getText() === 'Promise') node = node.typeArguments?.[0];
+  const reader = new TypeReader(checker);
+  try {
+    const schema = finish(annotate(reader.readRoot(type, written(node, scope)), comment));
+    const $defs = definitionsOf(reader);
+    return reader.generic ? undefined : { ...schema, ...($defs && { $defs }) };
+  } catch (error) {
+    if (error instanceof Unrepresentable) return undefined;
+    throw error;
+  }
+}
+
+function definitionsOf({ $defs }: TypeReader): Record<string, TypeSchema> | undefined {
+  return Object.keys($defs).length > 0 ? mapValues($defs, finish) : undefined;
+}
+
+/** Appends what an enum's values mean to its description, now that no comment can replace it. */
+function finish({ $legend, ...schema }: TypeSchema): TypeSchema {
+  if (typeof $legend === 'string')
+    schema.description = schema.description ? `${schema.description} (${$legend})` : $legend;
+  return mapChildren(schema, finish);
+}

@@ -1,0 +1,24 @@
+import { ts } from './compiler.js';
+
+/** A regular expression for a template literal type such as `` `v${number}` ``, if one can say it. */
+export function templatePattern(type: ts.Type): string | undefined {
+  const body = bodyOf(type);
+  return body === undefined ? undefined : `^${body}$`;
+}
+
+function bodyOf(type: ts.Type): string | undefined {
+  if (type.flags & (ts.TypeFlags.String | ts.TypeFlags.Any)) return '[\\s\\S]*';
+  if (type.flags & ts.TypeFlags.Number) return '-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?';
+  if (type.flags & ts.TypeFlags.BigInt) return '-?\\d+';
+  if (type.isIntersection()) return type.types.map(bodyOf).find((body) => body !== undefined);
+  if (type.flags & ts.TypeFlags.StringMapping) {
+    const { symbol, type: inner } = type as ts.StringMappingType;
+    if (!(inner.flags & ts.TypeFlags.String)) return undefined;
+    return { Lowercase: '[^\\p{Lu}\\p{Lt}]*', Uppercase: '[^\\p{Ll}\\p{Lt}]*' }[symbol.name];
+  }
+  if (!(type.flags & ts.TypeFlags.TemplateLiteral)) return undefined;
+  const { texts, types } = type as ts.TemplateLiteralType;
+  const holes = types.map(bodyOf);
+  if (holes.includes(undefined)) return undefined;
+  return texts.map((text, index) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') + (holes[index] ?? '')).join('');
+}

@@ -1,0 +1,119 @@
+import { readFileSync } from 'node:fs';
+import { type StoredSignature, inheritComments } from '../schema/stored-signature.js';
+import { classOf, ts } from './compiler.js';
+import { nearestPackageJson } from './project.js';
+import { readSignature } from './read-signature.js';
+import type { MarkClass } from './type-reader.js';
+
+export interface Toolset {
+  declaration: ts.ClassLikeDeclaration;
+  /** Its ancestors, nearest first. */
+  ancestors: ts.ClassLikeDeclaration[];
+  tools: ToolMethod[];
+}
+
+export interface ToolMethod {
+  name: string;
+  /** Where the method that runs is declared. */
+  owner: ts.ClassLikeDeclaration;
+  /** Its declarations that are marked as tools. None for a package's method, which may or may not be one. */
+  marked: ts.ClassElement[];
+  /** It is inherited from a class with type parameters, so this class may see other types than its parent. */
+  specialised: boolean;
+  read: (markClass: MarkClass) => StoredSignature | undefined;
+}
+
+/** Finds a file's classes that declare or inherit tools, at any depth. */
+export function findToolsets(
+  checker: ts.TypeChecker,
+  file: ts.SourceFile,
+  isMarked: (member: ts.ClassElement) => boolean,
+): Toolset[] {
+  const toolsets: Toolset[] = [];
+  const visit = (node: ts.Node): void => {
+    const mayHaveTools = ts.isClassLike(node) && (node.heritageClauses ?? node.members.some(isMarked));
+    const toolset = mayHaveTools ? readToolset(checker, node, isMarked) : undefined;
+    if (toolset?.tools.length) toolsets.push(toolset);
+    ts.forEachChild(node, visit);
+  };
+  visit(file);
+  return toolsets;
+}
+
+function readToolset(
+  checker: ts.TypeChecker,
+  declaration: ts.ClassLikeDeclaration,
+  isMarked: (member: ts.ClassElement) => boolean,
+): Toolset {
+  const ancestors = ancestorsOf(checker, declaration);
+  const declared = new Map<string, { owner: ts.ClassLikeDeclaration; member: ts.ClassElement }[]>();
+  for (const owner of [declaration, ...ancestors]) {
+    for (const member of owner.members) {
+      const name = member.name && !ts.isComputedPropertyName(member.name) ? member.name.text : undefined;
+      if (name === undefined || ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static) continue;
+      declared.set(name, [...(declared.get(name) ?? []), { owner, member }]);
+    }
+  }
+
+  const tools = [...declared].flatMap(([name, places]): ToolMethod[] => {
+    const marked = places.map(({ member }) => member).filter(isMarked);
+    const packaged = places.some(({ member }) => ts.isMethodDeclaration(member) && isFromToolPackage(member));
+    const owners = [...new Set(places.map(({ owner }) => owner))];
+    const [owner = declaration] = owners;
+    if (marked.length === 0 && !packaged) return [];
+
+    const read = (markClass: MarkClass) => {
+      const seenFrom = (viewer: ts.ClassLikeDeclaration) => {
+        const type = instanceTypeOf(checker, viewer);
+        const method = checker.getPropertyOfType(type, name);
+        return method && readSignature(checker, type, method, markClass);
+      };
+      const own = seenFrom(declaration);
+      if (!own) return undefined;
+      const parents = owners.slice(1).flatMap((parent) => seenFrom(parent) ?? []);
+      const signature = parents.reduce(inheritComments, own);
+      const completes = owner.getSourceFile().isDeclarationFile ? 'inherited' : 'override';
+      return packaged ? ({ ...signature, completes } as const) : signature;
+    };
+    return [{ name, owner, marked, specialised: owner !== declaration && owner.typeParameters !== undefined, read }];
+  });
+  return { declaration, ancestors, tools };
+}
+
+export function instanceTypeOf(checker: ts.TypeChecker, declaration: ts.ClassLikeDeclaration): ts.Type {
+  const type = checker.getTypeAtLocation(declaration);
+  return ts.isClassExpression(declaration) ? checker.getDeclaredTypeOfSymbol(type.symbol) : type;
+}
+
+export function ancestorsOf(checker: ts.TypeChecker, declaration: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration[] {
+  const found = new Set([declaration]);
+  for (const current of found) {
+    const type = instanceTypeOf(checker, current);
+    const bases = type.isClassOrInterface() ? checker.getBaseTypes(type) : [];
+    // A mixin's result is an intersection of classes.
+    for (const base of bases.flatMap((it) => (it.isIntersection() ? it.types : [it]))) {
+      const parent = classOf(base);
+      if (parent) found.add(parent);
+    }
+  }
+  return [...found].slice(1);
+}
+
+const toolPackages = new WeakMap<ts.SourceFile, boolean>();
+
+/** Declaration files have no decorators, so any method from a package that uses Toolwright may be a tool. */
+function isFromToolPackage(member: ts.ClassElement): boolean {
+  const file = member.getSourceFile();
+  if (!file.isDeclarationFile || file.hasNoDefaultLib) return false;
+  if (!toolPackages.has(file)) {
+    const path = nearestPackageJson(file.fileName);
+    const manifest = path ? readFileSync(path, 'utf8') : '';
+    const isOurs = /"name":\s*"toolwright"/.test(manifest);
+    toolPackages.set(file, isOurs ? file.fileName.includes('/toolsets/') : /"toolwright":/.test(manifest));
+  }
+  return toolPackages.get(file) ?? false;
+}
+
+export function nameOf(declaration: ts.ClassLikeDeclaration): string {
+  return ts.getNameOfDeclaration(declaration)?.getText() ?? '';
+}

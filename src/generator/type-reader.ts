@@ -1,0 +1,220 @@
+import type { Constructor, JsonSchema } from '../core/json.js';
+import type { TypeSchema } from '../schema/signature.js';
+import type { ClassMarker, OpenSchema } from '../schema/stored-signature.js';
+import { Unrepresentable, isAbsent, isUnresolved, leafSchema, objectFlags, ts } from './compiler.js';
+import { literalValue } from './default-value.js';
+import { annotate } from './keywords.js';
+import { readObject } from './read-object.js';
+import { readUnion } from './read-union.js';
+import { templatePattern } from './template-pattern.js';
+import { NO_SCOPE, type Written, notFound, unwrap, written } from './written-type.js';
+
+/** Gives a parameter's class its place in the output; nothing for one that a plain object can stand in for. */
+export type MarkClass = (declaration: ts.ClassLikeDeclaration) => ClassMarker | undefined;
+
+const MAX_TYPES = 20_000;
+const MAX_DEPTH = 64;
+const { TypeFlags } = ts;
+const LEAF =
+  TypeFlags.String | TypeFlags.Number | TypeFlags.Boolean | TypeFlags.Null | TypeFlags.Literal | TypeFlags.NonPrimitive;
+
+/** Turns the types of one signature into schemas, which share their `$defs`. */
+export class TypeReader {
+  $defs: Record<string, TypeSchema> = {};
+  /** Some type depended on a type parameter. */
+  generic = false;
+  private names = new Map<ts.Type, string>();
+  private readonly open = new Set<ts.Type>();
+  private count = 0;
+
+  /** With no `markClass`, it describes results as they are serialised rather than arguments as they are built. */
+  constructor(
+    readonly checker: ts.TypeChecker,
+    readonly markClass?: MarkClass,
+  ) {}
+
+  /** Reads a whole parameter or result. Its top level is spelt out even when the type is recursive. */
+  readRoot(type: ts.Type, spelling: Written | undefined): OpenSchema {
+    const { $ref, ...beside } = this.attempt(() => this.read(type, spelling));
+    return { ...($ref && this.$defs[$ref.slice('#/$defs/'.length)]), ...beside };
+  }
+
+  /** Runs a reading that may be refused, and then forgets the definitions that it began. */
+  attempt(read: () => OpenSchema): OpenSchema {
+    const before = { $defs: { ...this.$defs }, names: new Map(this.names) };
+    try {
+      return read();
+    } catch (error) {
+      Object.assign(this, before);
+      throw error;
+    }
+  }
+
+  /** Reads a type, less any `undefined` in it. */
+  read(type: ts.Type, spelling: Written | undefined): OpenSchema {
+    if (++this.count > MAX_TYPES || this.open.size > MAX_DEPTH) {
+      throw new Unrepresentable(
+        'the type is too large to show to a model. Take a smaller one, with the fields needed.',
+      );
+    }
+    const shape = spelling && unwrap(this.checker, spelling);
+    const present = type.isUnion() ? type.types.filter((member) => !isAbsent(member)) : [];
+    const sole = present.length === 1 && present[0] ? present[0] : type;
+    const isComposite = sole.flags & (TypeFlags.Object | TypeFlags.UnionOrIntersection);
+    // `Email | Phone` is one type to the checker, and two to whoever wrote their patterns.
+    const isCollapsed = shape && ts.isUnionTypeNode(shape.node) && sole.flags & (TypeFlags.String | TypeFlags.Number);
+    const schema = isCollapsed
+      ? readUnion(this, [sole], shape)
+      : isComposite
+        ? this.readOnce(sole, shape)
+        : this.readSimple(sole);
+    return (shape?.comments ?? []).reduce(annotate, schema);
+  }
+
+  refuse(type: ts.Type, remedy: string): never {
+    throw new Unrepresentable(`JSON cannot express the type ${this.checker.typeToString(type)}. ${remedy}`);
+  }
+
+  /** Inlines a type, unless it turns out to contain itself. */
+  private readOnce(type: ts.Type, shape: Written | undefined): OpenSchema {
+    // A cycle is cut at the type that has a name, not at the array or the nullable around it.
+    const isNamed = type.aliasSymbol ?? !(type.isUnion() || this.checker.isArrayType(type));
+    if (!isNamed) return this.readComposite(type, shape);
+    if (this.open.has(type) || this.names.has(type)) return this.referTo(type);
+    this.open.add(type);
+    try {
+      const schema = this.readComposite(type, shape);
+      const name = this.names.get(type);
+      if (name === undefined) return schema;
+      this.$defs[name] = schema;
+      return this.referTo(type);
+    } finally {
+      this.open.delete(type);
+    }
+  }
+
+  private referTo(type: ts.Type): JsonSchema {
+    let name = this.names.get(type);
+    if (name === undefined) {
+      const base = (type.aliasSymbol ?? type.getSymbol())?.name.replace(/^__.*|\W/g, '') || 'Type';
+      const taken = new Set(this.names.values());
+      name = base;
+      for (let n = 2; taken.has(name); n++) name = `${base}${n}`;
+      this.names.set(type, name);
+    }
+    return { $ref: `#/$defs/${name}` };
+  }
+
+  private readSimple(type: ts.Type): OpenSchema {
+    const { checker } = this;
+    if (isUnresolved(type)) throw notFound(checker.typeToString(type));
+    if (type.flags & (TypeFlags.Any | TypeFlags.Unknown)) return {};
+    if (type.flags & TypeFlags.BigIntLike) this.refuse(type, 'Take a number, or a string of digits.');
+    if (type.flags & TypeFlags.EnumLiteral) {
+      const value = literalValue(checker, type);
+      if (value !== undefined) return { type: typeof value as 'string' | 'number', const: value };
+    }
+    if (type.flags & TypeFlags.Enum) this.refuse(type, 'Give each member a constant value.');
+    if (type.flags & LEAF) return leafSchema(checker, type);
+    if (type.flags & (TypeFlags.TemplateLiteral | TypeFlags.StringMapping)) {
+      const pattern = templatePattern(type) ?? this.refuse(type, 'Take a string with a @pattern tag.');
+      return { type: 'string', pattern };
+    }
+    if (type.flags & TypeFlags.Instantiable) return this.leaveOpen(type);
+    return this.refuse(type, 'Take a string, number, boolean, array or object.');
+  }
+
+  private leaveOpen(type: ts.Type): OpenSchema {
+    const declaration = type.getSymbol()?.declarations?.[0];
+    // A method's own type parameter is never filled in, so all that is known of it is its constraint.
+    if (declaration && ts.isFunctionLike(declaration.parent)) {
+      const constraint = this.checker.getBaseConstraintOfType(type);
+      const spelling = written(
+        declaration && ts.isTypeParameterDeclaration(declaration) ? declaration.constraint : undefined,
+        NO_SCOPE,
+      );
+      return constraint ? this.read(constraint, spelling) : {};
+    }
+    this.generic = true;
+    return { $generic: this.checker.typeToString(type) };
+  }
+
+  private readComposite(type: ts.Type, shape: Written | undefined): OpenSchema {
+    const { checker } = this;
+    if (type.flags & TypeFlags.Boolean) return leafSchema(checker, type);
+    if (type.isUnion()) return readUnion(this, type.types, shape);
+    if (dependsOnParameter(checker, type)) return this.leaveOpen(type);
+    if (type.isIntersection()) {
+      // The other members of `string & { __brand: 'Id' }` exist only for the compiler.
+      const branded = type.types.find((t) => !(t.flags & TypeFlags.Object) || isDate(t) || checker.isArrayLikeType(t));
+      if (branded && !(branded.flags & TypeFlags.NonPrimitive)) {
+        const first =
+          shape && ts.isIntersectionTypeNode(shape.node) ? written(shape.node.types[0], shape.scope) : undefined;
+        return this.read(branded, first);
+      }
+    }
+    if (isDate(type)) {
+      const instanceOf = { $class: 'Date' } satisfies ClassMarker as unknown as Constructor;
+      return { type: 'string', format: 'date-time', ...(this.markClass && { instanceOf }) };
+    }
+    if (checker.isTupleType(type)) return this.readTuple(type as ts.TupleTypeReference, shape);
+    if (checker.isArrayType(type)) {
+      const [item = checker.getUnknownType()] = checker.getTypeArguments(type as ts.TypeReference);
+      if (item.flags & TypeFlags.Never) return { type: 'array', maxItems: 0 };
+      return { type: 'array', items: this.readItem(item, itemOf(shape)) };
+    }
+    return readObject(this, type, shape);
+  }
+
+  private readItem(type: ts.Type, spelling: Written | undefined): OpenSchema {
+    if (!this.markClass && type.isUnion() && type.types.some(isAbsent)) this.refuse(type, 'It is written as null.');
+    return this.read(type, spelling);
+  }
+
+  private readTuple(type: ts.TupleTypeReference, shape: Written | undefined): OpenSchema {
+    const { elementFlags, fixedLength, minLength, labeledElementDeclarations: labels } = type.target;
+    if (elementFlags.length > fixedLength + 1)
+      this.refuse(type, 'Move the rest element to the end, or take an object.');
+    const nodes = shape && ts.isTupleTypeNode(shape.node) ? shape.node.elements : undefined;
+    const types = this.checker.getTypeArguments(type).slice(0, elementFlags.length);
+    const items = types.map((item, index) => {
+      const spelling = shape && nodes?.length === types.length ? written(nodes[index], shape.scope) : undefined;
+      const schema = this.readItem(item, index < fixedLength ? spelling : undefined);
+      const label = labels?.[index]?.name.getText();
+      return label ? { description: label, ...schema } : schema;
+    });
+    const rest = items[fixedLength];
+    return {
+      type: 'array',
+      ...(fixedLength > 0 && { prefixItems: items.slice(0, fixedLength) }),
+      items: rest ?? false,
+      ...(minLength > 0 && { minItems: minLength }),
+      ...(!rest && { maxItems: fixedLength }),
+    };
+  }
+}
+
+function isDate(type: ts.Type): boolean {
+  const symbol = type.getSymbol();
+  return symbol?.name === 'Date' && (symbol.declarations ?? []).some((d) => d.getSourceFile().hasNoDefaultLib);
+}
+
+function itemOf(shape: Written | undefined): Written | undefined {
+  if (!shape) return undefined;
+  const { node, scope } = shape;
+  if (ts.isArrayTypeNode(node)) return { node: node.elementType, scope };
+  const isArray = ts.isTypeReferenceNode(node) && /^(Readonly)?Array$/.test(node.typeName.getText());
+  return isArray ? written(node.typeArguments?.[0], scope) : undefined;
+}
+
+/** True for `Partial<T>` and `T & U`, whose very keys are unknown until `T` is. */
+function dependsOnParameter(checker: ts.TypeChecker, type: ts.Type): boolean {
+  if (type.isUnionOrIntersection()) return type.types.some((member) => dependsOnParameter(checker, member));
+  if (!(objectFlags(type) & ts.ObjectFlags.Mapped)) {
+    return (type.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Index)) !== 0;
+  }
+  checker.getPropertiesOfType(type);
+  // Not in the compiler's public types, and set once the properties have been asked for.
+  const { constraintType } = type as { constraintType?: ts.Type };
+  return constraintType !== undefined && dependsOnParameter(checker, constraintType);
+}

@@ -1,0 +1,111 @@
+import type { MethodSignature, ParameterSignature, TypeSchema } from './signature.js';
+import { mapValues } from './subschemas.js';
+
+/** The key of the {@link StoredToolset} that `registerSchemas()` leaves on a constructor. */
+export const SCHEMAS_KEY = 'toolwright.schemas';
+export const SCHEMAS_VERSION = 1;
+
+export interface StoredToolset {
+  version: number;
+  /** The class's name in its source, which a minifier may have changed since. */
+  name: string;
+  methods: Record<string, StoredSignature>;
+}
+
+export interface StoredSignature extends MethodSignature {
+  /** The parameters' names in the source, to notice a change by. A destructured one is `''`. */
+  written: string[];
+  /** Some of its types are {@link OpenSchema}s, so only a subclass can use it. */
+  generic?: true;
+  /** Read from a package's declaration files, which lack what that package's own signature has to add. */
+  completes?: 'inherited' | 'override';
+}
+
+/** Stands for a type that depends on a type parameter, and holds only what the comments beside it say. */
+export interface OpenSchema extends TypeSchema {
+  $generic?: string;
+}
+
+/** Stands for a constructor in the generator's output: `Date`, or an index into a list of classes. */
+export interface ClassMarker {
+  $class: number | 'Date';
+}
+
+/** Copies a schema, with `change` applied to each schema directly inside it. `path` leads from the one to the other. */
+export function mapChildren(
+  schema: TypeSchema,
+  change: (child: TypeSchema, path: [keyword: string, key?: string | number]) => TypeSchema,
+): TypeSchema {
+  const copy = { ...schema };
+  for (const keyword of ['items', 'additionalProperties']) {
+    const child = schema[keyword];
+    if (typeof child === 'object') copy[keyword] = change(child as TypeSchema, [keyword]);
+  }
+  for (const keyword of ['anyOf', 'prefixItems'] as const) {
+    const children = schema[keyword];
+    if (children) copy[keyword] = children.map((child, index) => change(child, [keyword, index]));
+  }
+  for (const keyword of ['properties', 'patternProperties', '$defs']) {
+    const children = schema[keyword] as Record<string, TypeSchema> | undefined;
+    if (children) copy[keyword] = mapValues(children, (child, key) => change(child, [keyword, key]));
+  }
+  return copy;
+}
+
+/** Gives an override the descriptions and limits that it does not restate. Its defaults are its own. */
+export function inheritComments(own: StoredSignature, parent: MethodSignature): StoredSignature {
+  const parameters = own.parameters.map((parameter): ParameterSignature => {
+    const inherited = parent.parameters.find(({ name }) => name === parameter.name)?.schema;
+    return parameter.schema && inherited
+      ? { ...parameter, schema: withComments(parameter.schema, inherited) }
+      : parameter;
+  });
+  return { ...own, summary: own.summary ?? parent.summary, parameters };
+}
+
+const LIMITS = /^((exclusive)?m(in|ax)[a-z]*|multipleOf|pattern|format|uniqueItems)$/i;
+
+function withComments(own: TypeSchema, parent: OpenSchema): TypeSchema {
+  const types = (schema: TypeSchema) => String(schema.type).replace('integer', 'number');
+  // A tuple's length and a date's format come from the parent's type, not from its comments.
+  const fromType = parent.prefixItems ?? parent.instanceOf;
+  const alike = parent.$generic !== undefined || (types(own) === types(parent) && !fromType);
+  const merged = alike ? mapChildren(own, (child, path) => withComments(child, childAt(parent, path) ?? {})) : own;
+  const kept = Object.entries(parent).filter(([key]) => key === 'description' || (alike && LIMITS.test(key)));
+  const integer = alike && String(parent.type).includes('integer');
+  return {
+    ...merged,
+    ...Object.fromEntries(kept.filter(([key]) => !(key in own))),
+    ...(integer && { type: parent.type }),
+  };
+}
+
+/** Fills the open types of a generic base's signature from a subclass's, and keeps all else that the base knows. */
+export function instantiate(base: StoredSignature, own: StoredSignature): StoredSignature {
+  const fill = (open: OpenSchema, closed: TypeSchema | undefined): TypeSchema => {
+    if (!closed) return open;
+    const { $generic, ...comments } = open;
+    if ($generic !== undefined) return { ...closed, ...comments };
+    // A union's branches move once their types are known, so they cannot be paired up.
+    if (open.anyOf && JSON.stringify(open).includes('"$generic"')) {
+      const { anyOf, ...beside } = open;
+      return { ...closed, ...beside };
+    }
+    const filled = mapChildren(open, (child, path) => fill(child, childAt(closed, path)));
+    return open.$ref && closed.$ref ? { ...filled, $ref: closed.$ref } : filled;
+  };
+  const parameters = base.parameters.map((parameter, index): ParameterSignature => {
+    const closed = own.parameters[index];
+    if (!parameter.schema || !closed) return parameter;
+    if (closed.schema) return { ...parameter, schema: fill(parameter.schema, closed.schema) };
+    return JSON.stringify(parameter.schema).includes('"$generic"') ? closed : parameter;
+  });
+  const $defs = own.$defs && mapValues(own.$defs, (closed, name) => fill(base.$defs?.[name] ?? closed, closed));
+  return { ...own, summary: base.summary, written: base.written, parameters, $defs };
+}
+
+function childAt(schema: TypeSchema, [keyword, key]: [string, (string | number)?]): TypeSchema | undefined {
+  const value = schema[keyword] as Record<string | number, unknown> | undefined;
+  const child = key === undefined ? value : value?.[key];
+  return typeof child === 'object' ? (child as TypeSchema) : undefined;
+}
