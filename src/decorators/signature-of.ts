@@ -34,18 +34,18 @@ export function signatureOf(toolset: Constructor, method: string, sites: Sites):
 
   const holder = heirs.find((it) => registered(it, method));
   let found = holder && complete(registered(holder, method), holder, method);
-  const change = found && describeChange(owner, method, found, tableOf(owner)?.name ?? '');
+  const change = found && describeChange(owner, method, found, tableOf(owner)?.name ?? '', sites.declared.method);
   if (change) throw stale(owner, method, change);
 
   if (!found) {
     found = complete(sourceSignature(owner, method, sites), owner, method);
     if (!found && tableOf(owner)) throw stale(owner, method, 'it was not a tool then');
-    // With source maps on, compiled code also points at its source, which may have been edited since the build.
+    // The file may have been saved again since it was loaded.
     const edit = found && describeChange(owner, method, found, owner.name);
     if (edit)
       throw new ToolwrightError(
         'stale_schemas',
-        `${owner.name}.${method} differs from its source: ${edit}. Build again.`,
+        `${owner.name}.${method} differs from its source: ${edit}. Start the program again.`,
       );
   }
   for (const heir of heirs.slice(0, -1)) {
@@ -78,7 +78,7 @@ function registered(toolset: Constructor, method: string): StoredSignature | und
 function complete(own: StoredSignature | undefined, toolset: Constructor, method: string): StoredSignature | undefined {
   if (!own?.completes) return own;
   const ancestors = lineageOf(toolset).slice(1);
-  const parent = ancestors.find((it) => registered(it, method) && registered(it, method)?.completes !== own.completes);
+  const parent = ancestors.find((it) => registered(it, method) );
   const base = parent && complete(registered(parent, method), parent, method);
   if (!base) return own;
   return own.completes === 'inherited' ? instantiate(base, own) : inheritComments(own, base);

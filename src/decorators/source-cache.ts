@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { ToolwrightError, messageOf } from '../core/errors.js';
 import type { SourceReport, SourceRequest } from '../schema/source-report.js';
 import { directory } from './generator-path.cjs';
+import { isInstalled } from './stack-frames.js';
 
 interface CacheEntry {
   fingerprint: string;
@@ -75,9 +76,9 @@ function fingerprint(files: string[]): string {
   const hash = createHash('sha256');
   for (const file of files) {
     const stats = statSync(file, { throwIfNoEntry: false });
-    const isInstalled = /[\\/]node_modules[\\/]/.test(file);
+    
     hash
-      .update(stats && !isInstalled ? readFileSync(file) : `${stats?.size ?? ''} ${stats?.ctimeMs ?? ''}`)
+      .update(stats && !isInstalled(file) ? readFileSync(file) : `${stats?.size ?? ''} ${stats?.ctimeMs ?? ''}`)
       .update('\0');
   }
   return hash.digest('hex');

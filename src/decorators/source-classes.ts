@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Constructor } from '../core/json.js';
+import { fieldsOf } from '../schema/dto/fields.js';
 import type { ParameterSignature, TypeSchema } from '../schema/signature.js';
 import type { SourceClass } from '../schema/source-report.js';
 import { type ClassMarker, type StoredSignature, mapChildren } from '../schema/stored-signature.js';
@@ -23,11 +24,12 @@ export function withConstructors(
   const seen: unknown[] = [];
   let problem: string | undefined;
 
-  /** `emittedType` is what the compiler's metadata says of this node or of the collection around it. */
+  /** `emittedTypes` are the classes that metadata names for this node, or for the collection around it. */
   const resolve = (schema: TypeSchema, emittedTypes: unknown[], inClass: boolean): TypeSchema => {
     const { instanceOf: marker, ...rest } = schema;
     const id = (marker as ClassMarker | undefined)?.$class;
     if (id === 'Date') return { ...schema, instanceOf: Date };
+    if (schema.$ref) seen.push(...emittedTypes);
     const source = id === undefined ? undefined : classes[id];
     if (!source) return mapChildren(schema, (child) => resolve(child, emittedTypes, inClass));
 
@@ -37,14 +39,9 @@ export function withConstructors(
       return { problem: notFound(source), not: {} };
     }
     seen.push(instanceOf);
-    const fields = mapChildren(rest, (child, [, field]) => {
-      const prototype = instanceOf?.prototype as object | undefined;
-      return resolve(
-        child,
-        [prototype && Reflect.getMetadata('design:type', prototype, String(field))],
-        inClass || !!instanceOf,
-      );
-    });
+    const fields = mapChildren(rest, (child, [, field]) =>
+      instanceOf ? resolve(child, declaredTypes(instanceOf, String(field)), true) : resolve(child, [], inClass),
+    );
     return instanceOf ? { ...fields, instanceOf } : fields;
   };
 
@@ -74,14 +71,24 @@ function findClass(source: SourceClass, emittedTypes: unknown[]): Constructor | 
 }
 
 /** The classes that class-validator knows by this name and with these fields. */
-function validatedClasses({ name, validated }: SourceClass): Constructor[] {
+function validatedClasses({ name, validated, packaged }: SourceClass): Constructor[] {
   const storage = (globalThis as { classValidatorMetadataStorage?: ValidatorStorage }).classValidatorMetadataStorage;
-  const wanted = [...validated].sort().join();
-  const fieldsOf = (rules: { propertyName: string }[]) =>
-    [...new Set(rules.map((rule) => rule.propertyName))].sort().join();
-  return [...(storage?.validationMetadatas ?? [])]
-    .filter(([target, rules]) => target.name === name && fieldsOf(rules) === wanted)
-    .map(([target]) => target);
+  return [...(storage?.validationMetadatas ?? [])].flatMap(([target, rules]) => {
+    if (target.name !== name) return [];
+    const fields = [...new Set(rules.map((rule) => rule.propertyName))];
+    const matches = fields.every((field) => validated.includes(field)) && (packaged || fields.length === validated.length);
+    return matches ? [target] : [];
+  });
+}
+
+/** The classes that a field's emitted type and its `@Type` name. */
+function declaredTypes(Class: Constructor, field: string): unknown[] {
+  const { typeFunction, options } = fieldsOf(Class).field(field).type ?? {};
+  return [
+    Reflect.getMetadata('design:type', Class.prototype as object, field),
+    typeFunction?.length === 0 ? typeFunction() : undefined,
+    ...(options?.discriminator?.subTypes.map(({ value }) => value) ?? []),
+  ];
 }
 
 /** Compilers drop an import that is used only as a type, so a parameter's class may never have been loaded. */

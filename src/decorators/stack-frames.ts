@@ -1,8 +1,11 @@
+import { findSourceMap } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
 /** Where something was called from. `Error.captureStackTrace` fills it, and it is formatted only if it is read. */
 export interface Site {
   stack?: string;
+/** The method as `@tool` met it, before any decorator above could wrap it. */
+method?: unknown;
 }
 
 export interface Frame {
@@ -22,8 +25,22 @@ export function sourceFrames(site: Site): Frame[] {
         file: place.startsWith('file:') ? fileURLToPath(place) : place,
         line: Number(line),
       }))
-      .filter(({ file }) => !/[\\/]node_modules[\\/]/.test(file));
+      .filter(({ file }) => !isInstalled(file) && !isBuilt(file));
     parsed.set(site, frames);
   }
   return frames;
+}
+
+export function isInstalled(file: string): boolean {
+  return /[\\/]node_modules[\\/]/.test(file);
+}
+
+/**
+ * With source maps on, compiled code's stacks name its sources too. Those are not what runs: they may have been edited
+ * since the build, and will be gone once it is deployed.
+ */
+function isBuilt(file: string): boolean {
+  const entry = process.argv[1];
+  if (!process.sourceMapsEnabled || !entry || isInstalled(entry) || /\.[cm]?tsx?$/.test(entry)) return false;
+  return [entry, `${entry}.js`].some((path) => findSourceMap(path)) && !findSourceMap(file);
 }

@@ -1,5 +1,6 @@
 import type { Constructor } from '../core/json.js';
 import type { StoredSignature } from '../schema/stored-signature.js';
+import { ownDeclarations } from './declarations.js';
 
 const EMITTED_TYPES = new Map<unknown, string>([
   [String, 'string'],
@@ -14,10 +15,14 @@ export function describeChange(
   method: string,
   signature: StoredSignature,
   sourceName: string,
+unwrapped?: unknown,
 ): string | undefined {
   const { written, parameters } = signature;
   const was = `(${written.map((name) => name || '{…}').join(', ')})`;
-  const code = String(Object.getOwnPropertyDescriptor(owner.prototype, method)?.value);
+  const current = String(Object.getOwnPropertyDescriptor(owner.prototype, method)?.value);
+  // What `@tool` met may be an ancestor's method, whose parameters are not this one's.
+  const isWrapped = !parameterNames(current, method) && ownDeclarations(owner.prototype as object)?.has(method);
+  const code = isWrapped ? String(unwrapped) : current;
   const names = parameterNames(code, method);
   if (names && !sameNames(names, written, () => isMinified(names, written, code, owner, sourceName))) {
     return `its parameters were ${was} and are now (${names.map((name) => name || '{…}').join(', ')})`;
@@ -26,7 +31,7 @@ export function describeChange(
   const emitted = Reflect.getOwnMetadata('design:paramtypes', owner.prototype as object, method) as
     unknown[] | undefined;
   if (!emitted || parameters.length !== written.length) return undefined;
-  // SWC also emits a type for a `this` parameter.
+  // Where the names can be seen they have been counted already, and SWC also emits a type for `this`.
   if (emitted.length !== written.length)
     return names ? undefined : `it had ${written.length} parameters, ${was}, and now has ${emitted.length}`;
   const changed = parameters.find(({ schema, rest }, index) => {

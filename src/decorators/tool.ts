@@ -68,7 +68,8 @@ export function tool(first?: string | ToolOptions, second?: ToolOptions): ToolDe
   const declaration = { options, site: captureSite(tool) };
   noteToolSite(declaration.site);
   return (target: object, key: string | DecoratorContext, descriptor?: PropertyDescriptor) => {
-    if (typeof key === 'object') declareStandard(target, key, declaration);
+    declaration.site.method = typeof key === 'object' ? target : descriptor?.value;
+if (typeof key === 'object') declareStandard(target, key, declaration);
     else declareLegacy(target, key, descriptor, declaration);
   };
 }

@@ -16,7 +16,7 @@ const REMEDIES: [RegExp, string][] = [
   [/Buffer|Array$|^Blob$|^File$/, 'Take a string, such as base64.'],
   [/^(String|Number|Boolean|Object)$/, 'Write the type in lower case.'],
 ];
-const INJECT = 'Take plain data, or fill it with the `inject` option.';
+const INJECT = 'Take plain data, or make it a parameter that the `inject` option fills.';
 
 /** Reads an interface, object literal, mapped type, intersection or class. */
 export function readObject(reader: TypeReader, type: ts.Type, shape: Written | undefined): OpenSchema {
@@ -55,7 +55,7 @@ export function readObject(reader: TypeReader, type: ts.Type, shape: Written | u
   const indexed = readIndexes(reader, type, shape, scope);
   const schema: OpenSchema = {
     type: 'object',
-    ...((Object.keys(properties).length > 0 || !indexed.additionalProperties) && { properties }),
+    ...((Object.keys(properties).length > 0 || Object.keys(indexed).length === 0) && { properties }),
     ...(required.length > 0 && { required }),
     // A result may have more fields than its type lists.
     ...(markClass && { additionalProperties: false }),

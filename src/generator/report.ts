@@ -61,7 +61,7 @@ function describeClass(
 ): SourceClass {
   const file = declaration.getSourceFile();
   const name = nameOf(declaration);
-  const validated = declaration.members.filter((member) => validatorDecorator(checker, member));
+  const validated = declaration.members.filter((member) => member.name && (file.isDeclarationFile || validatorDecorator(checker, member)));
   const [exported, nested] = exportPath(checker, checker.getSymbolAtLocation(file), declaration) ?? [];
   // Loading a file may give a second copy of its class, which only `instanceof` could tell from the first.
   const isCompared = sources.some(({ text }) => text.includes(`instanceof ${name}`));
@@ -70,7 +70,8 @@ function describeClass(
     name,
     file: resolve(file.fileName),
     validated: validated.map((member) => (member.name as ts.Identifier).text),
-    plain: isPlainClass(checker, declaration),
+    packaged: file.isDeclarationFile,
+plain: isPlainClass(checker, declaration),
     loadable: isLoadable ? exported : undefined,
   };
 }

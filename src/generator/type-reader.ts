@@ -1,7 +1,7 @@
 import type { Constructor, JsonSchema } from '../core/json.js';
 import type { TypeSchema } from '../schema/signature.js';
 import type { ClassMarker, OpenSchema } from '../schema/stored-signature.js';
-import { Unrepresentable, isAbsent, isUnresolved, leafSchema, objectFlags, ts } from './compiler.js';
+import { Unrepresentable, isAbsent, isUnresolved, leafSchema, membersOf, objectFlags, ts } from './compiler.js';
 import { literalValue } from './default-value.js';
 import { annotate } from './keywords.js';
 import { readObject } from './read-object.js';
@@ -16,7 +16,7 @@ const MAX_TYPES = 20_000;
 const MAX_DEPTH = 64;
 const { TypeFlags } = ts;
 const LEAF =
-  TypeFlags.String | TypeFlags.Number | TypeFlags.Boolean | TypeFlags.Null | TypeFlags.Literal | TypeFlags.NonPrimitive;
+  TypeFlags.String | TypeFlags.Number | TypeFlags.Null | TypeFlags.Literal | TypeFlags.NonPrimitive;
 
 /** Turns the types of one signature into schemas, which share their `$defs`. */
 export class TypeReader {
@@ -141,8 +141,7 @@ export class TypeReader {
 
   private readComposite(type: ts.Type, shape: Written | undefined): OpenSchema {
     const { checker } = this;
-    if (type.flags & TypeFlags.Boolean) return leafSchema(checker, type);
-    if (type.isUnion()) return readUnion(this, type.types, shape);
+    if (type.flags & TypeFlags.Union) return readUnion(this, membersOf(type), shape);
     if (dependsOnParameter(checker, type)) return this.leaveOpen(type);
     if (type.isIntersection()) {
       // The other members of `string & { __brand: 'Id' }` exist only for the compiler.

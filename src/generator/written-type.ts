@@ -35,7 +35,7 @@ export function unwrap(checker: ts.TypeChecker, start: Written): Written & { com
       seen.add(alias);
       if (!alias.getSourceFile().hasNoDefaultLib) comments.unshift(commentOf(alias));
       if (/^[iI]nteger$/.test(alias.name.text)) comments.unshift({ tags: [['integer', '']] });
-      scope = bind(checker, alias.typeParameters, node as ts.TypeReferenceNode, scope);
+      scope = bind(checker, alias.typeParameters, node, scope);
       node = alias.type;
     } else {
       const inner = transparentlyInside(node);
@@ -130,8 +130,9 @@ export function writtenOrder(checker: ts.TypeChecker, start: Written | undefined
     } else if (ts.isEnumMember(node)) {
       mention(checker.getConstantValue(node));
       visit(node.name, scope);
-    } else if (ts.isIdentifier(node)) {
-      if ((node.parent as ts.NamedDeclaration).name === node) return void mention(node.text);
+    } else if (ts.isIdentifier(node) && (node.parent as ts.NamedDeclaration).name === node) {
+mention(node.text);
+} else if (ts.isIdentifier(node)) {
       const symbol = symbolAt(checker, node);
       const argument = symbol && scope.get(symbol);
       if (argument) return visit(argument.node, argument.scope);

@@ -40,8 +40,9 @@ export interface SourceToolset {
 export interface SourceClass {
   name: string;
   file: string;
-  /** Its own fields that have class-validator decorators. */
+  /** Its own fields that have class-validator decorators. For a package's class, all that may have. */
   validated: string[];
+  packaged: boolean;
   /** It has nothing but bare fields, so a plain object can stand in for an instance. */
   plain: boolean;
   /** Its export's name, when loading its file again would do nothing but declare things. */

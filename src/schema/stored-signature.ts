@@ -101,7 +101,8 @@ export function instantiate(base: StoredSignature, own: StoredSignature): Stored
     return JSON.stringify(parameter.schema).includes('"$generic"') ? closed : parameter;
   });
   const $defs = own.$defs && mapValues(own.$defs, (closed, name) => fill(base.$defs?.[name] ?? closed, closed));
-  return { ...own, summary: base.summary, written: base.written, parameters, $defs };
+  const { summary, written, returns = own.returns } = base;
+return { ...own, summary, written, returns, parameters, $defs: (base.$defs ?? $defs) && { ...base.$defs, ...$defs } };
 }
 
 function childAt(schema: TypeSchema, [keyword, key]: [string, (string | number)?]): TypeSchema | undefined {
