@@ -75,7 +75,8 @@ function visit(value: unknown, walk: Walk): void {
   if (typeof value !== 'object' || value === null || walk.seen.has(value) || ArrayBuffer.isView(value)) return;
   walk.seen.add(value);
   const Class = (Object.getPrototypeOf(value) as object | null)?.constructor as Constructor | undefined;
-  const fields = typeof Class === 'function' && Class !== Object && Class !== Array ? fieldsOf(Class) : undefined;
+  const fields =
+    typeof Class === 'function' && Class !== Object && Class !== Array && Class !== Date ? fieldsOf(Class) : undefined;
   if (Class && fields?.validated) {
     for (const field of fields.decorated) checkField(field, value as Record<string, unknown>, Class.name, walk);
     return;

@@ -78,18 +78,22 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
   }
 
   function forObject(
-    { properties = {}, additionalProperties, instanceOf }: TypeSchema,
+    { properties = {}, patternProperties = {}, additionalProperties, instanceOf }: TypeSchema,
     kept: readonly string[],
   ): Make | undefined {
     const named = new Map(Object.entries(properties).map(([key, property]) => [key, compile(property)]));
     const rest = compile(additionalProperties);
-    if (!instanceOf && !rest && ![...named.values()].some(Boolean)) return undefined;
+    const patterned = Object.entries(patternProperties as Record<string, TypeSchema>).map(([pattern, property]) => ({
+      pattern: new RegExp(pattern, 'u'),
+      make: compile(property),
+    }));
+    if (!instanceOf && ![rest, ...named.values(), ...patterned.map(({ make }) => make)].some(Boolean)) return undefined;
+    const makerFor = (key: string) =>
+      named.has(key) ? named.get(key) : (patterned.find(({ pattern }) => pattern.test(key)) ?? { make: rest }).make;
     for (const key of kept) named.set(key, undefined);
     return (json, progress) => {
       if (!isRecord(json)) return json;
-      const entries = Object.keys(json).map(
-        (key) => [key, at(key, named.has(key) ? named.get(key) : rest, json[key], progress)] as const,
-      );
+      const entries = Object.keys(json).map((key) => [key, at(key, makerFor(key), json[key], progress)] as const);
       return instanceOf ? new Map(entries) : Object.fromEntries(entries);
     };
   }
@@ -132,7 +136,7 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
     if (node.fields && node.instanceOf) return forClass(node, node.instanceOf);
     const branches = node.anyOf ?? node.oneOf;
     if (branches) return forUnion(branches);
-    return (node.items ?? node.prefixItems) ? forArray(node) : forObject(node, kept);
+    return (node.prefixItems ?? node.items) ? forArray(node) : forObject(node, kept);
   }
 
   return compile(root, injected);

@@ -1,8 +1,9 @@
+import { ToolwrightError } from '../../core/errors.js';
 import type { Constructor } from '../../core/json.js';
 import type { TypeSchema } from '../signature.js';
 import { mapSubschemas, resolveRef, unionOf } from '../subschemas.js';
 import { classSchema } from './class-schema.js';
-import type { ClassNode } from './declared-type.js';
+import type { ClassNode } from './declared-classes.js';
 
 /** A class being resolved. It gets a name once something inside it refers back to it. */
 interface Visit {
@@ -63,6 +64,10 @@ export function resolveClasses(type: TypeSchema, place: string, omit: readonly s
   function resolve(node: TypeSchema): TypeSchema {
     const Class = classOf(node);
     if (Class) return resolveClass(node, Class);
+    for (const [name, { problem }] of Object.entries<TypeSchema>(node.properties ?? {})) {
+      if (problem)
+        throw new ToolwrightError('unsupported_type', `${place}: ${name} cannot be shown to a model: ${problem}`);
+    }
     const target = node.$ref === undefined ? undefined : resolveRef(node.$ref, type);
     const name = Object.entries(type.$defs ?? {}).find(([, definition]) => definition === target)?.[0];
     if (target && name !== undefined && !definitions.has(name)) {
