@@ -1,0 +1,75 @@
+import type { Json } from '../../src/index.js';
+
+export interface SqlLimits {
+  /** The most rows in a result; 200 by default. */
+  maxRows: number;
+  /** The most bytes in a result, as JSON; 40,000 by default. */
+  maxBytes: number;
+  /** The most characters of one value; 2,000 by default. */
+  maxValueLength: number;
+  /** How long a query may run; 10 seconds by default. */
+  timeoutMs: number;
+  /** The most memory SQLite may use for a query; 256 MiB by default. */
+  maxMemoryBytes: number;
+  /** The most queries that run at once; 4 by default. Others wait their turn. */
+  maxConnections: number;
+}
+
+export interface SqlAccess {
+  /** The only tables and views that the model may see and read. By default, all of the application's. */
+  tables?: readonly string[];
+  /** Functions to allow besides those known only to compute. Whatever they can reach, the model can. */
+  functions?: readonly string[];
+}
+
+export interface Table {
+  /** As it is written in a query: quoted, and with its schema, where that is needed. */
+  name: string;
+  columns: string[];
+}
+
+export interface Column {
+  name: string;
+  type: string;
+  nullable: boolean;
+  comment?: string;
+  samples?: Json[];
+}
+
+export interface TableDescription {
+  name: string;
+  comment?: string;
+  columns: Column[];
+  primaryKey: string[];
+  foreignKeys: { columns: string[]; table: string; references: string[] }[];
+  /** Says what was left out. */
+  note?: string;
+}
+
+export interface QueryResult {
+  columns: string[];
+  /** Each row has one value for each of `columns`, in order. */
+  rows: Json[][];
+  /** Says what was left out. */
+  note?: string;
+}
+
+export interface Rows extends Omit<QueryResult, 'note'> {
+  /** Further rows were dropped for their size. */
+  overflowed?: boolean;
+}
+
+/** A session with one database, which does one thing at a time and never shows what `SqlAccess` hides. */
+export interface Connection {
+  readonly alive: boolean;
+  /** Finishes setting up, and checks the allow-list. */
+  start(): Promise<void>;
+  tables(): Promise<Table[]>;
+  describe(table: Table): Promise<TableDescription>;
+  /** Gives more than the row or byte limit only when there is more, and then not by much. */
+  query(sql: string, limits: SqlLimits): Promise<Rows>;
+  /** Whether this connection keeps the process running. */
+  keepAlive(on: boolean): void;
+  /** Also stops whatever is running. */
+  close(): Promise<void>;
+}

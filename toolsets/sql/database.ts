@@ -1,0 +1,78 @@
+import { resolve } from 'node:path';
+import { ToolError, registerSecret } from '../../src/index.js';
+import type { Connection, QueryResult, SqlLimits, TableDescription } from './connection.js';
+import { unknownTable } from './errors.js';
+import { findTable } from './names.js';
+import { checkedLimits, type SqlToolsOptions } from './options.js';
+import { Pool } from './pool.js';
+import { connectPostgres } from './postgres/connection.js';
+import { limitDescription, limitRows, pageOfTables, withSamples, type TableList } from './results.js';
+import { connectSqlite } from './sqlite/connection.js';
+
+const SAMPLE_ROWS = 50;
+const SAMPLE_LENGTH = 60;
+const SAMPLE_TIMEOUT_MS = 2_000;
+
+/**
+ * A guarded, read-only view of a database: what `SqlTools` and its subclasses query. It connects on first use.
+ *
+ * @example
+ * const { rows } = await this.database.query('SELECT count(*) FROM orders', ctx.signal);
+ */
+export class SqlDatabase {
+  readonly dialect: 'SQLite' | 'PostgreSQL';
+  readonly limits: Readonly<SqlLimits>;
+  private readonly pool: Pool;
+
+  constructor(options: SqlToolsOptions) {
+    const limits = (this.limits = checkedLimits(options));
+    const { sqlite = '', postgres, tables, functions } = options;
+    const access = structuredClone({ tables, functions });
+    const path = resolve(sqlite);
+    if (postgres) registerSecret(postgres);
+    this.dialect = postgres ? 'PostgreSQL' : 'SQLite';
+    const connect = () => (postgres ? connectPostgres(postgres, access) : connectSqlite(path, access, limits));
+    this.pool = new Pool(connect, limits.maxConnections);
+  }
+
+  async tables(page = 1, signal?: AbortSignal): Promise<TableList> {
+    return pageOfTables(this.dialect, await this.use((connection) => connection.tables(), signal), page, this.limits);
+  }
+
+  async describe(name: string, signal?: AbortSignal): Promise<TableDescription> {
+    const description = await this.use(async (connection) => {
+      const tables = await connection.tables();
+      const table = findTable(name.trim(), tables);
+      if (!table) throw unknownTable(name, tables);
+      return connection.describe(table);
+    }, signal);
+    return limitDescription(await this.sample(description, signal), this.limits);
+  }
+
+  async query(sql: string, signal?: AbortSignal): Promise<QueryResult> {
+    return limitRows(await this.use((connection) => connection.query(sql, this.limits), signal), this.limits);
+  }
+
+  /** Waits for running queries, then closes every connection. A later query opens a new one. */
+  close(): Promise<void> {
+    return this.pool.close();
+  }
+
+  /** A view too slow to sample is still worth describing. */
+  private async sample(table: TableDescription, signal?: AbortSignal): Promise<TableDescription> {
+    const timeoutMs = Math.min(SAMPLE_TIMEOUT_MS, this.limits.timeoutMs);
+    const maxValueLength = Math.min(SAMPLE_LENGTH, this.limits.maxValueLength);
+    const limits = { ...this.limits, maxRows: SAMPLE_ROWS, maxValueLength, timeoutMs };
+    const read = (connection: Connection) => connection.query(`SELECT * FROM ${table.name}`, limits);
+    try {
+      return withSamples(table, await this.pool.use(read, timeoutMs, signal));
+    } catch (error) {
+      if (!(error instanceof ToolError) || signal?.aborted) throw error;
+      return { ...table, note: `No samples: ${error.message}` };
+    }
+  }
+
+  private use<T>(work: (connection: Connection) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.pool.use(work, this.limits.timeoutMs, signal);
+  }
+}

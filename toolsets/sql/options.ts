@@ -1,0 +1,45 @@
+import { ToolwrightError } from '../../src/index.js';
+import type { SqlAccess, SqlLimits } from './connection.js';
+
+export type SqlToolsOptions = SqlAccess &
+  Partial<SqlLimits> &
+  (
+    | { /** The path of a SQLite file. */ sqlite: string; postgres?: undefined }
+    | { /** A `postgres://` URL. */ postgres: string; sqlite?: undefined }
+  );
+
+const DEFAULT_LIMITS: SqlLimits = {
+  maxRows: 200,
+  maxBytes: 40_000,
+  maxValueLength: 2_000,
+  timeoutMs: 10_000,
+  maxMemoryBytes: 256 * 2 ** 20,
+  maxConnections: 4,
+};
+
+/** What timers and both databases can take; a larger limit, such as `Infinity`, means this. */
+const CEILINGS: Partial<SqlLimits> = { timeoutMs: 2 ** 31 - 2_000, maxValueLength: 2 ** 28 };
+
+const invalid = (problem: string) => new ToolwrightError('invalid_sql_options', `SqlTools: ${problem}.`);
+
+/** Checks the options, and gives their limits with the defaults filled in. */
+export function checkedLimits(options: SqlToolsOptions): SqlLimits {
+  if (!options.sqlite === !options.postgres) {
+    throw invalid('give either { sqlite: path } or { postgres: url }. If it comes from the environment, is it set?');
+  }
+  // A misspelt `tables` would otherwise open the whole database.
+  const known = ['sqlite', 'postgres', 'tables', 'functions', ...Object.keys(DEFAULT_LIMITS)];
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown) throw invalid(`there is no option "${unknown}". The options are ${known.join(', ')}`);
+  for (const key of ['tables', 'functions'] as const) {
+    if (options[key] !== undefined && !Array.isArray(options[key])) throw invalid(`${key} must be an array of names`);
+  }
+
+  const limits = { ...DEFAULT_LIMITS };
+  for (const key of Object.keys(limits) as (keyof SqlLimits)[]) {
+    const value = options[key] ?? limits[key];
+    if (!(value >= 1)) throw invalid(`${key} must be a number from 1 up, not ${value}`);
+    limits[key] = Math.min(Math.floor(value), CEILINGS[key] ?? 2 ** 40);
+  }
+  return limits;
+}

@@ -1,0 +1,92 @@
+import type { Table, TableDescription } from '../connection.js';
+import { unknownAllowedTable } from '../errors.js';
+import { quoteName, quoteText } from '../names.js';
+import { ifInvalid, type SqliteProcess } from './process.js';
+
+export interface SqliteTable extends Table {
+  storedName: string;
+  hasRowid: boolean;
+  /** The statement that made it, if it is a virtual table. */
+  virtual?: string;
+}
+
+export interface Catalog {
+  tables: SqliteTable[];
+  /** Of every table and view, hidden ones too, folded. */
+  names: Set<string>;
+}
+
+/** SQLite ignores the case of ASCII letters only. */
+export const fold = (name: string): string => name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+
+const TABLES = `
+  SELECT list.name, list.type, list.wr, master.sql
+  FROM pragma_table_list list JOIN sqlite_master master ON master.name = list.name AND master.type IN ('table', 'view')
+  WHERE list.schema = 'main' AND list.name NOT LIKE 'sqlite!_%' ESCAPE '!'
+  ORDER BY list.name`;
+
+/** Generated columns count; a virtual table's hidden ones do not. */
+const columnsOf = (table: string) => `FROM pragma_table_xinfo(${quoteText(table)}) WHERE hidden <> 1`;
+
+export async function readCatalog(sqlite: SqliteProcess, allowed?: readonly string[]): Promise<Catalog> {
+  const all = (await sqlite.send({ on: 'file', rowsOf: TABLES })) as [string, string, bigint, string][];
+  const names = new Set(all.map(([name]) => fold(name)));
+  const missing = allowed?.find((name) => !names.has(fold(name)));
+  if (missing !== undefined) throw unknownAllowedTable(missing);
+
+  const wanted = allowed && new Set(allowed.map(fold));
+  const visible = all.filter(([name, type]) => wanted?.has(fold(name)) ?? type !== 'shadow');
+  const tables = await Promise.all(
+    visible.map(async ([storedName, type, withoutRowid, sql]) => {
+      const columns = await sqlite
+        .send({ on: 'file', rowsOf: `SELECT name ${columnsOf(storedName)}` })
+        .catch(ifInvalid([]));
+      return {
+        storedName,
+        name: await spelling(sqlite, storedName),
+        columns: columns.flat() as string[],
+        hasRowid: type !== 'view' && !withoutRowid,
+        virtual: type === 'virtual' ? sql : undefined,
+      };
+    }),
+  );
+  // A broken view, or a table that needs an absent extension, is left out and spoils nothing else.
+  return { names, tables: tables.filter((table) => table.columns.length > 0) };
+}
+
+/** Asks SQLite whether a name is a keyword, as `order` is. */
+async function spelling(sqlite: SqliteProcess, name: string): Promise<string> {
+  if (!/^[a-z_]\w*$/i.test(name)) return quoteName(name);
+  const parsed = sqlite.send({ on: 'file', columnsOf: `WITH ${name} AS (SELECT 1) SELECT 1` });
+  return parsed.then(() => name, ifInvalid(quoteName(name)));
+}
+
+export async function describe(sqlite: SqliteProcess, table: SqliteTable, catalog: Catalog): Promise<TableDescription> {
+  const rows = async <Row>(rowsOf: string) => (await sqlite.send({ on: 'file', rowsOf })) as Row[];
+  const keyOf = async ({ storedName }: SqliteTable) =>
+    (await rows<[string]>(`SELECT name ${columnsOf(storedName)} AND pk ORDER BY pk`)).flat();
+
+  const primaryKey = await keyOf(table);
+  const columns = await rows<[string, string, bigint]>(`SELECT name, type, "notnull" ${columnsOf(table.storedName)}`);
+  const isRowid = (name: string, type: string) =>
+    primaryKey.length === 1 && primaryKey[0] === name && type === 'INTEGER';
+
+  const links = await rows<[string, string, string]>(`
+    SELECT "table", json_group_array("from" ORDER BY seq), json_group_array("to" ORDER BY seq)
+    FROM pragma_foreign_key_list(${quoteText(table.storedName)}) GROUP BY id ORDER BY id DESC`);
+  const foreignKeys: TableDescription['foreignKeys'] = [];
+  for (const [parentName, from, to] of links) {
+    const parent = catalog.tables.find(({ storedName }) => fold(storedName) === fold(parentName));
+    if (!parent) continue;
+    const named = JSON.parse(to) as (string | null)[];
+    const references = named.every((name) => name !== null) ? named : await keyOf(parent);
+    foreignKeys.push({ columns: JSON.parse(from) as string[], table: parent.name, references });
+  }
+
+  return {
+    name: table.name,
+    columns: columns.map(([name, type, notNull]) => ({ name, type, nullable: !notNull && !isRowid(name, type) })),
+    primaryKey,
+    foreignKeys,
+  };
+}
