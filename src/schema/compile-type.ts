@@ -1,6 +1,5 @@
-import { type JsonSchema, type MaybePromise, isPromise, isRecord } from '../core/json.js';
+import { type Json, type JsonSchema, type MaybePromise, andThen, isRecord } from '../core/json.js';
 import type { Checked, Issue } from '../core/tool.js';
-import { compileTest } from './dto/ajv.cjs';
 import { checkRules } from './dto/check.js';
 import type { ResolvedClass } from './dto/class-schema.js';
 import { type Progress, compileMaker } from './dto/construct.js';
@@ -8,6 +7,7 @@ import { type Progress, compileMaker } from './dto/construct.js';
 import { resolveClasses } from './dto/resolve.js';
 import type { TypeSchema } from './signature.js';
 import { mapSubschemas, mapValues } from './subschemas.js';
+import { createValidator } from './validation/validator.js';
 
 export { isDto } from './dto/fields.js';
 
@@ -44,8 +44,8 @@ export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptio
   if (built.length === 0) return { schema };
 
   const make = compileMaker(resolved, omit, (branch) => {
-    let test: ((json: unknown) => boolean) | undefined;
-    return (json) => (test ??= compileTest({ ...toJsonSchema(branch), $defs: schema.$defs }))(json);
+    const validator = createValidator({ ...toJsonSchema(branch), $defs: schema.$defs });
+    return (json) => validator.verify(json as Json).issues.length === 0;
   });
   const hasClasses = built.some(({ fields }) => fields);
   const hasTransforms = built.some(({ fields = [] }) => [...fields].some(([, field]) => field.transform));
@@ -57,7 +57,7 @@ export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptio
     const conclude = (broken: Issue[]): Checked<unknown> =>
       progress.issues.length + broken.length > 0 ? { issues: [...progress.issues, ...broken] } : { value };
     const broken = hasClasses ? checkRules(value, isRecord(json) ? omit.map((name) => json[name]) : []) : [];
-    return isPromise(broken) ? broken.then(conclude) : conclude(broken);
+    return andThen(broken, conclude);
   }
   return { schema, build };
 }

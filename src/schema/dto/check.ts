@@ -1,5 +1,6 @@
 import { type Constructor, type MaybePromise, isPromise } from '../../core/json.js';
 import type { Issue } from '../../core/tool.js';
+import { MAX_ISSUES } from '../issues.js';
 import { memoise } from '../memoise.js';
 import { type Field, fieldsOf } from './fields.js';
 import { meaningOf } from './keywords.js';
@@ -31,7 +32,7 @@ function entriesOf(value: unknown): Iterable<[string | number, unknown]> | undef
 function apply(rule: Rule, value: unknown, args: RuleArguments, walk: Walk): void {
   // `@IsDateString() at: Date` is common, and means the text that the date was made from.
   const passed = rule.validator().validate(value instanceof Date && checksText(rule) ? value.toJSON() : value, args);
-  if (passed === true) return;
+  if (passed === true || (!passed && walk.issues.length >= MAX_ISSUES)) return;
   const path = [...walk.path];
   const issue = () => ({ path, message: value === undefined ? 'is required' : failureOf(rule, args) });
   if (isPromise(passed)) walk.waiting.push(Promise.resolve(passed).then((valid) => (valid ? undefined : issue())));

@@ -64,7 +64,10 @@ export function resolveClasses(type: TypeSchema, place: string, omit: readonly s
   function resolve(node: TypeSchema): TypeSchema {
     const Class = classOf(node);
     if (Class) return resolveClass(node, Class);
-    for (const [name, { problem }] of Object.entries<TypeSchema>(node.properties ?? {})) {
+    for (const [name, { problem }] of [
+      ...Object.entries<TypeSchema>(node.properties ?? {}),
+      ['a value', node] as const,
+    ]) {
       if (problem)
         throw new ToolwrightError('unsupported_type', `${place}: ${name} cannot be shown to a model: ${problem}`);
     }

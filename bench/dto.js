@@ -1,0 +1,102 @@
+// CPU time to turn valid JSON into a validated DTO. Run: npm run build && node bench/dto.js
+import 'reflect-metadata';
+import { Type, plainToInstance } from 'class-transformer';
+import * as is from 'class-validator';
+import assert from 'node:assert/strict';
+import { z } from 'zod';
+import { contractOf } from '../dist/esm/src/schema/contract.js';
+
+/** What TypeScript emits for a class with these decorated fields. */
+function decorate(Class, fields) {
+  for (const [name, decorators] of Object.entries(fields)) Reflect.decorate(decorators, Class.prototype, name);
+}
+
+class Address {
+  street;
+  city;
+  zip;
+}
+decorate(Address, { street: [is.IsString(), is.MinLength(2)], city: [is.IsString()], zip: [is.Matches(/^\d{5}$/)] });
+
+class Order {
+  customer;
+  quantity;
+  priority;
+  gift;
+  tags;
+  address;
+}
+decorate(Order, {
+  customer: [is.IsString(), is.Length(1, 40)],
+  quantity: [is.IsInt(), is.Min(1), is.Max(100)],
+  priority: [is.IsIn(['low', 'high'])],
+  gift: [is.IsOptional(), is.IsBoolean()],
+  tags: [is.IsArray(), is.IsString({ each: true })],
+  address: [is.IsObject(), is.ValidateNested(), Type(() => Address)],
+});
+
+class Batch {
+  orders;
+}
+decorate(Batch, { orders: [is.ValidateNested({ each: true }), Type(() => Order)] });
+
+const zodOrder = z.strictObject({
+  customer: z.string().min(1).max(40),
+  quantity: z.int().min(1).max(100),
+  priority: z.enum(['low', 'high']),
+  gift: z.boolean().optional(),
+  tags: z.array(z.string()),
+  address: z.strictObject({ street: z.string().min(2), city: z.string(), zip: z.string().regex(/^\d{5}$/) }),
+});
+const zodBatch = z.strictObject({ orders: z.array(zodOrder) });
+
+const order = (index) => ({
+  customer: `Acme ${index}`,
+  quantity: 3,
+  priority: 'high',
+  ...(index % 2 === 1 && { gift: true }),
+  tags: ['a', 'b'],
+  address: { street: 'Main 1', city: 'Ulm', zip: '89073' },
+});
+const batch = (length) => ({ orders: Array.from({ length }, (_, index) => order(index)) });
+
+/** The best of five rounds, in microseconds a call. */
+function time(run) {
+  const round = (calls) => {
+    const start = process.cpuUsage();
+    for (let call = 0; call < calls; call++) assert(run());
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / calls;
+  };
+  let calls = 1;
+  while (round(calls) * calls < 60_000) calls *= 2;
+  return Number(Math.min(...Array.from({ length: 5 }, () => round(calls))).toPrecision(3));
+}
+
+function compare(Class, schema, json) {
+  const contract = contractOf(Class, { place: 'bench' });
+  const strictly = { whitelist: true, forbidNonWhitelisted: true };
+  return {
+    toolwright: time(() => 'value' in contract.parse(json)),
+    'of which building': time(() => 'value' in contract.build(json)),
+    'class-validator': time(() => is.validateSync(plainToInstance(Class, json), strictly).length === 0),
+    zod: time(() => schema.safeParse(json).success),
+  };
+}
+
+const rows = {
+  '9 fields': compare(Order, zodOrder, order(1)),
+  '9 fields, one left out': compare(Order, zodOrder, order(0)),
+  '100 of them': compare(Batch, zodBatch, batch(100)),
+  '1,000 of them': compare(Batch, zodBatch, batch(1000)),
+};
+for (let count = 0; count < 5000; count++)
+  decorate(
+    class {
+      name;
+    },
+    { name: [is.IsString()] },
+  );
+rows['9 fields, among 5,000 classes'] = compare(Order, zodOrder, order(1));
+console.log(`Microseconds of CPU a call, Node ${process.version}`);
+console.table(rows);
