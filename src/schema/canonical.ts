@@ -1,5 +1,5 @@
 import { isRecord, type JsonSchema } from '../core/json.js';
-import { mapSubschemas, resolveRef } from './dialects/subschemas.js';
+import { mapSubschemas, resolveRef } from './subschemas.js';
 
 /** Inlining can grow a schema exponentially, and some come from other people's servers. */
 const MAX_NODES = 50_000;
