@@ -14,14 +14,15 @@ export default {
   testRegex: suite ? `\\.${suite}\\.test\\.ts$` : '(?<!\\.slow|\\.live)\\.test\\.ts$',
   testPathIgnorePatterns: ['/node_modules/', '/fixtures/'],
   modulePathIgnorePatterns: ['/fixtures/.*/package\\.json$'],
-  extensionsToTreatAsEsm: ['.ts'],
-  moduleFileExtensions: ['js', 'ts', 'cjs', 'cts', 'mjs', 'json', 'node'],
+  extensionsToTreatAsEsm: ['.ts', '.mts'],
+  moduleFileExtensions: ['js', 'ts', 'cjs', 'cts', 'mjs', 'mts', 'json', 'node'],
   moduleNameMapper: {
     '^toolwright$': '<rootDir>/src/index.ts',
     '^toolwright/toolsets/(\\w+)$': '<rootDir>/toolsets/$1/index.ts',
     '^toolwright/(\\w+)$': '<rootDir>/src/$1/index.ts',
     '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts'],
     '^(\\.{1,2}/.*)\\.cjs$': ['$1.cjs', '$1.cts'],
+    '^(\\.{1,2}/.*)\\.mjs$': ['$1.mjs', '$1.mts'],
   },
-  transform: { '\\.c?ts$': ['@swc/jest', { jsc }] },
+  transform: { '\\.[cm]?ts$': ['@swc/jest', { jsc }] },
 };
