@@ -84,6 +84,8 @@ function compare(Class, schema, json) {
   };
 }
 
+// The first measurement would include compiling.
+compare(Order, zodOrder, order(1));
 const rows = {
   '9 fields': compare(Order, zodOrder, order(1)),
   '9 fields, one left out': compare(Order, zodOrder, order(0)),

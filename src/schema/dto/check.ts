@@ -1,11 +1,11 @@
 import { type Constructor, type MaybePromise, isPromise } from '../../core/json.js';
 import type { Issue } from '../../core/tool.js';
 import { MAX_ISSUES } from '../issues.js';
-import { memoise } from '../memoise.js';
-import { type Field, fieldsOf } from './fields.js';
+import { type FieldPlan, type RulePlan, planOf } from './check-plan.js';
+import { fieldsOf } from './fields.js';
 import { meaningOf } from './keywords.js';
 import { failureOf } from './messages.js';
-import type { Rule, RuleArguments } from './rules.js';
+import type { RuleArguments } from './rules.js';
 
 export type Path = (string | number)[];
 
@@ -14,79 +14,93 @@ interface Walk {
   path: Path;
   issues: Issue[];
   waiting: Promise<Issue | undefined>[];
-  /** Transforms and initialisers can make cycles, and injected values are not ours to enter. */
-  seen: Set<unknown>;
+  /** Injected values, which are not ours to enter. */
+  skipped: readonly unknown[];
+  /** The objects met far from the root, where a cycle from a transform or an initialiser would lead. */
+  seen: Set<object> | undefined;
 }
 
-const checksText = memoise((rule: Rule) => {
-  const shape = meaningOf(rule)?.shape;
-  return shape?.type === 'string' && !shape.instanceOf;
-});
+const SHALLOW = 4;
 
+const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+/** The elements of an array, set or map, with their keys. */
 function entriesOf(value: unknown): Iterable<[string | number, unknown]> | undefined {
   if (Array.isArray(value)) return value.entries();
   if (value instanceof Set) return [...value].entries();
   return value instanceof Map ? (value as Map<string, unknown>) : undefined;
 }
 
-function apply(rule: Rule, value: unknown, args: RuleArguments, walk: Walk): void {
-  // `@IsDateString() at: Date` is common, and means the text that the date was made from.
-  const passed = rule.validator().validate(value instanceof Date && checksText(rule) ? value.toJSON() : value, args);
-  if (passed === true || (!passed && walk.issues.length >= MAX_ISSUES)) return;
-  const path = [...walk.path];
-  const issue = () => ({ path, message: value === undefined ? 'is required' : failureOf(rule, args) });
-  if (isPromise(passed)) walk.waiting.push(Promise.resolve(passed).then((valid) => (valid ? undefined : issue())));
-  else if (!passed) walk.issues.push(issue());
+/** `@IsDateString() at: Date` is common, and means the text that the date was made from. */
+function passesAsText(value: unknown, { rule, test }: RulePlan, args: RuleArguments): boolean {
+  const shape = value instanceof Date ? meaningOf(rule)?.shape : undefined;
+  return shape?.type === 'string' && !shape.instanceOf && test((value as Date).toJSON(), args) === true;
 }
 
-function checkField(field: Field, object: Record<string, unknown>, targetName: string, walk: Walk): void {
-  const { property } = field;
+function apply(
+  plan: RulePlan,
+  value: unknown,
+  args: RuleArguments,
+  name: string,
+  key: Path[0] | undefined,
+  walk: Walk,
+): void {
+  const verdict = plan.test(value, args);
+  if (verdict === true || passesAsText(value, plan, args)) return;
+  const path = [...walk.path, name, ...(key === undefined ? [] : [key])];
+  const issue = () => ({ path, message: value === undefined ? 'is required' : failureOf(plan.rule, args) });
+  if (isPromise(verdict)) walk.waiting.push(Promise.resolve(verdict).then((valid) => (valid ? undefined : issue())));
+  else if (!verdict && walk.issues.length < MAX_ISSUES) walk.issues.push(issue());
+}
+
+function checkField(field: FieldPlan, object: Record<string, unknown>, targetName: string, walk: Walk): void {
+  const { property, name } = field;
   const value = object[property];
   for (const condition of field.conditions) if (!condition(object, value)) return;
-  walk.path.push(field.name);
-  for (const rule of field.rules) {
-    if (rule.validateIf && !rule.validateIf(object, value)) continue;
-    const args = { targetName, property, object, value, constraints: rule.constraints };
-    const elements = rule.each ? entriesOf(value) : undefined;
-    if (!elements) apply(rule, value, args, walk);
-    else {
-      for (const [key, element] of elements) {
-        walk.path.push(key);
-        apply(rule, element, args, walk);
-        walk.path.pop();
-      }
-    }
+  for (const plan of field.rules) {
+    if (plan.validateIf && !plan.validateIf(object, value)) continue;
+    const args = { targetName, property, object, value, constraints: plan.constraints };
+    const elements = plan.each ? entriesOf(value) : undefined;
+    if (elements) for (const [key, element] of elements) apply(plan, element, args, name, key, walk);
+    else apply(plan, value, args, name, undefined, walk);
   }
-  if (field.nested && value !== undefined) requireObjects(value, walk);
-  visit(value, walk);
-  walk.path.pop();
+  enter(name, value, field.nested && value !== undefined, walk);
 }
 
-function requireObjects(value: unknown, walk: Walk): void {
-  if (typeof value !== 'object' || value === null)
-    walk.issues.push({ path: [...walk.path], message: 'must be an object' });
-  for (const [key, element] of entriesOf(value) ?? []) {
+/** @param nested `@ValidateNested` wants an object here, or a collection of them. */
+function enter(key: string | number, value: unknown, nested: boolean, walk: Walk): void {
+  if (isObject(value)) {
     walk.path.push(key);
-    requireObjects(element, walk);
+    visit(value, nested, walk);
     walk.path.pop();
+  } else if (nested && walk.issues.length < MAX_ISSUES) {
+    walk.issues.push({ path: [...walk.path, key], message: 'must be an object' });
   }
 }
 
-function visit(value: unknown, walk: Walk): void {
-  if (typeof value !== 'object' || value === null || walk.seen.has(value) || ArrayBuffer.isView(value)) return;
-  walk.seen.add(value);
-  const Class = (Object.getPrototypeOf(value) as object | null)?.constructor as Constructor | undefined;
-  const fields =
-    typeof Class === 'function' && Class !== Object && Class !== Array && Class !== Date ? fieldsOf(Class) : undefined;
-  if (Class && fields?.validated) {
-    for (const field of fields.decorated) checkField(field, value as Record<string, unknown>, Class.name, walk);
+function visit(value: object, nested: boolean, walk: Walk): void {
+  if (walk.skipped.includes(value)) return;
+  if (walk.path.length > SHALLOW) {
+    if (walk.seen?.has(value)) return;
+    (walk.seen ??= new Set()).add(value);
+  }
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) enter(index, value[index], nested, walk);
     return;
   }
-  for (const [key, element] of entriesOf(value) ?? Object.entries(value)) {
-    if (typeof element !== 'object') continue;
-    walk.path.push(fields && typeof key === 'string' ? fields.field(key).name : key);
-    visit(element, walk);
-    walk.path.pop();
+  const prototype = Object.getPrototypeOf(value) as { constructor?: Constructor } | null;
+  const Class = prototype === Object.prototype || prototype === Date.prototype ? undefined : prototype?.constructor;
+  const plan = typeof Class === 'function' ? planOf(Class) : undefined;
+  if (plan?.fields) {
+    for (const field of plan.fields) checkField(field, value as Record<string, unknown>, plan.targetName, walk);
+    return;
+  }
+  const elements = entriesOf(value);
+  if (elements) for (const [key, element] of elements) enter(key, element, nested, walk);
+  else if (!ArrayBuffer.isView(value)) {
+    for (const [key, field] of Object.entries(value)) {
+      if (isObject(field)) enter(Class && plan ? fieldsOf(Class).field(key).name : key, field, false, walk);
+    }
   }
 }
 
@@ -94,10 +108,10 @@ const once = (issues: Issue[]) => [...new Map(issues.map((issue) => [JSON.string
 
 /** Runs the class-validator rules of every instance in a value. It is synchronous unless a validator is not. */
 export function checkRules(value: unknown, injected: readonly unknown[]): MaybePromise<Issue[]> {
-  const walk: Walk = { path: [], issues: [], waiting: [], seen: new Set(injected) };
+  const walk: Walk = { path: [], issues: [], waiting: [], skipped: injected, seen: undefined };
   const { issues, waiting } = walk;
   try {
-    visit(value, walk);
+    if (isObject(value)) visit(value, false, walk);
   } catch (error) {
     // The validators already running must not fail unobserved.
     void Promise.allSettled(waiting);

@@ -1,5 +1,7 @@
 import { jest } from '@jest/globals';
+import { Transform, Type } from 'class-transformer';
 import * as cv from 'class-validator';
+import fc from 'fast-check';
 import { compile, faultsOf, source, withField } from './fixtures/compile.js';
 
 const { IsArray, IsIn, IsInt, IsOptional, IsString, IsUppercase, MinLength, ValidateIf } = cv;
@@ -92,6 +94,29 @@ describe('enforcement', () => {
       'code needs capitals',
       'word is invalid: Shout "$&a" please',
     ]);
+  });
+
+  test('length is counted as class-validator counts it', () => {
+    const { faults } = compile(withField(cv.Length(2, 3)));
+    const text = fc.string({ unit: fc.constantFrom('a', '😀', '\uFE0F'), maxLength: 7 });
+    fc.assert(
+      fc.property(text, (x) => (faults({ x }).length === 0) === cv.length(x, 2, 3)),
+      { seed: 1, numRuns: 1000 },
+    );
+  });
+
+  test('a cycle made by a transform ends', () => {
+    const loop = Transform(({ value }) => Object.assign(value, { 1: value }));
+    expect(
+      compile(
+        withField(
+          loop,
+          cv.ArrayMinSize(2),
+          cv.IsDefined({ each: true }),
+          Type(() => Number),
+        ),
+      ).faults({ x: [1] }),
+    ).toEqual([]);
   });
 
   test('@ValidateIf makes a field optional, and its limits apply only under the condition', () => {
