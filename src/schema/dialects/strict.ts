@@ -32,7 +32,7 @@ function checkValues(values: readonly Json[], path: string): void {
     throw new NotStrict(path, 'lists objects or arrays as its allowed values');
   }
   if (values.some((value) => typeof value === 'string' && /["\n]/.test(value))) {
-    throw new NotStrict(path, 'has a quotation mark or a line break in an allowed value');
+    throw new NotStrict(path, 'has a quotation mark or a line break in a name or an allowed value');
   }
 }
 
@@ -44,6 +44,8 @@ function strictObject(node: JsonSchema, path: string, root: JsonSchema): JsonSch
   if (reshaping) throw new NotStrict(path, `uses ${reshaping}`);
   const undeclared = required.find((name) => !Object.hasOwn(properties, name));
   if (undeclared !== undefined) throw new NotStrict(path, `requires \`${undeclared}\` without giving its type`);
+
+  checkValues(Object.keys(properties), path);
 
   const needed = new Set(required);
   const fields = mapValues(properties, (field, name) => {

@@ -78,7 +78,7 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
     const injected = candidates.find((field) => field.property === name || field.name === name);
     if (!injected && !Object.hasOwn(values, name)) {
       throw new ToolwrightError(
-        'unknown_inject',
+        'invalid_inject',
         `${place}: inject names "${name}", which is not a field of ${Class.name}. ` +
           'Correct the name, or mark the field with @Allow().',
       );
