@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ToolContext } from './context.js';
 import type { MaybePromise } from './json.js';
-import type { Decision, PendingCall } from './tool.js';
+import type { Decision, PendingCall, ToolGuard } from './tool.js';
 
 export interface CallOptions<T = unknown> {
   /** Becomes `ctx.context`. */
@@ -9,6 +9,8 @@ export interface CallOptions<T = unknown> {
   signal?: AbortSignal;
   /** Asked when the tool needs approval. Without it, or on `undefined`, the tool does not run. */
   approve?: (pending: PendingCall) => MaybePromise<Decision | undefined>;
+  /** Run after the tool's own guards, for this call and the calls nested in it. */
+  guards?: readonly ToolGuard[];
   onProgress?: (message: string) => void;
   /** Shows the model only `ToolError`s, for callers who are not trusted with other errors' messages. */
   maskErrors?: boolean;
@@ -20,13 +22,13 @@ export interface CallOptions<T = unknown> {
   iteration?: number;
   traceId?: string;
   idempotencyKey?: string;
+  /** @internal How many more agents may start inside one another from here. */
+  depthLeft?: number;
 }
 
 /** What code inherits from the tool call, or the `trace()`, that it runs inside. */
 export interface Scope {
   traceId: string;
-  /** How many tool calls enclose this point. */
-  depth: number;
   call?: { ctx: ToolContext; options: CallOptions };
 }
 
@@ -43,7 +45,9 @@ export function inherit<O extends CallOptions>(options: O): O {
     context: options.context ?? ctx?.context,
     signal: options.signal ?? ctx?.signal,
     maskErrors: options.maskErrors ?? outer?.maskErrors,
+    guards: outer?.guards ? [...outer.guards, ...(options.guards ?? [])] : options.guards,
     onProgress: options.onProgress ?? outer?.onProgress,
+    depthLeft: options.depthLeft ?? outer?.depthLeft,
     agentName: options.agentName ?? ctx?.agentName,
     iteration: options.iteration ?? ctx?.iteration,
   };

@@ -58,7 +58,11 @@ async function resolveInjected(inject: NonNullable<ToolOptions['inject']>, ctx: 
 const pick = (values: Record<string, unknown>, keys: readonly string[]): Injected =>
   Object.fromEntries(keys.map((key) => [key, values[key]]));
 
-function binder({ contract, injectedFields, toParameters }: ToolInput, { inject }: ToolOptions, origin: string): Tool['bind'] {
+function binder(
+  { contract, injectedFields, toParameters }: ToolInput,
+  { inject }: ToolOptions,
+  origin: string,
+): Tool['bind'] {
   const bind = (args: Json, ctx: AnyContext, injected?: Injected): ReturnType<Tool['bind']> =>
     andThen(contract.parse(args, injected && pick(injected, injectedFields)), (parsed) => {
       if (parsed.issues) return parsed;
@@ -87,7 +91,10 @@ function describeExamples({ contract }: ToolInput, { examples = [], inject }: To
     if (isPromise(built)) built.then(undefined, () => undefined);
     else issues.push(...(built?.issues ?? []));
     if (issues.length === 0) return `\nExample: ${JSON.stringify(json)}`;
-    throw new ToolwrightError('invalid_example', `${origin}: examples[${index}] is invalid:\n${formatIssues(issues, 'example')}`);
+    throw new ToolwrightError(
+      'invalid_example',
+      `${origin}: examples[${index}] is invalid:\n${formatIssues(issues, 'example')}`,
+    );
   });
   return lines.join('');
 }
@@ -96,7 +103,10 @@ function checkLimits(options: ToolOptions, origin: string): void {
   for (const key of ['timeoutMs', 'maxResultLength'] as const) {
     const limit = options[key] ?? 1;
     if (limit > 0) continue;
-    throw new ToolwrightError('invalid_option', `${origin}: ${key} is ${limit}. Use a positive number, or Infinity for no limit.`);
+    throw new ToolwrightError(
+      'invalid_option',
+      `${origin}: ${key} is ${limit}. Use a positive number, or Infinity for no limit.`,
+    );
   }
 }
 

@@ -12,7 +12,9 @@ const DRIVER_CODE = /^(SQLITE_|ERR_|ER_|UND_ERR_|ORA-|ECONN|ETIME)/;
 const STACK_FRAME = /\n[ \t]+at [^\n]*(:\d+:\d+|<anonymous>|\(index \d+)\)?(?=\n|$)/g;
 
 export function toError(thrown: unknown): Error {
-  return thrown instanceof Error || types.isNativeError(thrown) ? thrown : new Error(messageOf(thrown), { cause: thrown });
+  return thrown instanceof Error || types.isNativeError(thrown)
+    ? thrown
+    : new Error(messageOf(thrown), { cause: thrown });
 }
 
 /** Such messages hold paths, hosts, SQL and row values, and a wrapper often quotes its cause's. */

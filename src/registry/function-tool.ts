@@ -13,7 +13,10 @@ const ONE_STRING = { type: 'object', properties: { input: { type: 'string' } }, 
 function stringInput(parameterCount: number, options: ToolOptions, origin: string): ToolInput {
   if (parameterCount > 1) {
     const remedy = 'Pass a schema and take (args, ctx), or make it a @tool method, whose signature is read for you.';
-    throw new ToolwrightError('unknown_parameter_type', `${origin}: a function with no schema must take one string. ${remedy}`);
+    throw new ToolwrightError(
+      'unknown_parameter_type',
+      `${origin}: a function with no schema must take one string. ${remedy}`,
+    );
   }
   return { ...explicitInput(ONE_STRING, options, origin), toParameters: (args) => [(args as { input: string }).input] };
 }
@@ -29,7 +32,10 @@ export function createFunctionTool<S extends Schema, Args = Infer<S, JsonObject>
   fn: (args: unknown extends Infer<S> ? Args : Infer<S>, ctx: AnyContext) => unknown,
   options: FunctionToolOptions & { schema: S },
 ): Tool;
-export function createFunctionTool(fn: (input: string) => unknown, options: FunctionToolOptions & { schema?: undefined }): Tool;
+export function createFunctionTool(
+  fn: (input: string) => unknown,
+  options: FunctionToolOptions & { schema?: undefined },
+): Tool;
 export function createFunctionTool(fn: (...parameters: never[]) => unknown, options: FunctionToolOptions): Tool {
   const { name = fn.name, schema } = options;
   const origin = `createFunctionTool(${name})`;

@@ -55,7 +55,7 @@ class Call {
       if (bound.issues) return invalidArguments(tool, bound.issues);
       call = { tool, ctx, args: bound.value.args, parameters: bound.value.parameters };
 
-      if (tool.guards) await this.#authorise(call);
+      if (tool.guards ?? options.guards) await this.#authorise(call);
       const withheld = tool.needsApproval ? await this.#approve(call) : undefined;
       if (withheld) return withheld;
       if (options.signal?.aborted) throw Interruption.cancelled(options.signal);
@@ -80,7 +80,7 @@ class Call {
   }
 
   async #authorise(call: Invocation): Promise<void> {
-    for (const guard of this.tool.guards ?? []) {
+    for (const guard of [...(this.tool.guards ?? []), ...(this.options.guards ?? [])]) {
       if ((await this.#wait(guard(call))) !== false) continue;
       throw new ToolError(`You are not allowed to make this call to ${this.tool.name}.`, { code: 'forbidden' });
     }
@@ -88,7 +88,8 @@ class Call {
 
   async #approve({ args }: Invocation): Promise<ToolFailure | undefined> {
     const { tool, ctx, options } = this;
-    if (typeof tool.needsApproval === 'function' && !(await this.#wait(tool.needsApproval(args, ctx)))) return undefined;
+    if (typeof tool.needsApproval === 'function' && !(await this.#wait(tool.needsApproval(args, ctx))))
+      return undefined;
     const pending = { id: ctx.callId, name: tool.name, arguments: structuredClone(args), agentName: ctx.agentName };
     // A person's time to decide is not the tool's time to run.
     const decision = await this.#wait(options.approve?.(pending), Infinity);
@@ -136,9 +137,19 @@ export function callTool(
   const { callId = newId('call'), agentName, iteration, context, idempotencyKey, onProgress } = options;
   const start = (ids?: { traceId: string; spanId: string }): Promise<ToolResult> => {
     const traceId = ids?.traceId ?? options.traceId;
-    const init = { toolName: tool.name, spanId: ids?.spanId, traceId, callId, agentName, iteration, context, idempotencyKey, onProgress };
+    const init = {
+      toolName: tool.name,
+      spanId: ids?.spanId,
+      traceId,
+      callId,
+      agentName,
+      iteration,
+      context,
+      idempotencyKey,
+      onProgress,
+    };
     const ctx = new ToolContext(init);
-    const scope = { traceId: ctx.traceId, depth: (scopes.getStore()?.depth ?? 0) + 1, call: { ctx, options } };
+    const scope = { traceId: ctx.traceId, call: { ctx, options } };
     return scopes.run(scope, () => new Call(tool, ctx, options).run(args, unknownTool));
   };
   return options.dryRun ? start() : spans.tracer({ kind: 'tool', tool, callId, args }, start);

@@ -75,7 +75,8 @@ export class JsonConverter {
 
   #items(items: unknown[]): Json[] {
     const json: Json[] = [];
-    for (let index = 0; index < items.length && !this.overflowed; index++) json.push(this.convert(items[index] ?? null) ?? null);
+    for (let index = 0; index < items.length && !this.overflowed; index++)
+      json.push(this.convert(items[index] ?? null) ?? null);
     return json;
   }
 

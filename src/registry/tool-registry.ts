@@ -26,7 +26,10 @@ function indexByName(tools: Iterable<Tool>): Map<string, Tool> {
     const twin = byName.get(name);
     if (twin) {
       const remedy = 'Rename one with the name option, or give its toolset a prefix.';
-      throw new ToolwrightError('duplicate_tool_name', `${twin.origin} and ${origin} are both named "${name}". ${remedy}`);
+      throw new ToolwrightError(
+        'duplicate_tool_name',
+        `${twin.origin} and ${origin} are both named "${name}". ${remedy}`,
+      );
     }
     byName.set(name, tool);
   }

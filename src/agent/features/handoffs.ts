@@ -1,0 +1,74 @@
+import { ToolwrightError } from '../../core/errors.js';
+import type { Tool } from '../../core/tool.js';
+import { createFunctionTool } from '../../registry/function-tool.js';
+import { memoise } from '../../schema/memoise.js';
+import type { AnyAgent } from '../config.js';
+import type { ToolWrapper } from '../run.js';
+
+interface TransferTool extends Tool {
+  transfersTo?: string;
+}
+
+const NO_ARGUMENTS = { type: 'object', properties: {} };
+
+/** `Spanish translator` becomes `spanish_translator`. */
+export function toToolName(agentName: string): string {
+  const words = agentName
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  return (words?.join('_') ?? Buffer.from(agentName).toString('hex')).slice(0, 52);
+}
+
+export function handoffsOf({ config: { handoffs = [] } }: AnyAgent): readonly AnyAgent[] {
+  return typeof handoffs === 'function' ? handoffs() : handoffs;
+}
+
+export function transferTool({ name, config }: AnyAgent): TransferTool {
+  const tool = createFunctionTool(() => `Transferred. You are now ${name}.`, {
+    name: `transfer_to_${toToolName(name)}`,
+    description: `Hand the conversation over to ${name}. ${config.description ?? ''}`.trimEnd(),
+    schema: NO_ARGUMENTS,
+    idempotent: true,
+  });
+  return { ...tool, transfersTo: name };
+}
+
+/** Every agent that control can reach from `root`. State refers to them by name. */
+const teamOf = memoise((root: AnyAgent) => {
+  const team = new Map([[root.name, root]]);
+  for (const agent of team.values()) {
+    for (const target of handoffsOf(agent)) {
+      if ((team.get(target.name) ?? target) !== target) {
+        throw new ToolwrightError(
+          'duplicate_agent_name',
+          `Agent "${root.name}" can reach two agents named "${target.name}". Rename one.`,
+        );
+      }
+      team.set(target.name, target);
+    }
+  }
+  return team;
+});
+
+export function agentNamed(root: AnyAgent, name: string): AnyAgent {
+  const agent = root.config.handoffs ? teamOf(root).get(name) : name === root.name && root;
+  if (agent) return agent;
+  throw new ToolwrightError(
+    'unknown_agent',
+    `This state belongs to "${name}", which agent "${root.name}" is not and cannot hand off to.`,
+  );
+}
+
+/** A successful call of a transfer tool passes control on when the turn closes. */
+export const handoffs: ToolWrapper = (step, next) => {
+  const tool: TransferTool | undefined = step.agent.tools.get(step.call.name);
+  const transfer = tool?.transfersTo;
+  if (!transfer || step.held) return next(step);
+  return next(step).then((outcome) => {
+    if (!outcome.result?.ok) return outcome;
+    step.run.emit?.({ type: 'handoff', from: step.agent.name, to: transfer });
+    return { ...outcome, transfer };
+  });
+};

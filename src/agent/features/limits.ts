@@ -1,0 +1,45 @@
+import { onAbort, startTimer } from '../../core/abort.js';
+import { ToolwrightError } from '../../core/errors.js';
+import type { RunState } from '../loop/loop.js';
+import type { ModelWrapper, Run, RunWrapper } from '../run.js';
+
+const DEFAULT_MAX_ITERATIONS = 10;
+
+export function tokensLeft({ root, tokensLeft: allowed = Infinity }: Run, { usage }: RunState): number {
+  return Math.min(root.config.budget?.tokens ?? Infinity, allowed) - usage.totalTokens;
+}
+
+/** Refuses a further turn once the iterations or the tokens are used up. */
+export const turnLimits: ModelWrapper = (step, next) => {
+  const { run, state } = step;
+  const { name, maxIterations = DEFAULT_MAX_ITERATIONS } = run.root.config;
+  if (state.iteration >= maxIterations) {
+    const remedy = 'Raise maxIterations, or go on with agent.run(error.messages).';
+    throw new ToolwrightError(
+      'max_iterations',
+      `Agent "${name}" had no answer after ${maxIterations} turns. ${remedy}`,
+    );
+  }
+  if (tokensLeft(run, state) <= 0) {
+    const message = `Agent "${name}" has used ${state.usage.totalTokens} tokens, which is all that budget.tokens allows.`;
+    throw new ToolwrightError('token_budget_exceeded', message);
+  }
+  return next(step);
+};
+
+/** Cancels the run when its time is up. */
+export const timeBudget: RunWrapper = (step, next) => {
+  const { run, state } = step;
+  const timeMs = run.root.config.budget?.timeMs;
+  if (timeMs === undefined) return next(step);
+
+  const controller = new AbortController();
+  const message = `Agent "${run.root.name}" took more than the ${timeMs} ms that budget.timeMs allows.`;
+  const timer = startTimer(() => controller.abort(new ToolwrightError('time_budget_exceeded', message)), timeMs);
+  if (run.signal?.aborted) controller.abort(run.signal.reason);
+  const stopListening = onAbort(run.signal, () => controller.abort(run.signal?.reason));
+  return next({ state, run: { ...run, signal: controller.signal } }).finally(() => {
+    clearTimeout(timer);
+    stopListening();
+  });
+};

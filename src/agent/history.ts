@@ -1,0 +1,56 @@
+import { ToolwrightError } from '../core/errors.js';
+import { newId } from '../core/ids.js';
+import { isRecord } from '../core/json.js';
+import type { AssistantMessage, Message } from '../core/message.js';
+import type { RunInput } from './config.js';
+
+const ROLES = ['system', 'user', 'assistant', 'tool'];
+
+function isWellFormed(message: Message): boolean {
+  if (!isRecord(message) || !ROLES.includes(message.role)) return false;
+  if (typeof message.content !== 'string') return message.role === 'user' && Array.isArray(message.content);
+  const calls = message.role === 'assistant' ? (message.toolCalls ?? []) : [];
+  return Array.isArray(calls) && calls.every((call) => isRecord(call) && typeof call.arguments === 'string');
+}
+
+/** Why a provider would refuse this history, if it would. */
+export function faultInHistory(messages: readonly Message[]): string | undefined {
+  const unanswered = new Set<string>();
+  const dangling = () => `the call "${[...unanswered].join('", "')}" has no result after it`;
+  for (const [index, message] of messages.entries()) {
+    if (!isWellFormed(message)) return `messages[${index}] needs a role (${ROLES.join(', ')}) and text content`;
+    if (message.role === 'tool') {
+      if (!unanswered.delete(message.callId)) return `messages[${index}] is a result with no call before it`;
+    } else if (unanswered.size > 0) {
+      return dangling();
+    } else if (message.role === 'assistant') {
+      for (const { id } of message.toolCalls ?? []) unanswered.add(id);
+    }
+  }
+  return unanswered.size > 0 ? dangling() : undefined;
+}
+
+export function messagesOf(input: RunInput): Message[] {
+  if (typeof input === 'string') return [{ role: 'user', content: input }];
+  const fault = Array.isArray(input) ? faultInHistory(input) : 'it is neither text nor an array of messages';
+  if (fault) throw new ToolwrightError('invalid_input', `The run's input cannot be used: ${fault}.`);
+  return [...input];
+}
+
+export function callIdsIn(messages: readonly Message[]): Set<string> {
+  const ids = new Set<string>();
+  for (const message of messages) if (message.role === 'tool') ids.add(message.callId);
+  return ids;
+}
+
+/** Some servers send no ids, or the same one for every call. */
+export function withUniqueCallIds(message: AssistantMessage, history: readonly Message[]): AssistantMessage {
+  if (!message.toolCalls?.length) return message;
+  const taken = callIdsIn(history);
+  const toolCalls = message.toolCalls.map((call) => {
+    const unique = call.id && !taken.has(call.id) ? call : { ...call, id: newId('call') };
+    taken.add(unique.id);
+    return unique;
+  });
+  return { ...message, toolCalls };
+}

@@ -1,0 +1,44 @@
+// This folder uses nothing of Node, so that the same loop also runs inside a workflow engine's sandbox.
+import { dispatchTurn, type Dispatch } from './dispatch.js';
+import type { Outcome, Reply, RunEnd, RunState } from './state.js';
+import { applyOutcomes, applyReply, closeTurn } from './transitions.js';
+
+export type { Dispatch } from './dispatch.js';
+export { nestedDecisions, nestedPause } from './nesting.js';
+export type * from './state.js';
+export { closeTurn, pendingCalls } from './transitions.js';
+
+/** The two things a run does to the world. Every feature is a wrapper around one of them, or around the loop. */
+export interface Steps {
+  ask(state: RunState): Promise<Reply>;
+  /** Never rejects: an error that ends the run is part of the outcome, so that its siblings' results are kept. */
+  call(state: RunState, dispatch: Dispatch): Promise<Outcome>;
+  maxConcurrency: number;
+}
+
+/** The one loop behind plain, streamed, resumed and durable runs. It never rejects. */
+export async function runLoop(start: RunState, steps: Steps): Promise<RunEnd> {
+  let state = start;
+  const failed = (error: unknown): RunEnd => ({ status: 'failed', error, state: closeTurn(state) });
+
+  for (;;) {
+    if (state.turn) {
+      const outcomes = await dispatchTurn(state.turn, steps.maxConcurrency, (call) => steps.call(state, call));
+      state = applyOutcomes(state, state.turn, outcomes);
+      const error = outcomes.find((outcome) => outcome?.error)?.error;
+      if (error) return failed(error);
+      if (state.turn?.slots.some((slot) => slot.pause)) return { status: 'paused', state };
+      state = closeTurn(state);
+    }
+
+    let reply: Reply;
+    try {
+      reply = await steps.ask(state);
+    } catch (error) {
+      return failed(error);
+    }
+    state = applyReply(state, reply);
+    if (reply.error) return failed(reply.error);
+    if (!state.turn && !reply.followUp) return { status: 'completed', output: reply.output, state };
+  }
+}

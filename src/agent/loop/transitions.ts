@@ -1,0 +1,61 @@
+import type { Message } from '../../core/message.js';
+import type { PendingCall } from '../../core/tool.js';
+import { addUsage } from '../../core/usage.js';
+import type { CallResult, Outcome, Reply, RunState, Slot, Turn } from './state.js';
+
+export function applyReply(state: RunState, { message, usage, slots, followUp, retry }: Reply): RunState {
+  const next = {
+    ...state,
+    iteration: state.iteration + 1,
+    retries: retry ? state.retries + 1 : 0,
+    usage: addUsage(state.usage, usage),
+  };
+  if (!message) return next;
+  if (slots?.length) return { ...next, turn: { message: message as Turn['message'], slots } };
+  const added: Message[] = followUp ? [message, { role: 'user', content: followUp }] : [message];
+  return { ...next, messages: [...state.messages, ...added] };
+}
+
+/** @param outcomes By the position of their calls; absent for a call that was not dispatched. */
+export function applyOutcomes(state: RunState, turn: Turn, outcomes: readonly (Outcome | undefined)[]): RunState {
+  let { usage } = state;
+  const slots = turn.slots.map((slot, index): Slot => {
+    const outcome = outcomes[index];
+    if (!outcome) return slot;
+    if (outcome.usage) usage = addUsage(usage, outcome.usage);
+    const { result, pause, transfer } = outcome;
+    return {
+      concurrent: slot.concurrent,
+      ...(result && { result }),
+      ...(pause && { pause }),
+      ...(transfer && { transfer }),
+    };
+  });
+  return { ...state, usage, turn: { message: turn.message, slots } };
+}
+
+function resultOf({ result, pause, transfer }: Slot, takesOver: string | undefined): CallResult {
+  const notRun = (content: string): CallResult => ({ content: `Error: ${content}`, isError: true });
+  if (transfer && transfer !== takesOver) return notRun(`Not transferred: ${takesOver ?? ''} has already taken over.`);
+  if (result) return result;
+  if (pause?.state)
+    return notRun('This call stopped part-way to wait for approval. Its earlier steps may have taken effect.');
+  return notRun(pause ? 'This call was not approved, so it did not run.' : 'The call was cancelled. It did not run.');
+}
+
+/** Moves the open turn into the history, answering every call that has no result. */
+export function closeTurn({ turn, ...state }: RunState): RunState {
+  if (!turn) return state;
+  const takesOver = turn.slots.find((slot) => slot.transfer)?.transfer;
+  const results = turn.message.toolCalls.map(({ id, name }, index): Message => ({
+    role: 'tool',
+    callId: id,
+    name,
+    ...resultOf(turn.slots[index] as Slot, takesOver),
+  }));
+  return { ...state, agentName: takesOver ?? state.agentName, messages: [...state.messages, turn.message, ...results] };
+}
+
+export function pendingCalls({ turn }: RunState): PendingCall[] {
+  return turn?.slots.flatMap((slot) => slot.pause?.pending ?? []) ?? [];
+}

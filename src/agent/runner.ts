@@ -1,0 +1,74 @@
+import { ToolwrightError } from '../core/errors.js';
+import { inherit, type CallOptions } from '../core/scope.js';
+import { spans } from '../core/spans.js';
+import type { AnyAgent, RunOptions } from './config.js';
+import { errorOfRun } from './errors.js';
+import type { RunResult } from './events.js';
+import { timeBudget } from './features/limits.js';
+import { closeTurn, pendingCalls, runLoop, type RunEnd, type RunState } from './loop/loop.js';
+import { modelStep } from './model-step.js';
+import { wrap, type Run, type RunStep, type RunWrapper } from './run.js';
+import { seal } from './stored-state.js';
+import { toolStep } from './tool-step.js';
+
+export const DEFAULT_MAX_CONCURRENCY = 16;
+const DEFAULT_MAX_DEPTH = 5;
+
+/** A run that starts inside a tool call takes its context, signal and limits from that call. */
+export function createRun(root: AnyAgent, options: RunOptions): Run {
+  const {
+    context,
+    signal,
+    maskErrors,
+    depthLeft = Infinity,
+  } = inherit<CallOptions>({ context: options.context, signal: options.signal });
+  if (depthLeft === 0) {
+    const message = `Agent "${root.name}" would run too deep inside other agents. Raise maxDepth on the outermost one if that is intended.`;
+    throw new ToolwrightError('max_depth', message);
+  }
+  const { maxDepth = DEFAULT_MAX_DEPTH } = root.config;
+  return {
+    ...options,
+    root,
+    context,
+    signal,
+    emit: options.onEvent,
+    maskErrors: maskErrors === true || root.config.maskErrors,
+    depthLeft: depthLeft === Infinity ? maxDepth : Math.min(depthLeft - 1, root.config.maxDepth ?? Infinity),
+  };
+}
+
+const runSpan: RunWrapper = ({ run, state }, next) =>
+  spans.tracer({ kind: 'run', agentName: run.root.name, model: run.root.model }, (ids) =>
+    next({ run, state: ids ? { ...state, traceId: ids.traceId } : state }),
+  );
+
+function loopInProcess({ run, state }: RunStep): Promise<RunEnd> {
+  return runLoop(state, {
+    ask: (current) => modelStep(run, current),
+    call: (current, dispatch) => toolStep(run, current, dispatch),
+    maxConcurrency: run.root.config.maxConcurrency ?? DEFAULT_MAX_CONCURRENCY,
+  });
+}
+
+export const runToEnd = wrap([runSpan, timeBudget], loopInProcess);
+
+/** What the caller gets of a run's end: its result, or its error thrown. */
+export function resultOf<Output>(end: RunEnd, stateSecret?: string): RunResult<Output> {
+  const state: RunState = seal(end.state, stateSecret);
+  if (end.status === 'failed') throw errorOfRun(end.error, state);
+  const { messages } = closeTurn(state);
+  return {
+    status: end.status,
+    output: (end.status === 'completed' ? end.output : undefined) as Output,
+    // A copy, so that adding the next question to it leaves the state as it was.
+    messages: [...messages],
+    usage: state.usage,
+    pending: pendingCalls(state),
+    citations: messages
+      .slice(state.inputStart)
+      .flatMap((message) => (message.role === 'assistant' && message.citations) || []),
+    agentName: state.agentName,
+    state,
+  };
+}
