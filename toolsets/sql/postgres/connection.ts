@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import type { Client, DatabaseError } from 'pg';
 import { ToolwrightError, importPeer } from '../../../src/index.js';
 import type { Connection, Rows, SqlAccess, SqlLimits, Table, TableDescription } from '../connection.js';
@@ -45,7 +46,7 @@ async function connect(connectionString: string): Promise<Client> {
 
 class PostgresConnection implements Connection {
   alive = true;
-  private readonly socket: Socket;
+  private readonly socket: Duplex & Partial<Pick<Socket, 'ref' | 'unref'>>;
   /** The server process, while it runs a query of ours. */
   private backend?: number;
 
@@ -54,7 +55,7 @@ class PostgresConnection implements Connection {
     private readonly url: string,
     private readonly access: SqlAccess,
   ) {
-    this.socket = client.connection.stream as Socket;
+    this.socket = client.connection.stream;
     const end = () => (this.alive = false);
     client.on('error', end).on('end', end);
   }
@@ -92,7 +93,7 @@ class PostgresConnection implements Connection {
   }
 
   keepAlive(on: boolean): void {
-    this.socket[on ? 'ref' : 'unref']();
+    this.socket[on ? 'ref' : 'unref']?.();
   }
 
   async close(): Promise<void> {

@@ -15,6 +15,7 @@ import { SqliteError, SqliteProcess, type Value } from './process.js';
 const CHARACTER_BYTES = 4;
 
 interface Schema {
+  version: Value | undefined;
   catalog: Catalog;
   guard: Guard;
   decoder: TextDecoder;
@@ -27,7 +28,7 @@ export async function connectSqlite(path: string, access: SqlAccess, limits: Sql
 
 class SqliteConnection implements Connection {
   private openFile?: string;
-  private known?: Schema & { version: Value | undefined };
+  private known?: Schema;
 
   constructor(
     private readonly sqlite: SqliteProcess,
