@@ -28,3 +28,7 @@ export type * from './agent/config.js';
 export { GuardrailError, MaxIterationsError, RunError } from './agent/errors.js';
 export type * from './agent/events.js';
 export type { Decisions, RunState } from './agent/loop/loop.js';
+export type { HostedApprovalRequest, HostedMcpTool } from './models/hosted-approval.js';
+export * from './models/hosted-tools.js';
+export type { OpenAIClient } from './models/openai-client.js';
+export { openaiModel, type OpenAIModelOptions } from './models/openai-model.js';

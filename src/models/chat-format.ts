@@ -1,0 +1,84 @@
+import type { JsonObject } from '../core/json.js';
+import { CallAssembler } from './chat-call-assembler.js';
+import {
+  checkChoice,
+  checkCompletion,
+  messageExtras,
+  readCompletion,
+  textOf,
+  type Completion,
+  type WireMessage,
+} from './chat-reply.js';
+import { chatBody } from './chat-request.js';
+import { mergeDelta } from './merge-delta.js';
+import type { StreamListener, StreamReader, WireFormat } from './wire-format.js';
+
+class ChatStream implements StreamReader<Completion> {
+  state: 'open' | 'finished' | 'closed' = 'open';
+  #head: Completion = {};
+  #content = '';
+  #refusal = '';
+  #finishReason?: string;
+  readonly #annotations: NonNullable<WireMessage['annotations']> = [];
+  readonly #extras: JsonObject = {};
+  readonly #calls: CallAssembler;
+
+  constructor(private readonly listener: StreamListener) {
+    this.#calls = new CallAssembler(listener.onToolCall);
+  }
+
+  push({ id, model, usage, choices }: Completion): void {
+    this.#head.id ||= id;
+    this.#head.model ||= model;
+    if (usage) this.#head.usage = usage;
+    const choice = choices?.[0];
+    if (!choice || choice.index) return;
+    checkChoice(choice);
+    if (choice.delta) this.#add(choice.delta);
+    if (!choice.finish_reason) return;
+    // A later, blander reason must not hide that the reply was cut off.
+    if (this.#finishReason !== 'length') this.#finishReason = choice.finish_reason;
+    this.state = 'finished';
+  }
+
+  pushWhole(completion: Completion): void {
+    const text = textOf(completion.choices?.[0]?.message ?? {});
+    if (text) this.listener.onText(text);
+    this.#head = completion;
+  }
+
+  reply(): Completion {
+    const message = {
+      ...this.#extras,
+      content: this.#content,
+      refusal: this.#refusal,
+      annotations: this.#annotations,
+      tool_calls: this.#calls.calls(),
+    };
+    return { choices: [{ message, finish_reason: this.#finishReason }], ...this.#head };
+  }
+
+  #add(delta: WireMessage): void {
+    const text = textOf(delta);
+    if (text) {
+      this.#content += text;
+      this.listener.onText(text);
+    }
+    if (delta.refusal) {
+      this.#refusal += delta.refusal;
+      this.listener.onText(delta.refusal);
+    }
+    if (delta.annotations) this.#annotations.push(...delta.annotations);
+    if (delta.tool_calls) for (const fragment of delta.tool_calls) this.#calls.push(fragment);
+    const extras = messageExtras(delta);
+    if (extras) mergeDelta(this.#extras, extras);
+  }
+}
+
+const stream = (listener: StreamListener) => new ChatStream(listener);
+
+/** Chat Completions, as OpenAI and the servers that imitate it speak it. */
+export const chatFormat: WireFormat = async (request, target, send) => {
+  const exchange = { path: '/chat/completions', body: chatBody(request, target), check: checkCompletion, stream };
+  return readCompletion(await send(exchange, request), request.settings);
+};

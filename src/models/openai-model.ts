@@ -1,0 +1,81 @@
+import type { OpenAI } from 'openai';
+import { ToolwrightError } from '../core/errors.js';
+import type { Model, ModelRequest, ModelResponse } from '../core/model.js';
+import { chatFormat } from './chat-format.js';
+import { baseUrlOf, createClient, isOpenAI, type ClientOptions, type OpenAIClient } from './openai-client.js';
+import { responsesFormat } from './responses-format.js';
+import { RESPONSES } from './responses-items.js';
+import { createTransport, type TransportOptions } from './transport.js';
+import type { Vendor } from './wire-format.js';
+
+export interface OpenAIModelOptions extends ClientOptions, TransportOptions {
+  /** By default `'responses'` for OpenAI itself, and `'chat'` (Chat Completions) for any other base URL. */
+  api?: 'responses' | 'chat';
+  /** A client of your own, such as `AzureOpenAI`, in place of `baseURL`, `apiKey` and `fetch`. */
+  client?: OpenAIClient;
+}
+
+const FORMATS = { responses: responsesFormat, chat: chatFormat };
+
+function vendorOf(model: string, baseURL: string): Vendor {
+  if (isOpenAI(baseURL) || /^https:\/\/[^/]+\.openai\.azure\.com\b/i.test(baseURL)) return 'openai';
+  if (/gemini-(?![12]\b)/i.test(model)) return 'gemini';
+  return /^https:\/\/api\.deepseek\.com\b/i.test(baseURL) || /^deepseek-(chat|reasoner|v\d)/.test(model)
+    ? 'deepseek'
+    : 'other';
+}
+
+function problemWith(name: unknown, options: OpenAIModelOptions): string | undefined {
+  const { api, client, timeoutMs = 1, maxRetries = 0 } = options;
+  if (typeof name !== 'string' || !name.trim()) return "the first argument must be a model's name";
+  if (api !== undefined && !Object.hasOwn(FORMATS, api)) return "api must be 'responses' or 'chat'";
+  if (client && typeof client.post !== 'function') return "client must be an instance of the openai package's client";
+  if (client && (options.baseURL ?? options.apiKey ?? options.fetch))
+    return 'set baseURL, apiKey and fetch on the client, not beside it';
+  if (!(timeoutMs > 0)) return 'timeoutMs must be above zero';
+  return maxRetries >= 0 ? undefined : 'maxRetries must be zero or more';
+}
+
+/**
+ * A model at OpenAI, or at any server that imitates it. Nothing is loaded, and the environment is not read, until it is used.
+ *
+ * @example
+ * const hosted = openaiModel('gpt-5');
+ * const local = openaiModel('qwen3', { baseURL: 'http://localhost:11434/v1' });
+ */
+export function openaiModel(name: string, options: OpenAIModelOptions = {}): Model {
+  const place = `openaiModel(${JSON.stringify(name)})`;
+  const problem = problemWith(name, options);
+  if (problem) throw new ToolwrightError('invalid_model_options', `${place}: ${problem}.`);
+
+  let respond: Model['respond'] | undefined;
+  let client = options.client as OpenAI | undefined;
+  const api = () => options.api ?? (isOpenAI(client?.baseURL ?? baseUrlOf(options)) ? 'responses' : 'chat');
+  const hosts = () => (api() === 'responses' ? RESPONSES : undefined);
+
+  async function connect(request: ModelRequest): Promise<ModelResponse> {
+    request.signal?.throwIfAborted();
+    client ??= await createClient(place, options);
+    if (!respond) {
+      const format = FORMATS[api()];
+      const target = { model: name, vendor: vendorOf(name, client.baseURL) };
+      const send = createTransport(client, place, options);
+      respond = (next) => format(next, target, send);
+    }
+    return respond(request);
+  }
+
+  return {
+    name,
+    provider: 'openai',
+    get hosts() {
+      return hosts();
+    },
+    respond(request) {
+      const foreign = request.hostedTools?.find((tool) => tool.hostedBy !== hosts());
+      if (!foreign) return (respond ?? connect)(request);
+      const message = `${place} cannot run the hosted tool "${foreign.definition.type}", which needs ${foreign.hostedBy}. Remove the tool, or use api: 'responses' on a server that has it.`;
+      return Promise.reject(new ToolwrightError('hosted_tool_unsupported', message));
+    },
+  };
+}

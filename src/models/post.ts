@@ -1,0 +1,66 @@
+import type { OpenAI } from 'openai';
+
+/** Sends JSON text once. A status other than success is thrown as the client's `APIError`. */
+export type Post = (path: string, body: string, controller: AbortController) => Promise<Response>;
+
+/** The transport times and retries requests itself, so the client's own clock is set as late as a timer allows. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+
+/** Options whose whole effect is in the URL, the headers and the `fetch`, and is the same for every request. */
+const STATIC_OPTIONS = new Set(
+  'apiKey adminAPIKey baseURL organization project webhookSecret timeout maxRetries fetch fetchOptions defaultHeaders defaultQuery dangerouslyAllowBrowser logger logLevel'.split(
+    ' ',
+  ),
+);
+
+/** False for a subclass, a rotating key, request logging, hooks, and any option that is unknown here. */
+function isStatic(client: OpenAI): boolean {
+  const options = (client as unknown as { _options?: Record<string, unknown> })._options;
+  return (
+    (client.constructor as typeof OpenAI).OpenAI === client.constructor &&
+    typeof options?.apiKey === 'string' &&
+    client.logLevel !== 'info' &&
+    client.logLevel !== 'debug' &&
+    Object.entries(options).every(([name, value]) => value == null || STATIC_OPTIONS.has(name))
+  );
+}
+
+function throughClient(client: OpenAI): Post {
+  return (path, body, { signal }) =>
+    client.post(path, { body: JSON.parse(body), signal, maxRetries: 0, timeout: NO_TIMEOUT }).asResponse();
+}
+
+async function apiError(client: OpenAI, response: Response): Promise<Error> {
+  const text = await response.text().catch(() => '');
+  let error: unknown;
+  try {
+    // Gemini wraps its error in an array, and vLLM does not wrap it at all.
+    const [body] = [JSON.parse(text) as { error?: unknown }].flat();
+    error = body?.error ?? body;
+  } catch {
+    // A proxy's error page: the text is the message.
+  }
+  return (client.constructor as typeof OpenAI).APIError.generate(response.status, { error }, text, response.headers);
+}
+
+/**
+ * The client's request pipeline costs more than all the rest of a turn. Where its result cannot vary, the client
+ * builds the URL and headers once, and they are reused.
+ */
+function prepared(client: OpenAI): Post {
+  let template: Awaited<ReturnType<OpenAI['buildRequest']>> | undefined;
+  let madeFrom = '';
+  return async (path, body, controller) => {
+    const inputs = [path, client.baseURL, client.apiKey, client.organization, client.project].join('\n');
+    if (!template || inputs !== madeFrom) {
+      template = await client.buildRequest({ method: 'post', path, body: {} });
+      madeFrom = inputs;
+    }
+    const init = { ...template.req, headers: new Headers(template.req.headers), body };
+    const response = await client.fetchWithTimeout(template.url, init, NO_TIMEOUT, controller);
+    if (!response.ok) throw await apiError(client, response);
+    return response;
+  };
+}
+
+export const postWith = (client: OpenAI): Post => (isStatic(client) ? prepared(client) : throughClient(client));

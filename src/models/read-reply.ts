@@ -1,0 +1,74 @@
+import { StringDecoder } from 'node:string_decoder';
+import { createParser } from 'eventsource-parser';
+import { isRecord, type JsonObject } from '../core/json.js';
+import { cutReply, invalidReply, reportedFailure } from './model-errors.js';
+import type { Exchange, StreamListener } from './wire-format.js';
+
+/** Takes a response body piece by piece. */
+export interface BodyReader<Reply> {
+  /** Returns how far the reply has come if these bytes advanced it. Keep-alive comments do not. */
+  feed(bytes: Uint8Array): 'open' | 'finished' | 'closed' | undefined;
+  end(): Reply;
+}
+
+function parseObject(text: string): JsonObject {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (cause) {
+    throw /^\s*(\{|$)/.test(text) ? cutReply() : invalidReply(text, cause);
+  }
+  if (!isRecord(value)) throw invalidReply(text);
+  if (value.error) throw reportedFailure(value.error);
+  return value as JsonObject;
+}
+
+export function plainReader<Reply>(exchange: Exchange<Reply>): BodyReader<Reply> {
+  const decoder = new StringDecoder();
+  let text = '';
+  return {
+    feed(bytes) {
+      text += decoder.write(bytes);
+      return undefined;
+    },
+    end: () => exchange.check(parseObject(text)),
+  };
+}
+
+export function eventReader<Reply>(exchange: Exchange<Reply>, listener: StreamListener): BodyReader<Reply> {
+  const decoder = new StringDecoder();
+  const stream = exchange.stream(listener);
+  let events = 0;
+  let closed = false;
+  /** Kept until the first event, in case the server answers with plain JSON after all. */
+  let head = '';
+  const parser = createParser({
+    onEvent({ data }) {
+      if (closed || !data) return;
+      events++;
+      if (data.startsWith('[DONE]')) closed = true;
+      else stream.push(parseObject(data));
+    },
+  });
+  return {
+    feed(bytes) {
+      const before = events;
+      const text = decoder.write(bytes);
+      parser.feed(text);
+      if (events === 0) head += text;
+      return events === before ? undefined : closed ? 'closed' : stream.state;
+    },
+    end() {
+      // The last event may lack its blank line. Once the reply is whole, a broken event loses only token counts.
+      try {
+        parser.feed('\n\n');
+      } catch (error) {
+        if (stream.state === 'open') throw error;
+      }
+      if (stream.state !== 'open') return stream.reply();
+      if (events > 0 || /^\s*(:|event:|data)/.test(head)) throw cutReply();
+      stream.pushWhole(exchange.check(parseObject(head)));
+      return stream.reply();
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import type { Json, JsonObject } from '../core/json.js';
+import { isCutOff } from './calls.js';
+import { cutReply, invalidReply, reportedFailure } from './model-errors.js';
+import { PARAGRAPH_BREAK, joinedText, messagesOf, readCall, type Item } from './responses-items.js';
+import type { StreamListener, StreamReader } from './wire-format.js';
+
+export interface WireResponse {
+  id?: string;
+  model?: string;
+  status?: string;
+  error?: Json;
+  incomplete_details?: { reason?: string } | null;
+  output?: Item[] | null;
+  usage?: {
+    input_tokens?: number | null;
+    output_tokens?: number | null;
+    input_tokens_details?: { cached_tokens?: number | null } | null;
+    output_tokens_details?: { reasoning_tokens?: number | null } | null;
+  } | null;
+}
+
+interface WireEvent {
+  type?: string;
+  delta?: string;
+  output_index?: number;
+  item?: Item;
+  response?: WireResponse;
+}
+
+function checkStatus({ status = 'completed', error }: WireResponse): void {
+  if (error || status === 'failed') throw reportedFailure(error ?? 'the response failed');
+  if (status !== 'completed' && status !== 'incomplete') throw cutReply(new Error(`status "${status}"`));
+}
+
+export function checkResponse(body: JsonObject): WireResponse {
+  checkStatus(body);
+  if (!Array.isArray(body.output)) throw invalidReply(JSON.stringify(body));
+  return body;
+}
+
+export class ResponsesStream implements StreamReader<WireResponse> {
+  state: 'open' | 'closed' = 'open';
+  #response: WireResponse = {};
+  /** Finished items, in the order of the output. */
+  readonly #done: { index: number; item: Item }[] = [];
+  #announced = 0;
+  #textIndex?: number;
+
+  /** `spoken`: text of this turn has reached the listener before. */
+  constructor(
+    private readonly listener: StreamListener,
+    private spoken: boolean,
+  ) {}
+
+  push(event: WireEvent): void {
+    switch (event.type) {
+      case 'response.output_text.delta':
+      case 'response.refusal.delta':
+        if (event.delta) this.#say(event.delta, event.output_index ?? 0);
+        break;
+      case 'response.output_item.done':
+        if (event.item) this.#finish(event.item, event.output_index ?? this.#done.length);
+        break;
+      case 'response.completed':
+      case 'response.incomplete':
+      case 'response.failed':
+        this.pushWhole({ status: event.type.slice('response.'.length), ...event.response });
+        break;
+      case 'error':
+        throw reportedFailure(event);
+    }
+  }
+
+  pushWhole(response: WireResponse): void {
+    checkStatus(response);
+    // Only an item's own last event is sure to hold all of its encrypted reasoning.
+    const done = this.#done.map(({ item }) => item);
+    const listed = response.output ?? [];
+    const output =
+      listed.length > done.length ? listed.map((item) => done.find(({ id }) => id && id === item.id) ?? item) : done;
+    this.#response = { ...response, output };
+    this.state = 'closed';
+    const unsaid = this.#textIndex === undefined && joinedText(messagesOf(output));
+    if (unsaid) this.#say(unsaid, 0);
+  }
+
+  reply(): WireResponse {
+    return this.#response;
+  }
+
+  #say(text: string, index: number): void {
+    if (index !== this.#textIndex && this.spoken) this.listener.onText(PARAGRAPH_BREAK);
+    this.#textIndex = index;
+    this.spoken = true;
+    this.listener.onText(text);
+  }
+
+  #finish(item: Item, index: number): void {
+    this.#done.splice(this.#done.findLastIndex((other) => other.index <= index) + 1, 0, { index, item });
+    const { onToolCall } = this.listener;
+    if (!onToolCall) return;
+    for (let next; (next = this.#done[this.#announced]) && next.index <= this.#announced; this.#announced++) {
+      if (next.item.type !== 'function_call') continue;
+      const call = readCall(next.item);
+      if (next.item.status === 'incomplete' || isCutOff(call.arguments)) return;
+      onToolCall(call);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import type { JsonObject } from '../core/json.js';
+import type { ToolCall } from '../core/message.js';
+import type { ModelRequest, ModelResponse } from '../core/model.js';
+
+/** Servers that speak one format still differ in what they accept. */
+export type Vendor = 'openai' | 'gemini' | 'deepseek' | 'other';
+
+export interface Target {
+  model: string;
+  vendor: Vendor;
+}
+
+export interface StreamListener {
+  onText: (text: string) => void;
+  onToolCall?: (call: ToolCall) => void;
+}
+
+/** Gathers a stream's events into the reply that a plain request would have had. */
+export interface StreamReader<Reply> {
+  push(event: JsonObject): void;
+  /** Takes the reply of a server that ignored the request to stream. */
+  pushWhole(reply: Reply): void;
+  /** `finished`: the reply is whole, though its token counts may still follow. `closed`: nothing follows. */
+  readonly state: 'open' | 'finished' | 'closed';
+  reply(): Reply;
+}
+
+/** One HTTP request, and how to read what comes back. */
+export interface Exchange<Reply> {
+  path: string;
+  /** JSON text. */
+  body: string;
+  /** Throws unless the parsed body is a successful reply. */
+  check(body: JsonObject): Reply;
+  stream(listener: StreamListener): StreamReader<Reply>;
+}
+
+export type Send = <Reply>(exchange: Exchange<Reply>, request: ModelRequest) => Promise<Reply>;
+
+export type WireFormat = (request: ModelRequest, target: Target, send: Send) => Promise<ModelResponse>;
