@@ -1,0 +1,38 @@
+// Written by `toolwright generate`. Run it again instead of editing this file.
+/* eslint-disable */
+import { SqlTools } from "./sql-tools.js";
+
+/** Gives each toolset the schemas of its methods. Call it once, before `extractTools`. */
+export function registerSchemas(): void {
+  register(SqlTools, "SqlTools", {
+    "listTables": {
+      parameters: [
+        {"name":"page","optional":true,"schema":{"type":"integer","default":1,"description":"Only for a database with too many tables to list at once.","minimum":1}},
+        {"name":"ctx","context":true},
+      ],
+      returns: {"type":"object","properties":{"dialect":{"type":"string"},"tables":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string","description":"As it is written in a query: quoted, and with its schema, where that is needed."},"columns":{"type":"array","items":{"type":"string"}}},"required":["name","columns"]}},"note":{"type":"string","description":"Says how to see the rest."}},"required":["dialect","tables"]},
+      written: ["page","ctx"],
+    },
+    "describeTable": {
+      parameters: [
+        {"name":"table","schema":{"type":"string","description":"A name from list_tables."}},
+        {"name":"ctx","context":true},
+      ],
+      returns: {"type":"object","properties":{"name":{"type":"string"},"comment":{"type":"string"},"columns":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"type":{"type":"string"},"nullable":{"type":"boolean"},"comment":{"type":"string"},"samples":{"type":"array","items":{"$ref":"#/$defs/Json"}}},"required":["name","type","nullable"]}},"primaryKey":{"type":"array","items":{"type":"string"}},"foreignKeys":{"type":"array","items":{"type":"object","properties":{"columns":{"type":"array","items":{"type":"string"}},"table":{"type":"string"},"references":{"type":"array","items":{"type":"string"}}},"required":["columns","table","references"]}},"note":{"type":"string","description":"Says what was left out."}},"required":["name","columns","primaryKey","foreignKeys"],"$defs":{"Json":{"anyOf":[{"type":"boolean"},{"type":"number"},{"type":"string"},{"type":"array","items":{"$ref":"#/$defs/Json"}},{"type":"object","additionalProperties":{"$ref":"#/$defs/Json"}},{"type":"null"}]}}},
+      written: ["table","ctx"],
+    },
+    "runQuery": {
+      parameters: [
+        {"name":"query","schema":{"type":"string","description":"One SELECT statement, which may start with WITH."}},
+        {"name":"ctx","context":true},
+      ],
+      returns: {"type":"object","properties":{"columns":{"type":"array","items":{"type":"string"}},"rows":{"type":"array","items":{"type":"array","items":{"$ref":"#/$defs/Json"}},"description":"Each row has one value for each of `columns`, in order."},"note":{"type":"string","description":"Says what was left out."}},"required":["columns","rows"],"$defs":{"Json":{"anyOf":[{"type":"boolean"},{"type":"number"},{"type":"string"},{"type":"array","items":{"$ref":"#/$defs/Json"}},{"type":"object","additionalProperties":{"$ref":"#/$defs/Json"}},{"type":"null"}]}}},
+      written: ["query","ctx"],
+    },
+  });
+}
+
+function register(toolset: object, name: string, methods: object): void {
+  const value = { version: 1, name, methods };
+  Object.defineProperty(toolset, Symbol.for("toolwright.schemas"), { value, configurable: true });
+}
