@@ -1,20 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { MaybePromise } from '../core/json.js';
+import { untilAborted } from '../core/abort.js';
 import type { ModelRequest, ModelResponse } from '../core/model.js';
 import { wordsOf } from './script.js';
 
 /** Delivers a prepared response as a model would: in pieces to the listeners, and not at all once aborted. */
 export async function play(
   { signal, onText, onToolCall }: ModelRequest,
-  prepare: () => MaybePromise<ModelResponse>,
+  prepare: () => Promise<ModelResponse>,
   paceMs = 0,
 ): Promise<ModelResponse> {
   signal?.throwIfAborted();
   const pause = async () => {
-    if (paceMs > 0) await sleep(paceMs, undefined, { signal }).catch(() => undefined);
+    if (paceMs > 0) await untilAborted(sleep(paceMs), signal);
     signal?.throwIfAborted();
   };
-  const response = await unlessAborted(prepare, signal);
+  const response = await untilAborted(prepare(), signal);
   if (onText) {
     const { content, toolCalls = [] } = response.message;
     for (const word of wordsOf(content)) {
@@ -28,18 +28,4 @@ export async function play(
   }
   await pause();
   return response;
-}
-
-async function unlessAborted<T>(work: () => MaybePromise<T>, signal?: AbortSignal): Promise<T> {
-  if (!signal) return work();
-  let stop = (): void => undefined;
-  try {
-    return await new Promise<T>((resolve, reject) => {
-      stop = () => reject(signal.reason as Error);
-      signal.addEventListener('abort', stop);
-      Promise.resolve(work()).then(resolve, reject);
-    });
-  } finally {
-    signal.removeEventListener('abort', stop);
-  }
 }
