@@ -14,7 +14,12 @@ const ajv = new Ajv2020({ strict: false, validateFormats: false, validateSchema:
 const essence = (schema) => ({
   type: schema.type,
   description: schema.description?.replace(/\s+/g, ' ').trim() || undefined,
-  enum: schema.type === 'array' ? undefined : schema.const === undefined ? schema.enum && [...new Set(schema.enum)] : [schema.const],
+  enum:
+    schema.type === 'array'
+      ? undefined
+      : schema.const === undefined
+        ? schema.enum && [...new Set(schema.enum)]
+        : [schema.const],
   required: [...(schema.required ?? [])].sort(),
   properties: Object.fromEntries(fieldsOf(schema).map(([key, field]) => [key, essence(field)])),
   items: schema.type === 'array' ? essence({ ...schema.items, description: undefined }) : undefined,
@@ -42,7 +47,8 @@ function* spoil(value, schema, path: (string | number)[] = []) {
 }
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
-const renameKeys = (object, rename) => Object.fromEntries(Object.entries(object).map(([key, value]) => [rename(key), value]));
+const renameKeys = (object, rename) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [rename(key), value]));
 
 (existsSync(DATA) ? describe : describe.skip)('the Berkeley Function Calling Leaderboard', () => {
   const cases: any[] = [];
@@ -50,7 +56,9 @@ const renameKeys = (object, rename) => Object.fromEntries(Object.entries(object)
   beforeAll(async () => {
     const functions = readFunctions(DATA);
     const classes = Array.from({ length: Math.ceil(functions.length / PER_CLASS) }, (_, n) => {
-      const methods = functions.slice(n * PER_CLASS, (n + 1) * PER_CLASS).map((it, i) => toMethods(it, n * PER_CLASS + i));
+      const methods = functions
+        .slice(n * PER_CLASS, (n + 1) * PER_CLASS)
+        .map((it, i) => toMethods(it, n * PER_CLASS + i));
       return `export class Tools${n} { received: unknown; ${methods.join('\n')} }`;
     });
     const source = `import { tool } from 'toolwright';\ntype integer = number;\n${classes.join('\n')}`;
@@ -66,8 +74,13 @@ const renameKeys = (object, rename) => Object.fromEntries(Object.entries(object)
         const fields = fieldsOf(original.schema);
         // A sole parameter with fixed properties is the argument object itself.
         const sole = isPositional && fields.length === 1 && fields[0][1].properties ? fields[0][0] : undefined;
-        const renamed = { ...original.schema, properties: renameKeys(Object.fromEntries(fields), rename), required: original.schema.required?.map(rename) };
-        original.valid ??= original.calls.length > 0 ? original.calls.filter((call) => ajv.validate(original.schema, call)) : [];
+        const renamed = {
+          ...original.schema,
+          properties: renameKeys(Object.fromEntries(fields), rename),
+          required: original.schema.required?.map(rename),
+        };
+        original.valid ??=
+          original.calls.length > 0 ? original.calls.filter((call) => ajv.validate(original.schema, call)) : [];
         cases.push({
           id: `${original.id} as ${tool.name}`,
           original,
@@ -87,7 +100,8 @@ const renameKeys = (object, rename) => Object.fromEntries(Object.entries(object)
   test('types, enums, required keys and descriptions match the original', () => {
     for (const { id, tool, schema, original } of cases) {
       const root = (it) => ({ id, ...essence({ ...it, description: undefined }) });
-      if (!isDeepStrictEqual(root(tool.inputSchema), root(schema))) expect(root(tool.inputSchema)).toEqual(root(schema));
+      if (!isDeepStrictEqual(root(tool.inputSchema), root(schema)))
+        expect(root(tool.inputSchema)).toEqual(root(schema));
       expect(essence(tool).description).toBe(essence(original).description);
     }
   });
@@ -116,7 +130,10 @@ const renameKeys = (object, rename) => Object.fromEntries(Object.entries(object)
     for (const { id, schema, calls, call } of cases) {
       for (const [path, args] of calls.flatMap(({ sent }) => [...spoil(sent, schema)])) {
         const { ok, text, received } = await call(args);
-        const named = path.map((part) => (typeof part === 'number' ? `[${part}]` : `.${part}`)).join('').slice(1);
+        const named = path
+          .map((part) => (typeof part === 'number' ? `[${part}]` : `.${part}`))
+          .join('')
+          .slice(1);
         count++;
         if (ok || received !== undefined || !text.includes(named)) faults.push({ id, args, named, text });
       }

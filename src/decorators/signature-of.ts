@@ -78,7 +78,7 @@ function registered(toolset: Constructor, method: string): StoredSignature | und
 function complete(own: StoredSignature | undefined, toolset: Constructor, method: string): StoredSignature | undefined {
   if (!own?.completes) return own;
   const ancestors = lineageOf(toolset).slice(1);
-  const parent = ancestors.find((it) => registered(it, method) );
+  const parent = ancestors.find((it) => registered(it, method));
   const base = parent && complete(registered(parent, method), parent, method);
   if (!base) return own;
   return own.completes === 'inherited' ? instantiate(base, own) : inheritComments(own, base);

@@ -76,7 +76,7 @@ function fingerprint(files: string[]): string {
   const hash = createHash('sha256');
   for (const file of files) {
     const stats = statSync(file, { throwIfNoEntry: false });
-    
+
     hash
       .update(stats && !isInstalled(file) ? readFileSync(file) : `${stats?.size ?? ''} ${stats?.ctimeMs ?? ''}`)
       .update('\0');

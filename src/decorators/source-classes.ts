@@ -3,8 +3,8 @@ import type { Constructor } from '../core/json.js';
 import { fieldsOf } from '../schema/dto/fields.js';
 import type { ParameterSignature, TypeSchema } from '../schema/signature.js';
 import type { SourceClass } from '../schema/source-report.js';
-import { type ClassMarker, type StoredSignature, mapChildren } from '../schema/stored-signature.js';
-import { mapValues } from '../schema/subschemas.js';
+import type { ClassMarker, StoredSignature } from '../schema/stored-signature.js';
+import { mapSubschemas, mapValues } from '../schema/subschemas.js';
 
 /** The part of class-validator's storage, which it keeps on the global object, that lists validated classes. */
 interface ValidatorStorage {
@@ -31,7 +31,7 @@ export function withConstructors(
     if (id === 'Date') return { ...schema, instanceOf: Date };
     if (schema.$ref) seen.push(...emittedTypes);
     const source = id === undefined ? undefined : classes[id];
-    if (!source) return mapChildren(schema, (child) => resolve(child, emittedTypes, inClass));
+    if (!source) return mapSubschemas(schema, (child) => resolve(child, emittedTypes, inClass));
 
     const instanceOf = findClass(source, emittedTypes);
     if (!instanceOf && !source.plain) {
@@ -39,7 +39,7 @@ export function withConstructors(
       return { problem: notFound(source), not: {} };
     }
     seen.push(instanceOf);
-    const fields = mapChildren(rest, (child, [, field]) =>
+    const fields = mapSubschemas(rest, (child, [, field]) =>
       instanceOf ? resolve(child, declaredTypes(instanceOf, String(field)), true) : resolve(child, [], inClass),
     );
     return instanceOf ? { ...fields, instanceOf } : fields;
@@ -76,7 +76,8 @@ function validatedClasses({ name, validated, packaged }: SourceClass): Construct
   return [...(storage?.validationMetadatas ?? [])].flatMap(([target, rules]) => {
     if (target.name !== name) return [];
     const fields = [...new Set(rules.map((rule) => rule.propertyName))];
-    const matches = fields.every((field) => validated.includes(field)) && (packaged || fields.length === validated.length);
+    const matches =
+      fields.every((field) => validated.includes(field)) && (packaged || fields.length === validated.length);
     return matches ? [target] : [];
   });
 }

@@ -92,9 +92,9 @@ function locate(toolset: Constructor, method: string, declared: Frame[], extract
   const isOwn = Object.hasOwn(toolset.prototype as object, method);
   const named = (name: string) =>
     [...(known.get(name)?.values() ?? [])].filter(({ toolset: { methods, lineage } }) => {
-      const isRelated =
-        declared.length === 0 || declared.some(({ file }) => lineage.some((span) => span.file === file));
-      return isRelated && Object.hasOwn(methods, method);
+      if (!Object.hasOwn(methods, method)) return false;
+      // A tool that was not declared in source comes from a package.
+      return methods[method]?.completes ?? declared.some(({ file }) => lineage.some((span) => span.file === file));
     });
   // Compilers make up a name for an anonymous class.
   let candidates = /^_?(class|default)?_?\d*$/.test(toolset.name) ? named('') : named(toolset.name);

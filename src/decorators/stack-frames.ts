@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 /** Where something was called from. `Error.captureStackTrace` fills it, and it is formatted only if it is read. */
 export interface Site {
   stack?: string;
-/** The method as `@tool` met it, before any decorator above could wrap it. */
-method?: unknown;
+  /** The method as `@tool` met it, before any decorator above could wrap it. */
+  method?: unknown;
 }
 
 export interface Frame {

@@ -15,7 +15,7 @@ export function describeChange(
   method: string,
   signature: StoredSignature,
   sourceName: string,
-unwrapped?: unknown,
+  unwrapped?: unknown,
 ): string | undefined {
   const { written, parameters } = signature;
   const was = `(${written.map((name) => name || '{…}').join(', ')})`;

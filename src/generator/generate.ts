@@ -110,7 +110,9 @@ function generateModule(program: ts.Program, files: ts.SourceFile[], path: strin
   const isMarked = (member: ts.ClassElement) => toolDecorator(checker, member) !== undefined;
   const found = files.flatMap((file) => findToolsets(checker, file, isMarked));
   const exported = found.filter(({ declaration }) => imports.has(declaration));
-  const errors = found.filter((toolset) => isOutOfReach(toolset, exported)).map(notExported);
+  const errors = found
+    .filter((toolset) => !imports.has(toolset.declaration) && isOutOfReach(toolset, exported))
+    .map(notExported);
 
   const toolsets = exported.flatMap(({ declaration, tools }): RenderedToolset[] => {
     const methods: Record<string, StoredSignature> = {};
@@ -140,8 +142,7 @@ function generateModule(program: ts.Program, files: ts.SourceFile[], path: strin
         (tool.owner === declaration || tool.specialised) &&
         !hasOption(checker, tool, /^schema$/),
     );
-    const reaches = (other: Toolset) => other.declaration === declaration || other.ancestors.includes(declaration);
-    return needsSchemas && !reachable.some(reaches);
+    return needsSchemas && !reachable.some(({ ancestors }) => ancestors.includes(declaration));
   }
 }
 

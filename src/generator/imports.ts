@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { exportPath } from './classes.js';
 import { ts } from './compiler.js';
 import { type Project, nearestPackageJson, sourceFilesOf } from './project.js';
@@ -27,6 +27,7 @@ export class Imports {
   ) {
     this.checker = program.getTypeChecker();
     this.specifiers = sourceFilesOf(program)
+      .filter(({ fileName }) => resolve(fileName) !== out)
       .flatMap(({ statements }) => statements.filter(ts.isImportDeclaration))
       .map(({ moduleSpecifier }) => moduleSpecifier as ts.StringLiteral);
     this.extension = extensionStyle(this.specifiers, out, project);

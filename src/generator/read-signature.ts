@@ -1,6 +1,6 @@
 import type { ParameterSignature, TypeSchema } from '../schema/signature.js';
-import { type StoredSignature, mapChildren } from '../schema/stored-signature.js';
-import { mapValues } from '../schema/subschemas.js';
+import type { StoredSignature } from '../schema/stored-signature.js';
+import { mapSubschemas, mapValues, unionOf } from '../schema/subschemas.js';
 import { type Comment, type MethodComment, commentOf, methodCommentOf } from './comments.js';
 import { Unrepresentable, isAbsent, membersOf, ts } from './compiler.js';
 import { defaultValue } from './default-value.js';
@@ -169,9 +169,10 @@ function definitionsOf({ $defs }: TypeReader): Record<string, TypeSchema> | unde
   return Object.keys($defs).length > 0 ? mapValues($defs, finish) : undefined;
 }
 
-/** Appends what an enum's values mean to its description, now that no comment can replace it. */
+/** Appends what an enum's values mean to its description, now that no comment can replace it, and leaves each `$ref` bare. */
 function finish({ $legend, ...schema }: TypeSchema): TypeSchema {
   if (typeof $legend === 'string')
     schema.description = schema.description ? `${schema.description} (${$legend})` : $legend;
-  return mapChildren(schema, finish);
+  const { $ref, ...beside } = schema;
+  return $ref === undefined ? mapSubschemas(schema, finish) : unionOf([{ $ref }], beside);
 }

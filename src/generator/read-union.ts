@@ -1,12 +1,13 @@
-import type { Json, JsonType } from '../core/json.js';
+import { orNull } from '../schema/nullable.js';
 import type { OpenSchema } from '../schema/stored-signature.js';
+import { typeOfValues, unionOf } from '../schema/subschemas.js';
 import { commentOf } from './comments.js';
 import { isAbsent, ts } from './compiler.js';
 import { literalValue } from './default-value.js';
 import type { TypeReader } from './type-reader.js';
 import { type Written, typesOf, writtenMembers, writtenOrder } from './written-type.js';
 
-/** Reads a union in the order it was written: literals as one `enum`, bare types as one `type` list, else `anyOf`. */
+/** Reads a union in the order it was written: its literals as one `enum`, and the rest as `anyOf`. */
 export function readUnion(reader: TypeReader, union: ts.Type[], shape: Written | undefined): OpenSchema {
   const { checker } = reader;
   const nullable = union.some((member) => member.flags & ts.TypeFlags.Null);
@@ -47,15 +48,10 @@ export function readUnion(reader: TypeReader, union: ts.Type[], shape: Written |
 function combine(branches: OpenSchema[], nullable: boolean): OpenSchema {
   const [first] = branches;
   if (!first) return { type: 'null' };
-  if (branches.length === 1) {
-    if (!nullable) return first;
-    if (typeof first.type === 'string' && !['object', 'array'].includes(first.type) && !first.instanceOf) {
-      const { const: only, ...rest } = first;
-      const values = first.enum ?? (only === undefined ? undefined : [only]);
-      return { ...rest, type: [first.type, 'null'], ...(values && { enum: [...values, null] }) };
-    }
-  }
-  return { anyOf: nullable ? [...branches, { type: 'null' }] : branches };
+  if (!nullable) return unionOf(branches);
+  const isScalar =
+    branches.length === 1 && /string|number|integer|boolean/.test(String(first.type)) && !first.instanceOf;
+  return isScalar ? orNull(first) : { anyOf: [...branches, { type: 'null' }] };
 }
 
 function enumOf(checker: ts.TypeChecker, literals: ts.Type[], shape: Written | undefined): OpenSchema {
@@ -63,7 +59,7 @@ function enumOf(checker: ts.TypeChecker, literals: ts.Type[], shape: Written | u
   const entries = literals.map((type) => {
     const declaration = type.getSymbol()?.valueDeclaration;
     const member = declaration && ts.isEnumMember(declaration) ? declaration : undefined;
-    return { value: literalValue(checker, type) as Json & (string | number | boolean), member };
+    return { value: literalValue(checker, type) as string | number | boolean, member };
   });
   entries.sort((a, b) => {
     if (a.member && a.member.parent === b.member?.parent) return a.member.pos - b.member.pos;
@@ -77,9 +73,9 @@ function enumOf(checker: ts.TypeChecker, literals: ts.Type[], shape: Written | u
     return words.length > 0 ? [`${JSON.stringify(value)}: ${words.join(', ')}`] : [];
   });
   const values = [...new Set(entries.map(({ value }) => value))];
-  const types = [...new Set(values.map((value) => typeof value as JsonType))];
+
   return {
-    type: types.length === 1 ? types[0] : types,
+    type: typeOfValues(values),
     ...(values.length === 1 ? { const: values[0] } : { enum: values }),
     ...(meanings.length > 0 && { $legend: meanings.join('; ') }),
   };

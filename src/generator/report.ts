@@ -15,9 +15,10 @@ export function reportOn({ files, wholeProject }: SourceRequest): SourceReport {
     const checker = program.getTypeChecker();
     const sources = sourceFilesOf(program);
 
+    const compared = new Set(sources.flatMap(({ text }) => text.match(/(?<=instanceof\s+)[\w$]+/g) ?? []));
     const indexes = new Map<ts.Node, number>();
     const markClass: MarkClass = (declaration) => {
-      const $class = indexes.get(declaration) ?? report.classes.push(describeClass(checker, declaration, sources)) - 1;
+      const $class = indexes.get(declaration) ?? report.classes.push(describeClass(checker, declaration, compared)) - 1;
       indexes.set(declaration, $class);
       return { $class };
     };
@@ -57,21 +58,23 @@ function spanOf(node: ts.Node): Span {
 function describeClass(
   checker: ts.TypeChecker,
   declaration: ts.ClassLikeDeclaration,
-  sources: ts.SourceFile[],
+  compared: Set<string>,
 ): SourceClass {
   const file = declaration.getSourceFile();
   const name = nameOf(declaration);
-  const validated = declaration.members.filter((member) => member.name && (file.isDeclarationFile || validatorDecorator(checker, member)));
+  const validated = declaration.members.filter(
+    (member) => member.name && (file.isDeclarationFile || validatorDecorator(checker, member)),
+  );
   const [exported, nested] = exportPath(checker, checker.getSymbolAtLocation(file), declaration) ?? [];
   // Loading a file may give a second copy of its class, which only `instanceof` could tell from the first.
-  const isCompared = sources.some(({ text }) => text.includes(`instanceof ${name}`));
-  const isLoadable = !nested && !file.isDeclarationFile && !isCompared && isInert(checker, file);
+
+  const isLoadable = !nested && !file.isDeclarationFile && !compared.has(name) && isInert(checker, file);
   return {
     name,
     file: resolve(file.fileName),
     validated: validated.map((member) => (member.name as ts.Identifier).text),
     packaged: file.isDeclarationFile,
-plain: isPlainClass(checker, declaration),
+    plain: isPlainClass(checker, declaration),
     loadable: isLoadable ? exported : undefined,
   };
 }

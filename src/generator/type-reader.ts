@@ -15,8 +15,7 @@ export type MarkClass = (declaration: ts.ClassLikeDeclaration) => ClassMarker | 
 const MAX_TYPES = 20_000;
 const MAX_DEPTH = 64;
 const { TypeFlags } = ts;
-const LEAF =
-  TypeFlags.String | TypeFlags.Number | TypeFlags.Null | TypeFlags.Literal | TypeFlags.NonPrimitive;
+const LEAF = TypeFlags.String | TypeFlags.Number | TypeFlags.Null | TypeFlags.Literal | TypeFlags.NonPrimitive;
 
 /** Turns the types of one signature into schemas, which share their `$defs`. */
 export class TypeReader {

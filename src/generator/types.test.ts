@@ -123,7 +123,10 @@ const exact: [parameter: string, schema: object][] = [
       a: { ...number, description: 'Years.', minimum: 0 },
     }),
   ],
-  ['p: Record<number, string>', { ...record(false), patternProperties: { '^-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?$': string } }],
+  [
+    'p: Record<number, string>',
+    { ...record(false), patternProperties: { '^-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?$': string } },
+  ],
   ['p: Record<string, never>', object({})],
   ['p: { a: string | undefined; b?: never }', object({ a: string }, [])],
   ['p: Item & { note: string }', object({ sku: string, count: number, note: string }, ['sku', 'note'])],

@@ -131,8 +131,8 @@ export function writtenOrder(checker: ts.TypeChecker, start: Written | undefined
       mention(checker.getConstantValue(node));
       visit(node.name, scope);
     } else if (ts.isIdentifier(node) && (node.parent as ts.NamedDeclaration).name === node) {
-mention(node.text);
-} else if (ts.isIdentifier(node)) {
+      mention(node.text);
+    } else if (ts.isIdentifier(node)) {
       const symbol = symbolAt(checker, node);
       const argument = symbol && scope.get(symbol);
       if (argument) return visit(argument.node, argument.scope);

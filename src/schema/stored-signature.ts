@@ -1,5 +1,5 @@
 import type { MethodSignature, ParameterSignature, TypeSchema } from './signature.js';
-import { mapValues } from './subschemas.js';
+import { type Step, mapSubschemas, mapValues } from './subschemas.js';
 
 /** The key of the {@link StoredToolset} that `registerSchemas()` leaves on a constructor. */
 export const SCHEMAS_KEY = 'toolwright.schemas';
@@ -31,27 +31,6 @@ export interface ClassMarker {
   $class: number | 'Date';
 }
 
-/** Copies a schema, with `change` applied to each schema directly inside it. `path` leads from the one to the other. */
-export function mapChildren(
-  schema: TypeSchema,
-  change: (child: TypeSchema, path: [keyword: string, key?: string | number]) => TypeSchema,
-): TypeSchema {
-  const copy = { ...schema };
-  for (const keyword of ['items', 'additionalProperties']) {
-    const child = schema[keyword];
-    if (typeof child === 'object') copy[keyword] = change(child as TypeSchema, [keyword]);
-  }
-  for (const keyword of ['anyOf', 'prefixItems'] as const) {
-    const children = schema[keyword];
-    if (children) copy[keyword] = children.map((child, index) => change(child, [keyword, index]));
-  }
-  for (const keyword of ['properties', 'patternProperties', '$defs']) {
-    const children = schema[keyword] as Record<string, TypeSchema> | undefined;
-    if (children) copy[keyword] = mapValues(children, (child, key) => change(child, [keyword, key]));
-  }
-  return copy;
-}
-
 /** Gives an override the descriptions and limits that it does not restate. Its defaults are its own. */
 export function inheritComments(own: StoredSignature, parent: MethodSignature): StoredSignature {
   const parameters = own.parameters.map((parameter): ParameterSignature => {
@@ -70,7 +49,7 @@ function withComments(own: TypeSchema, parent: OpenSchema): TypeSchema {
   // A tuple's length and a date's format come from the parent's type, not from its comments.
   const fromType = parent.prefixItems ?? parent.instanceOf;
   const alike = parent.$generic !== undefined || (types(own) === types(parent) && !fromType);
-  const merged = alike ? mapChildren(own, (child, path) => withComments(child, childAt(parent, path) ?? {})) : own;
+  const merged = alike ? mapSubschemas(own, (child, step) => withComments(child, childAt(parent, step) ?? {})) : own;
   const kept = Object.entries(parent).filter(([key]) => key === 'description' || (alike && LIMITS.test(key)));
   const integer = alike && String(parent.type).includes('integer');
   return {
@@ -91,7 +70,7 @@ export function instantiate(base: StoredSignature, own: StoredSignature): Stored
       const { anyOf, ...beside } = open;
       return { ...closed, ...beside };
     }
-    const filled = mapChildren(open, (child, path) => fill(child, childAt(closed, path)));
+    const filled = mapSubschemas(open, (child, step) => fill(child, childAt(closed, step)));
     return open.$ref && closed.$ref ? { ...filled, $ref: closed.$ref } : filled;
   };
   const parameters = base.parameters.map((parameter, index): ParameterSignature => {
@@ -102,10 +81,10 @@ export function instantiate(base: StoredSignature, own: StoredSignature): Stored
   });
   const $defs = own.$defs && mapValues(own.$defs, (closed, name) => fill(base.$defs?.[name] ?? closed, closed));
   const { summary, written, returns = own.returns } = base;
-return { ...own, summary, written, returns, parameters, $defs: (base.$defs ?? $defs) && { ...base.$defs, ...$defs } };
+  return { ...own, summary, written, returns, parameters, $defs: (base.$defs ?? $defs) && { ...base.$defs, ...$defs } };
 }
 
-function childAt(schema: TypeSchema, [keyword, key]: [string, (string | number)?]): TypeSchema | undefined {
+function childAt(schema: TypeSchema, [keyword, key]: Step): TypeSchema | undefined {
   const value = schema[keyword] as Record<string | number, unknown> | undefined;
   const child = key === undefined ? value : value?.[key];
   return typeof child === 'object' ? (child as TypeSchema) : undefined;
