@@ -33,6 +33,13 @@ describe('from source', () => {
       }
       return new Local();
     };
+    const third = () => {
+      class Local {
+        @tool('Third.') run(_a: 'x' | 'y') {}
+      }
+      return new Local();
+    };
+    expect(propertiesOf(third(), 'run')).toEqual({ _a: { type: 'string', enum: ['x', 'y'] } });
     expect(propertiesOf(first(), 'run')).toEqual({ _a: { type: 'string' } });
     expect(propertiesOf(second(), 'run')).toEqual({ _a: { type: 'boolean' } });
   });

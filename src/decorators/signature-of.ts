@@ -9,7 +9,8 @@ import {
   inheritComments,
   instantiate,
 } from '../schema/stored-signature.js';
-import { type Sites, sourceSignature } from './source-signature.js';
+import { sourceSignature } from './source-signature.js';
+import type { Sites } from './stack-frames.js';
 import { describeChange } from './staleness.js';
 
 export { noteToolSite } from './source-signature.js';

@@ -8,12 +8,20 @@ export interface Site {
   method?: unknown;
 }
 
+export interface Sites {
+  /** The nearest `@tool` on the method. */
+  declared: Site;
+  /** The call to `extractTools`. */
+  extracted: Site;
+}
+
 export interface Frame {
   file: string;
   line: number;
+  column: number;
 }
 
-const TYPESCRIPT_FRAME = /^\s*at (?:.*? \(|async )?(.+?\.[cm]?tsx?)(?:\?[^:]*)?:(\d+):\d+\)?$/gm;
+const TYPESCRIPT_FRAME = /^\s*at (?:.*? \(|async )?(.+?\.[cm]?tsx?)(?:\?[^:]*)?:(\d+):(\d+)\)?$/gm;
 const parsed = new WeakMap<Site, Frame[]>();
 
 /** The frames of a site that are in the application's TypeScript source, innermost first. */
@@ -21,9 +29,10 @@ export function sourceFrames(site: Site): Frame[] {
   let frames = parsed.get(site);
   if (!frames) {
     frames = [...(site.stack ?? '').matchAll(TYPESCRIPT_FRAME)]
-      .map(([, place = '', line]) => ({
+      .map(([, place = '', line, column]) => ({
         file: place.startsWith('file:') ? fileURLToPath(place) : place,
         line: Number(line),
+        column: Number(column),
       }))
       .filter(({ file }) => !isInstalled(file) && !isBuilt(file));
     parsed.set(site, frames);

@@ -63,7 +63,7 @@ export function methodCommentOf(node: ts.Node): MethodComment {
 }
 
 /** `{type} [name=default] - words`, of which only the name is required. */
-const PARAM = /^(?:\{.*?\}\s+)?(?:\[([^\s=\]]+)\S*|(?:\.\.\.)?([^\s:]+):?)\s*(?:- )?([^]*)$/;
+const PARAM = /^(?:\{.*?\}\s+)?(?:\[([^\s=\]]+)\S*|(?:\.\.\.)?([^\s:]+):?)\s*(?:-(?:\s|$))?([^]*)$/;
 
 function prose(text: string): string | undefined {
   const lines = text.trim().split('\n');

@@ -1,10 +1,17 @@
 import { resolve } from 'node:path';
-import type { SourceClass, SourceReport, SourceRequest, Span } from '../schema/source-report.js';
+import type {
+  SourceClass,
+  SourceDecorator,
+  SourceReport,
+  SourceRequest,
+  SourceTool,
+  SourceToolset,
+} from '../schema/source-report.js';
 import { exportPath, isInert, isPlainClass } from './classes.js';
 import { ts } from './compiler.js';
 import { decoratorsOf, toolDecorator, validatorDecorator } from './decorators.js';
 import { createProgram, groupByProject, nearestPackageJson, sourceFilesOf } from './project.js';
-import { findToolsets, nameOf } from './toolsets.js';
+import { type Toolset, findToolsets, instanceMemberName, nameOf } from './toolsets.js';
 import type { MarkClass } from './type-reader.js';
 
 /** Describes every toolset that some files declare or import, for a program that is running from them. */
@@ -27,18 +34,7 @@ export function reportOn({ files, wholeProject }: SourceRequest): SourceReport {
       // The program knows which methods are tools, so any decorator will do where it saw one: a package's wrapper too.
       const isMarked = (member: ts.ClassElement) =>
         decoratorsOf(member).length > 0 && (asked || toolDecorator(checker, member) !== undefined);
-      for (const { declaration, ancestors, tools } of findToolsets(checker, source, isMarked)) {
-        const signatures = tools.map(({ name, read }) => [name, read(markClass)] as const);
-        report.toolsets.push({
-          name: nameOf(declaration),
-          lineage: [declaration, ...ancestors].map((it) => ({ ...spanOf(it), name: nameOf(it) })),
-          scope: spanOf(ts.findAncestor(declaration, ts.isBlock) ?? source),
-          own: tools.filter(({ owner }) => owner === declaration).map(({ name }) => name),
-          methods: Object.fromEntries(
-            signatures.flatMap(([name, signature]) => (signature ? [[name, signature]] : [])),
-          ),
-        });
-      }
+      report.toolsets.push(...findToolsets(checker, source, isMarked).map((it) => describeToolset(it, markClass)));
     }
 
     const read = program.getSourceFiles().filter((file) => !program.isSourceFileDefaultLibrary(file));
@@ -49,10 +45,40 @@ export function reportOn({ files, wholeProject }: SourceRequest): SourceReport {
   return report;
 }
 
-function spanOf(node: ts.Node): Span {
-  const file = node.getSourceFile();
-  const lineAt = (position: number) => file.getLineAndCharacterOfPosition(position).line + 1;
-  return { file: resolve(file.fileName), from: lineAt(node.getStart()), to: lineAt(node.end) };
+function positionOf(node: ts.Node, offset = node.getStart()) {
+  const source = node.getSourceFile();
+  const { line, character } = source.getLineAndCharacterOfPosition(offset);
+  return { file: resolve(source.fileName), line: line + 1, column: character + 1 };
+}
+
+function describeToolset({ declaration, ancestors: [parent], tools }: Toolset, markClass: MarkClass): SourceToolset {
+  const { file, line, column } = positionOf(declaration);
+  const block = ts.findAncestor(declaration, ts.isBlock) ?? declaration.getSourceFile();
+  const entries = tools.flatMap(({ name, marked, read }): [string, SourceTool][] => {
+    const signature = read(markClass);
+    return signature ? [[name, { signature, decorators: marked.flatMap(decoratorsOf).map(describeDecorator) }]] : [];
+  });
+  const members = declaration.members.filter((member) => ts.isMethodDeclaration(member) || ts.isAccessor(member));
+  return {
+    name: nameOf(declaration),
+    place: `${file}:${line}:${column}`,
+    parent: parent && nameOf(parent),
+    scope: { file, from: positionOf(block).line, to: positionOf(block, block.end).line },
+    members: members.flatMap((member) => instanceMemberName(member) ?? []),
+    tools: Object.fromEntries(entries),
+  };
+}
+
+function describeDecorator({ expression }: ts.Decorator): SourceDecorator {
+  const callee = ts.isCallExpression(expression) ? expression.expression : expression;
+  const { file, line, column } = positionOf(callee);
+  const strings: string[] = [];
+  const collect = (node: ts.Node): void => {
+    if (ts.isStringLiteralLike(node)) strings.push(node.text);
+    ts.forEachChild(node, collect);
+  };
+  collect(expression);
+  return { file, line, columns: [column, column + callee.getWidth()], strings };
 }
 
 function describeClass(

@@ -49,9 +49,8 @@ function readToolset(
   const declared = new Map<string, { owner: ts.ClassLikeDeclaration; member: ts.ClassElement }[]>();
   for (const owner of [declaration, ...ancestors]) {
     for (const member of owner.members) {
-      const name = member.name && !ts.isComputedPropertyName(member.name) ? member.name.text : undefined;
-      if (name === undefined || ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static) continue;
-      declared.set(name, [...(declared.get(name) ?? []), { owner, member }]);
+      const name = instanceMemberName(member);
+      if (name !== undefined) declared.set(name, [...(declared.get(name) ?? []), { owner, member }]);
     }
   }
 
@@ -116,4 +115,10 @@ function isFromToolPackage(member: ts.ClassElement): boolean {
 
 export function nameOf(declaration: ts.ClassLikeDeclaration): string {
   return ts.getNameOfDeclaration(declaration)?.getText() ?? '';
+}
+
+export function instanceMemberName(member: ts.ClassElement): string | undefined {
+  const { name } = member;
+  if (!name || ts.isComputedPropertyName(name) || ts.isPrivateIdentifier(name)) return undefined;
+  return ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static ? undefined : name.text;
 }

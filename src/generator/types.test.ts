@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { mapValues } from '../schema/subschemas.js';
 import { scratchProject } from './fixtures/scratch.js';
 import { reportOn } from './report.js';
 
@@ -269,7 +270,8 @@ const source = `${declarations}
 
 let directory: string;
 let toolsets;
-const methodsOf = (name) => toolsets.find((toolset) => toolset.name === name).methods;
+const methodsOf = (name) =>
+  mapValues(toolsets.find((toolset) => toolset.name === name).tools, ({ signature }) => signature);
 
 beforeAll(() => {
   const compilerOptions = {

@@ -27,13 +27,30 @@ export interface Span {
 export interface SourceToolset {
   /** Empty for an anonymous class. */
   name: string;
-  /** The class and then its ancestors. */
-  lineage: (Span & { name: string })[];
+  /** Its file, line and column. */
+  place: string;
+  /** The name of the class it extends. */
+  parent?: string;
   /** The block that the class is declared in. */
   scope: Span;
-  /** The methods of the class itself, as opposed to inherited ones. */
-  own: string[];
-  methods: Record<string, StoredSignature>;
+  /** The names of its own methods and accessors, tools or not. */
+  members: string[];
+  tools: Record<string, SourceTool>;
+}
+
+export interface SourceTool {
+  signature: StoredSignature;
+  /** The decorators on the method and on those it overrides. */
+  decorators: SourceDecorator[];
+}
+
+export interface SourceDecorator {
+  file: string;
+  line: number;
+  /** The first and last column, from 1, that a stack frame for its call may have. */
+  columns: [number, number];
+  /** The string literals in its arguments. */
+  strings: string[];
 }
 
 /** What tells a parameter's class from the others in a running program. */
