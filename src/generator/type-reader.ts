@@ -126,7 +126,7 @@ export class TypeReader {
   private leaveOpen(type: ts.Type): OpenSchema {
     const declaration = type.getSymbol()?.declarations?.[0];
     // A method's own type parameter is never filled in, so all that is known of it is its constraint.
-    if (declaration && ts.isFunctionLike(declaration.parent)) {
+    if (declaration && ts.isMethodDeclaration(declaration.parent)) {
       const constraint = this.checker.getBaseConstraintOfType(type);
       const spelling = written(
         declaration && ts.isTypeParameterDeclaration(declaration) ? declaration.constraint : undefined,
