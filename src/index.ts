@@ -32,3 +32,4 @@ export type { HostedApprovalRequest, HostedMcpTool } from './models/hosted-appro
 export * from './models/hosted-tools.js';
 export type { OpenAIClient } from './models/openai-client.js';
 export { openaiModel, type OpenAIModelOptions } from './models/openai-model.js';
+export { Agent } from './agent/agent.js';
