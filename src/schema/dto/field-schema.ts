@@ -36,7 +36,7 @@ function usableSource(field: Field, { Class, known, refuse }: FieldContext): Typ
   const isMadeFromScalar = field.transform !== undefined && (named === String || named === Number);
   if (known?.problem === undefined) return isMadeFromScalar && known?.type === 'object' ? undefined : known;
   const emitted = emittedType(Class, field);
-  const isMade = isMadeFromScalar ? emitted !== undefined : emitted === Set || emitted === Map;
+  const isMade = isMadeFromScalar || emitted === Set || emitted === Map;
   return isMade ? undefined : refuse('unsupported_type', `cannot be shown to a model: ${known.problem}`);
 }
 
