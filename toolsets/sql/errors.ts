@@ -28,7 +28,10 @@ export const timedOut = (timeoutMs: number) =>
   );
 
 export const tooLarge = () =>
-  refusal('sql_too_large', 'The query needed too much memory and was stopped. Use fewer rows or smaller values.');
+  refusal(
+    'sql_too_large',
+    'The query needed too much memory and was stopped. Use fewer rows, or substr() on long values.',
+  );
 
 /** Any other complaint of the database about a query. */
 export const rejected = (dialect: string, message: string, cause?: unknown) =>

@@ -5,22 +5,25 @@ import { ifInvalid, type SqliteProcess } from './process.js';
 
 export interface SqliteTable extends Table {
   storedName: string;
-  hasRowid: boolean;
   /** The statement that made it, if it is a virtual table. */
   virtual?: string;
 }
 
 export interface Catalog {
   tables: SqliteTable[];
-  /** Of every table and view, hidden ones too, folded. */
-  names: Set<string>;
+  /** The names of the tables and views that are not visible. */
+  hidden: string[];
+  /** The names of all of them, since a visible view may read a hidden one. */
+  virtualTables: string[];
+  /** The definitions of all of them. */
+  views: string[];
 }
 
 /** SQLite ignores the case of ASCII letters only. */
 export const fold = (name: string): string => name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 
 const TABLES = `
-  SELECT list.name, list.type, list.wr, master.sql
+  SELECT list.name, list.type, master.sql
   FROM pragma_table_list list JOIN sqlite_master master ON master.name = list.name AND master.type IN ('table', 'view')
   WHERE list.schema = 'main' AND list.name NOT LIKE 'sqlite!_%' ESCAPE '!'
   ORDER BY list.name`;
@@ -29,7 +32,7 @@ const TABLES = `
 const columnsOf = (table: string) => `FROM pragma_table_xinfo(${quoteText(table)}) WHERE hidden <> 1`;
 
 export async function readCatalog(sqlite: SqliteProcess, allowed?: readonly string[]): Promise<Catalog> {
-  const all = (await sqlite.send({ on: 'file', rowsOf: TABLES })) as [string, string, bigint, string][];
+  const all = (await sqlite.send({ on: 'file', rowsOf: TABLES })) as [string, string, string][];
   const names = new Set(all.map(([name]) => fold(name)));
   const missing = allowed?.find((name) => !names.has(fold(name)));
   if (missing !== undefined) throw unknownAllowedTable(missing);
@@ -37,7 +40,7 @@ export async function readCatalog(sqlite: SqliteProcess, allowed?: readonly stri
   const wanted = allowed && new Set(allowed.map(fold));
   const visible = all.filter(([name, type]) => wanted?.has(fold(name)) ?? type !== 'shadow');
   const tables = await Promise.all(
-    visible.map(async ([storedName, type, withoutRowid, sql]) => {
+    visible.map(async ([storedName, type, sql]) => {
       const columns = await sqlite
         .send({ on: 'file', rowsOf: `SELECT name ${columnsOf(storedName)}` })
         .catch(ifInvalid([]));
@@ -45,13 +48,17 @@ export async function readCatalog(sqlite: SqliteProcess, allowed?: readonly stri
         storedName,
         name: await spelling(sqlite, storedName),
         columns: columns.flat() as string[],
-        hasRowid: type !== 'view' && !withoutRowid,
         virtual: type === 'virtual' ? sql : undefined,
       };
     }),
   );
-  // A broken view, or a table that needs an absent extension, is left out and spoils nothing else.
-  return { names, tables: tables.filter((table) => table.columns.length > 0) };
+  return {
+    // A broken view, or a table that needs an absent extension, is left out and spoils nothing else.
+    tables: tables.filter((table) => table.columns.length > 0),
+    hidden: [...names].filter((name) => wanted?.has(name) === false),
+    virtualTables: all.flatMap(([name, type]) => (type === 'virtual' ? [name] : [])),
+    views: all.flatMap(([, type, sql]) => (type === 'view' ? [sql] : [])),
+  };
 }
 
 /** Asks SQLite whether a name is a keyword, as `order` is. */

@@ -8,14 +8,14 @@ import { SQLITE_TOKENS, tokensOfStatement } from '../statement.js';
 import { exactNumber, float, shorten } from '../values.js';
 import { describe, readCatalog, type Catalog } from './catalog.js';
 import { driverPath } from './driver-path.cjs';
-import { Guard } from './guard.js';
+import { Guard, listable } from './guard.js';
 import { SqliteError, SqliteProcess, type Value } from './process.js';
 
 /** The most bytes a character takes, in any of SQLite's encodings. */
 const CHARACTER_BYTES = 4;
 
 interface Schema {
-  version: Value | undefined;
+  version: string;
   catalog: Catalog;
   guard: Guard;
   decoder: TextDecoder;
@@ -27,7 +27,6 @@ export async function connectSqlite(path: string, access: SqlAccess, limits: Sql
 }
 
 class SqliteConnection implements Connection {
-  private openFile?: string;
   private known?: Schema;
 
   constructor(
@@ -67,13 +66,18 @@ class SqliteConnection implements Connection {
   async query(text: string, limits: SqlLimits): Promise<QueryResult> {
     const tokens = tokensOfStatement(text, SQLITE_TOKENS);
     const sql = tokens.join('');
+    // SQLite would take a parameter for NULL.
+    const parameter = tokens.find((token) => '?:@$#'.includes(token));
+    if (parameter) throw rejected('SQLite', `Unexpected "${parameter}": write values in place, and cast with CAST()`);
     const { catalog, guard, decoder } = await this.schema();
     try {
-      await guard.check(tokens);
+      await guard.checkNames(sql);
       const columns = (await this.sqlite.send({ on: 'file', columnsOf: sql })).flat() as string[];
+      const rowsOf = bounded(listable(sql), columns, limits);
+      await guard.checkProgram(rowsOf);
       // In hex, a value is up to two digits a byte; the rest is a margin for its prefix.
       const maxLength = limits.maxBytes * (2 * CHARACTER_BYTES + 2);
-      const rows = await this.sqlite.send({ on: 'file', rowsOf: bounded(sql, columns, limits), maxLength });
+      const rows = await this.sqlite.send({ on: 'file', rowsOf, maxLength });
       return { columns, rows: rows.map((row) => row.map((value) => decode(value, decoder, limits))) };
     } catch (error) {
       throw error instanceof SqliteError ? forModel(error, sql, catalog.tables) : error;
@@ -90,15 +94,10 @@ class SqliteConnection implements Connection {
 
   /** Follows migrations, and a file that is replaced by another. */
   private async schema(): Promise<Schema> {
-    const pragma = async (name: string) => (await this.sqlite.send({ on: 'file', rowsOf: `PRAGMA ${name}` }))[0]?.[0];
     try {
-      await this.open();
-      const version = await pragma('schema_version');
-      if (this.known && this.known.version === version) return this.known;
-      const catalog = await readCatalog(this.sqlite, this.access.tables);
-      const guard = await Guard.create(this.sqlite, catalog, this.access);
-      const decoder = new TextDecoder(String(await pragma('encoding')), { ignoreBOM: true });
-      return (this.known = { version, catalog, guard, decoder });
+      if (this.known && this.known.version === (await this.version())) return this.known;
+      this.known = undefined;
+      return (this.known = await this.open());
     } catch (cause) {
       if (cause instanceof ToolwrightError) throw cause;
       if (cause instanceof SqliteError && cause.code === 'SQLITE_BUSY') throw forModel(cause, '', []);
@@ -107,16 +106,25 @@ class SqliteConnection implements Connection {
     }
   }
 
-  private async open(): Promise<void> {
-    const { ino, birthtimeMs } = statSync(this.path);
-    const identity = `${ino} ${birthtimeMs}`;
-    if (identity === this.openFile) return;
-    this.known = undefined;
+  private async open(): Promise<Schema> {
+    statSync(this.path); // Says more about a wrong path than SQLite does.
     // The driver ignores its readonly option, but honours the URI's.
     await this.sqlite.send({ on: 'file', open: `${pathToFileURL(this.path).href}?mode=ro` });
-    await this.sqlite.send({ on: 'file', exec: 'PRAGMA query_only = 1; PRAGMA temp_store = FILE' });
-    await this.sqlite.send({ on: 'file', rowsOf: 'PRAGMA busy_timeout = 5000' });
-    this.openFile = identity;
+    await this.pragma('busy_timeout = 5000');
+    await this.sqlite.send({ on: 'file', run: 'PRAGMA temp_store = FILE' });
+    const version = await this.version();
+    const catalog = await readCatalog(this.sqlite, this.access.tables);
+    const guard = await Guard.create(this.sqlite, catalog, this.access);
+    await this.sqlite.send({ on: 'file', run: 'PRAGMA query_only = 1' });
+    return { version, catalog, guard, decoder: new TextDecoder(await this.pragma('encoding'), { ignoreBOM: true }) };
+  }
+
+  private async version(): Promise<string> {
+    return `${statSync(this.path).ino} ${await this.pragma('schema_version')}`;
+  }
+
+  private async pragma(text: string): Promise<string> {
+    return String(await this.sqlite.send({ on: 'file', rowsOf: `PRAGMA ${text}` }));
   }
 }
 

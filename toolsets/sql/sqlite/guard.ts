@@ -1,7 +1,8 @@
 import type { SqlAccess } from '../connection.js';
-import { notAllowed, notReadOnly, rejected } from '../errors.js';
+import { notAllowed, notReadOnly } from '../errors.js';
 import { quoteName } from '../names.js';
-import { fold, type Catalog, type SqliteTable } from './catalog.js';
+import { SQLITE_TOKENS } from '../statement.js';
+import { fold, type Catalog } from './catalog.js';
 import { SqliteError, ifInvalid, type SqliteProcess } from './process.js';
 
 /**
@@ -14,22 +15,21 @@ const EXTENSION_FUNCTIONS = `
   leftstr padc padl padr proper regexp regexpi replicate reverse rightstr sha3 uuid uuid_blob uuid_str
   bm25 highlight match matchinfo offsets snippet`.split(/\s+/);
 const BUILT_IN_FUNCTIONS = `SELECT name FROM pragma_function_list WHERE builtin AND name <> 'load_extension'`;
+const BUILT_IN_TABLES = `SELECT name FROM pragma_module_list`;
 
 const TABLE_FUNCTIONS = ['json_each', 'json_tree', 'generate_series'];
 const SCHEMA_FUNCTIONS = ['table_info', 'table_xinfo', 'foreign_key_list', 'index_list', 'index_info'].map(
   (pragma) => `pragma_${pragma}`,
 );
 
+/** Only for wording the refusal. */
 const OTHER_STATEMENT =
   /^near "(alter|analyze|attach|begin|commit|copy|create|delete|detach|drop|insert|pragma|reindex|replace|set|truncate|update|vacuum)"/i;
 const SCHEMA_TABLE_PAGE = 1n;
 
 type Instruction = [address: bigint, opcode: string, p1: bigint, p2: bigint, p3: bigint, p4: string];
 
-/**
- * Decides whether a query may run, by having SQLite compile it against an empty replica that holds only the visible
- * tables. A hidden table does not exist there, and the compiled program shows each function that it would call.
- */
+/** Has SQLite compile a query, without running it, to learn what it would touch. */
 export class Guard {
   private constructor(
     private readonly sqlite: SqliteProcess,
@@ -38,43 +38,48 @@ export class Guard {
     private readonly showsSchema: boolean,
   ) {}
 
-  static async create(sqlite: SqliteProcess, { tables, names }: Catalog, access: SqlAccess): Promise<Guard> {
+  static async create(sqlite: SqliteProcess, catalog: Catalog, access: SqlAccess): Promise<Guard> {
     await sqlite.send({ on: 'replica', open: ':memory:' });
-    await Promise.all(
-      tables.map((table) => sqlite.send({ on: 'replica', exec: emptyCopy(table) }).catch(ifInvalid([]))),
+    const copies = catalog.tables.map(
+      ({ name, columns, virtual }) => virtual ?? `CREATE TABLE ${name} (${columns.map(quoteName).join()})`,
     );
+    // Otherwise a hidden table named like a built-in one, such as json_each, would pass for it.
+    const builtInTables = new Set((await sqlite.send({ on: 'replica', rowsOf: BUILT_IN_TABLES })).flat());
+    for (const name of catalog.hidden) {
+      if (builtInTables.has(name) || name.startsWith('pragma_'))
+        copies.push(`CREATE VIEW ${quoteName(name)} AS SELECT * FROM ${quoteName(`${name} (hidden)`)}`);
+    }
+    await Promise.all(copies.map((run) => sqlite.send({ on: 'replica', run }).catch(ifInvalid([]))));
+    await makeViewsListable(sqlite, catalog.views);
 
-    const builtIn = (await sqlite.send({ on: 'replica', rowsOf: BUILT_IN_FUNCTIONS })).flat() as string[];
+    const builtIn = (await sqlite.send({ on: 'file', rowsOf: BUILT_IN_FUNCTIONS })).flat() as string[];
     const functions = new Set([...builtIn, ...EXTENSION_FUNCTIONS, ...(access.functions ?? []).map(fold)]);
 
     // A program names a virtual table by its address, so learn the address of each one that is allowed.
-    const sources = [
-      ...[...TABLE_FUNCTIONS, ...(access.tables ? [] : SCHEMA_FUNCTIONS)]
-        .filter((name) => !names.has(name))
-        .map((name) => `${name}(1)`),
-      ...tables.filter((table) => table.virtual).map((table) => table.name),
-    ];
-    const programs = await Promise.all(
-      sources.map((source) => compile(sqlite, `SELECT * FROM ${source}`).catch(ifInvalid([]))),
-    );
-    const addresses = programs
-      .flat()
-      .filter(([, opcode]) => opcode === 'VOpen')
-      .map((instruction) => instruction[5]);
+    const tableFunctions = [...TABLE_FUNCTIONS, ...(access.tables ? [] : SCHEMA_FUNCTIONS)];
+    const sources = [...tableFunctions.map((name) => `${name}(1)`), ...catalog.virtualTables.map(quoteName)];
+    const programs = sources.map((source) => compile(sqlite, `SELECT * FROM ${source}`).catch(ifInvalid([])));
+    const addresses = (await Promise.all(programs)).flat().flatMap((step) => (step[1] === 'VOpen' ? [step[5]] : []));
     return new Guard(sqlite, functions, new Set(addresses), !access.tables);
   }
 
-  async check(tokens: string[]): Promise<void> {
-    const parameter = tokens.find((token) => '?:@$#'.includes(token));
-    if (parameter) throw rejected('SQLite', `Unexpected "${parameter}": write values in place, and cast with CAST()`);
-    // A listing quotes each blob as text, and the driver aborts on text that is not UTF-8.
-    const sql = tokens.map((token) => token.replace(/(?<=^x')[\da-f]+(?='$)/i, asHex)).join('');
+  /** Passes one SELECT that compiles against an empty replica, in which only the visible tables exist. */
+  async checkNames(sql: string): Promise<void> {
+    const prepare = (columnsOf: string) => this.sqlite.send({ on: 'replica', columnsOf });
+    try {
+      // Only a SELECT parses here. This comes first because merely compiling a PRAGMA can apply it.
+      await prepare(`WITH q AS (${sql}\n) SELECT 1`);
+    } catch (error) {
+      if (error instanceof SqliteError && OTHER_STATEMENT.test(error.message)) throw notReadOnly();
+      // Without the closing parenthesis, the complaint is about the query's own text.
+      await prepare(`WITH q AS (${sql}`);
+      throw error;
+    }
+    await prepare(sql);
+  }
 
-    // Only a SELECT parses here. This comes first because merely compiling a PRAGMA can apply it.
-    await this.sqlite.send({ on: 'replica', columnsOf: `WITH q AS (${sql}\n) SELECT 1` }).catch((error: unknown) => {
-      throw error instanceof SqliteError && OTHER_STATEMENT.test(error.message) ? notReadOnly() : error;
-    });
-
+  /** Passes a program that calls only allowed functions. Give it the very text to be run, made by {@link listable}. */
+  async checkProgram(sql: string): Promise<void> {
     for (const [, opcode, , page, , operand] of await compile(this.sqlite, sql)) {
       if (/^(Function|PureFunc|AggStep)/.test(opcode)) {
         const name = operand.slice(0, operand.lastIndexOf('('));
@@ -88,16 +93,18 @@ export class Guard {
   }
 }
 
-const asHex = (text: string) => Buffer.from(text).toString('hex');
-
 const compile = async (sqlite: SqliteProcess, sql: string) =>
-  (await sqlite.send({ on: 'replica', rowsOf: `EXPLAIN ${sql}` })) as Instruction[];
+  (await sqlite.send({ on: 'file', rowsOf: `EXPLAIN ${sql}` })) as Instruction[];
 
-/** Every name in a query must mean the same in the copy as in the original, `rowid` included. */
-function emptyCopy({ name, columns, hasRowid, virtual }: SqliteTable): string {
-  const list = columns.map(quoteName).join(', ');
-  if (virtual) return virtual;
-  if (hasRowid) return `CREATE TABLE ${name} (${list})`;
-  // Opaque to the planner, so that it drops no code here that it would keep for the original.
-  return `CREATE VIEW ${name} (${list}) AS SELECT ${columns.map(() => 'random()').join(', ')} LIMIT random()`;
+/** Respells blob literals. A program's listing shows them as text, and the driver aborts on text that is not UTF-8. */
+export const listable = (sql: string): string =>
+  sql.replace(SQLITE_TOKENS, (token) => (/^x'/i.test(token) ? ` unhex(${token.slice(1)})` : token));
+
+/** Temporary views take precedence over the file's own, and change nothing in it. */
+async function makeViewsListable(sqlite: SqliteProcess, views: string[]): Promise<void> {
+  if (views.every((view) => listable(view) === view)) return;
+  for (const view of views) {
+    const run = listable(view).replace(/^CREATE VIEW/, 'CREATE TEMP VIEW');
+    await sqlite.send({ on: 'file', run }).catch(ifInvalid([]));
+  }
 }

@@ -7,7 +7,7 @@ export type Value = string | number | bigint | null;
 
 export type Step =
   | { on: Target; open: string }
-  | { on: Target; exec: string }
+  | { on: Target; run: string }
   | { on: Target; columnsOf: string }
   /** Rows are dropped once those before them hold `maxLength` characters. */
   | { on: Target; rowsOf: string; maxLength?: number };
@@ -42,22 +42,25 @@ const PROGRAM = `
   const [driver, parent] = process.argv.slice(1);
   const Database = require(driver);
   const databases = {};
-  function perform({ on, open, exec, columnsOf, rowsOf, maxLength = Infinity }) {
+  function perform({ on, open, run, columnsOf, rowsOf, maxLength = Infinity }) {
     const rows = [];
     if (open) {
       databases[on]?.close();
       databases[on] = new Database(open);
-    } else if (exec) {
-      databases[on].exec(exec);
+    } else if (run) {
+      databases[on].prepare(run).run();
     } else if (columnsOf) {
       rows.push(databases[on].prepare(columnsOf).columns().map((column) => column.name));
     } else {
       // Always read to the end: a statement left open would lock the file's writers out.
-      for (const row of databases[on].prepare(rowsOf).raw(true).safeIntegers(true).iterate()) {
+      const statement = databases[on].prepare(rowsOf).raw(true).safeIntegers(true);
+      for (const row of statement.iterate()) {
         if (maxLength < 0) continue;
         rows.push(row);
         for (const value of row) maxLength -= value?.length ?? 1;
       }
+      // A listing stays open even then, and get() is the driver's only way to reset it.
+      if (rowsOf.startsWith('EXPLAIN')) statement.get();
     }
     return rows;
   }
@@ -103,6 +106,8 @@ export class SqliteProcess {
       this.child.send(step);
     });
     if ('rows' in reply) return reply.rows;
+    // These can leave a statement open, which the driver cannot close and which would lock the file's writers out.
+    if (reply.code.startsWith('SQLITE_BUSY') || reply.code === 'SQLITE_NOMEM') void this.kill();
     throw new SqliteError(reply.code, reply.message);
   }
 

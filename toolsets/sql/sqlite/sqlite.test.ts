@@ -11,13 +11,14 @@ beforeAll(async () => {
     CREATE VIRTUAL TABLE notes USING fts5 (body); INSERT INTO notes VALUES ('late delivery');
     CREATE VIRTUAL TABLE diary USING fts5 (body);
     CREATE VIEW flags AS SELECT x'ff' AS flag;
+    CREATE VIEW all_flags AS SELECT * FROM flags; CREATE VIEW entries AS SELECT body FROM diary;
     CREATE TABLE gone (a); CREATE VIEW broken AS SELECT a FROM gone; DROP TABLE gone;
     CREATE TABLE events (id INTEGER PRIMARY KEY, day DATE, next AS (date(day, '+1 day'))) WITHOUT ROWID;
     INSERT INTO events VALUES (1, '2024-02-29');`,
   );
   writeFileSync(join(shop.dir, 'private.txt'), 'hunter2');
   db = shop.open();
-  limited = shop.open({ tables: ['orders', 'notes', 'staff'] });
+  limited = shop.open({ tables: ['orders', 'notes', 'staff', 'entries'] });
 });
 afterAll(() => shop.remove());
 
@@ -38,6 +39,8 @@ it.each([
   "SELECT 1 FROM orders ORDER BY (SELECT max(writefile('DIR/new.txt', 'x')))",
   "SELECT (SELECT rowid FROM staff) FROM (SELECT writefile('DIR/new.txt', 'x') AS rowid)",
   "SELECT (SELECT rowid FROM events) FROM (SELECT writefile('DIR/new.txt', 'x') AS rowid)",
+  // Whether the unused column is computed depends on the types of the real table's columns.
+  "WITH x AS (SELECT id, writefile('DIR/new.txt', 'x') FROM orders UNION ALL SELECT status, 1 FROM orders) SELECT id FROM x",
   "SELECT * FROM fsdir('DIR')",
   "SELECT sha3_query('SELECT * FROM secrets')",
   "SELECT load_extension('DIR/absent')",
@@ -71,6 +74,7 @@ it('runs full-text search and the usual functions', async () => {
   expect(await row("SELECT highlight(notes, 0, '[', ']') FROM notes('late') ORDER BY rank", limited)).toEqual([
     '[late] delivery',
   ]);
+  expect(await row('SELECT count(*) FROM entries', limited)).toEqual([0]);
   expect(await row("SELECT sum(value) FROM json_each('[1, 2]')", limited)).toEqual([3]);
   expect(await row('SELECT count(*) FROM generate_series(1, 5)', limited)).toEqual([5]);
   expect(await row(`SELECT strftime('%m', day), sqrt(16), '{"a":1}' ->> 'a', 'ab' REGEXP 'b' FROM events`)).toEqual([
@@ -81,6 +85,8 @@ it('runs full-text search and the usual functions', async () => {
   ]);
   expect(await row("SELECT lsmode(0) <> ''", shop.open({ functions: ['lsmode'] }))).toEqual([1]);
 });
+
+it('says that a query is unfinished', () => expect(db.query('SELECT 1 WHERE')).rejects.toThrow('incomplete input'));
 
 it('lists neither internal tables nor broken views', async () => {
   expect((await db.tables()).tables.filter(({ name }) => /notes|broken/.test(name))).toEqual([
@@ -94,7 +100,7 @@ it.each([
     [9007199254740991, '9007199254740993', '-9223372036854775808'],
   ],
   ['0.1 + 0.2, 9e999, NULL', [0.1 + 0.2, 'Infinity', null]],
-  ["x'00FF', x'', '', flag FROM flags", ["x'00ff'", "x''", '', "x'ff'"]],
+  ["x'00FF', x'', '', flag FROM all_flags", ["x'00ff'", "x''", '', "x'ff'"]],
   ["'a' || char(0) || 'b', CAST(x'ff41' AS TEXT)", ['a\0b', '\ufffdA']],
   ['day, next FROM events', ['2024-02-29', '2024-03-01']],
 ])('gives the values of %s', async (sql, values) => expect(await row(`SELECT ${sql}`)).toEqual(values));
@@ -119,6 +125,14 @@ it('frees what each query used, however it ended', async () => {
   await expect(shop.exec('BEGIN EXCLUSIVE; COMMIT')).resolves.toBeUndefined();
 });
 
+it('waits for a writer, and leaves no lock when it gives up', async () => {
+  await shop.exec('BEGIN EXCLUSIVE');
+  await expect(limited.query('SELECT count(*) FROM orders')).rejects.toMatchObject({ code: 'sql_busy' });
+  await shop.exec('COMMIT');
+  expect(await row('SELECT count(*) FROM orders', limited)).toEqual([4]);
+  await expect(shop.exec('BEGIN EXCLUSIVE; COMMIT')).resolves.toBeUndefined();
+});
+
 it('leaves no lock after a cut result', async () => {
   await db.query(`${count(1000)} SELECT hex(zeroblob(3000)) FROM orders, n`);
   await expect(shop.exec('BEGIN EXCLUSIVE; COMMIT')).resolves.toBeUndefined();
@@ -132,6 +146,15 @@ it.each(['journal_mode = WAL', "encoding = 'UTF-16le'", "encoding = 'UTF-16be'"]
     expect(await row('SELECT name FROM employees WHERE id = 2', database)).toEqual(['Zoë']);
     await other.exec('DELETE FROM orders');
     expect(await row('SELECT count(*) FROM orders', database)).toEqual([0]);
+    await other.remove();
+  },
+);
+
+it.each(['json_each', 'dbstat', 'pragma_optimize'])(
+  'hides a table that is named %s, like a built-in one',
+  async (name) => {
+    const other = await createDatabase('sqlite', `CREATE TABLE ${name} (value); CREATE TABLE shown (id)`);
+    await expect(other.open({ tables: ['shown'] }).query(`SELECT * FROM ${name}`)).rejects.toThrow('No such table');
     await other.remove();
   },
 );
