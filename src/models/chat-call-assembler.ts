@@ -10,7 +10,7 @@ class Draft {
   closed = false;
   readonly extras: JsonObject = {};
   /** A header came again after the arguments closed, so any further arguments belong to a new call. */
-  renamed = false;
+  restarted = false;
   #depth = 0;
   #inString = false;
   #escaped = false;
@@ -70,10 +70,13 @@ export class CallAssembler {
     if (!name) draft ??= this.#drafts.findLast(inSlot);
 
     const otherTool = name && draft?.name && name !== draft.name;
-    // Some servers repeat a finished call whole, and it must not run twice.
-    if (draft?.closed && !otherTool && id && id === draft.id && piece === draft.text) return draft;
-    if (draft?.closed && name) draft.renamed = true;
-    if (!draft || otherTool || (draft.renamed && piece.trim())) {
+    if (draft?.closed) {
+      const sameCall = !otherTool && id !== '' && id === draft.id;
+      // Some servers repeat a finished call whole, and it must not run twice.
+      if (sameCall && piece === draft.text) return draft;
+      if (name && !(sameCall && draft.isEmpty)) draft.restarted = true;
+    }
+    if (!draft || otherTool || (draft.restarted && piece.trim())) {
       draft = new Draft(index, id, name || (draft?.name ?? ''));
       this.#drafts.push(draft);
     }

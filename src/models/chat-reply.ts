@@ -3,7 +3,7 @@ import type { AssistantMessage, Citation, ToolCall } from '../core/message.js';
 import type { ModelResponse, ModelSettings } from '../core/model.js';
 import { argumentsText, observedFinish } from './calls.js';
 import { CHAT } from './chat-request.js';
-import { cutReply, invalidReply, reportedFailure } from './model-errors.js';
+import { checkList, cutReply, invalidReply, reportedFailure } from './model-errors.js';
 
 // Looser than the API's own description: these are the shapes that compatible servers really send.
 export interface WireCall {
@@ -77,7 +77,8 @@ export function readCall(wire: WireCall): ToolCall {
   return call;
 }
 
-export function checkChoice({ error, finish_reason }: Choice): void {
+export function checkChoice({ error, finish_reason, message, delta }: Choice): void {
+  checkList((delta ?? message)?.tool_calls);
   if (error) throw reportedFailure(error);
   if (finish_reason && INTERRUPTED.has(finish_reason)) throw cutReply(new Error(`finish_reason "${finish_reason}"`));
 }

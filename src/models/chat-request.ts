@@ -55,7 +55,7 @@ function wireAssistant({ content, toolCalls, provider }: AssistantMessage, vendo
 }
 
 /** A tool message holds only text, so its attachments are returned apart, for a user message to carry. */
-const encodeMessage = messageEncoder((message: Message, vendor): { json: string; attachments?: string } => {
+const encodeMessage = messageEncoder((message, vendor): { json: string; attachments?: string } => {
   if (message.role === 'assistant') return { json: JSON.stringify(wireAssistant(message, vendor)) };
   if (message.role !== 'tool') {
     const { role, content } = message;

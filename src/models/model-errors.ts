@@ -114,6 +114,11 @@ export const invalidReply = (text: string, cause?: unknown): Failure =>
     cause,
   });
 
+/** Refuses a field that should be a list of objects, if it is there at all. */
+export function checkList(list: unknown): void {
+  if (list != null && !(Array.isArray(list) && list.every(isRecord))) throw invalidReply(JSON.stringify(list));
+}
+
 /** Shorter keys are placeholders for local servers, and masking them would garble the message. */
 const MIN_KEY_LENGTH = 8;
 

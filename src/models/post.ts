@@ -1,10 +1,15 @@
 import type { OpenAI } from 'openai';
 
 /** Sends JSON text once. A status other than success is thrown as the client's `APIError`. */
-export type Post = (path: string, body: string, controller: AbortController) => Promise<Response>;
+export type Post = (path: string, body: string, signal: AbortSignal, timeoutMs: number) => Promise<Response>;
 
-/** The transport times and retries requests itself, so the client's own clock is set as late as a timer allows. */
-const NO_TIMEOUT = 2 ** 31 - 1;
+/** What a client keeps to itself. Should a version lack either, requests go through the client instead. */
+interface Internals {
+  _options?: Record<string, unknown>;
+  fetch?: typeof fetch;
+}
+
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Options whose whole effect is in the URL, the headers and the `fetch`, and is the same for every request. */
 const STATIC_OPTIONS = new Set(
@@ -15,7 +20,7 @@ const STATIC_OPTIONS = new Set(
 
 /** False for a subclass, a rotating key, request logging, hooks, and any option that is unknown here. */
 function isStatic(client: OpenAI): boolean {
-  const options = (client as unknown as { _options?: Record<string, unknown> })._options;
+  const options = (client as unknown as Internals)._options;
   return (
     (client.constructor as typeof OpenAI).OpenAI === client.constructor &&
     typeof options?.apiKey === 'string' &&
@@ -26,8 +31,11 @@ function isStatic(client: OpenAI): boolean {
 }
 
 function throughClient(client: OpenAI): Post {
-  return (path, body, { signal }) =>
-    client.post(path, { body: JSON.parse(body), signal, maxRetries: 0, timeout: NO_TIMEOUT }).asResponse();
+  return (path, body, signal, timeoutMs) => {
+    // Later than the transport's own clock, which decides.
+    const timeout = Math.min(Math.ceil(timeoutMs) + 1000, MAX_TIMEOUT_MS);
+    return client.post(path, { body: JSON.parse(body), signal, timeout, maxRetries: 0 }).asResponse();
+  };
 }
 
 async function apiError(client: OpenAI, response: Response): Promise<Error> {
@@ -47,20 +55,23 @@ async function apiError(client: OpenAI, response: Response): Promise<Error> {
  * The client's request pipeline costs more than all the rest of a turn. Where its result cannot vary, the client
  * builds the URL and headers once, and they are reused.
  */
-function prepared(client: OpenAI): Post {
+function prepared(client: OpenAI, clientFetch: typeof fetch): Post {
   let template: Awaited<ReturnType<OpenAI['buildRequest']>> | undefined;
   let madeFrom = '';
-  return async (path, body, controller) => {
+  return async (path, body, signal) => {
     const inputs = [path, client.baseURL, client.apiKey, client.organization, client.project].join('\n');
     if (!template || inputs !== madeFrom) {
       template = await client.buildRequest({ method: 'post', path, body: {} });
       madeFrom = inputs;
     }
-    const init = { ...template.req, headers: new Headers(template.req.headers), body };
-    const response = await client.fetchWithTimeout(template.url, init, NO_TIMEOUT, controller);
+    const init = { ...template.req, method: 'POST', headers: new Headers(template.req.headers), body, signal };
+    const response = await clientFetch(template.url, init);
     if (!response.ok) throw await apiError(client, response);
     return response;
   };
 }
 
-export const postWith = (client: OpenAI): Post => (isStatic(client) ? prepared(client) : throughClient(client));
+export function postWith(client: OpenAI): Post {
+  const { fetch } = client as unknown as Internals;
+  return fetch && isStatic(client) ? prepared(client, fetch) : throughClient(client);
+}

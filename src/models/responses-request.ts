@@ -1,5 +1,5 @@
 import type { JsonObject } from '../core/json.js';
-import type { AssistantMessage, ContentPart, Message, ToolCall } from '../core/message.js';
+import type { AssistantMessage, ContentPart, ToolCall } from '../core/message.js';
 import type { ModelRequest } from '../core/model.js';
 import { argumentsToReplay, shortenId } from './calls.js';
 import { append, bodyJson, messageEncoder, outputFormat, toolListEncoder } from './request-json.js';
@@ -61,7 +61,7 @@ function wireAssistant({ content, toolCalls = [], provider }: AssistantMessage, 
   return [...said, ...toolCalls.map((call) => wireCall(call, vendor, false))];
 }
 
-const encodeMessage = messageEncoder((message: Message, vendor): string => {
+const encodeMessage = messageEncoder((message, vendor): string => {
   if (message.role === 'assistant') return JSON.stringify(wireAssistant(message, vendor)).slice(1, -1);
   if (message.role !== 'tool') {
     const { role, content } = message;

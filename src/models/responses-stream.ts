@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../core/json.js';
 import { isCutOff } from './calls.js';
-import { cutReply, invalidReply, reportedFailure } from './model-errors.js';
+import { checkList, cutReply, invalidReply, reportedFailure } from './model-errors.js';
 import { PARAGRAPH_BREAK, joinedText, messagesOf, readCall, type Item } from './responses-items.js';
 import type { StreamListener, StreamReader } from './wire-format.js';
 
@@ -27,7 +27,8 @@ interface WireEvent {
   response?: WireResponse;
 }
 
-function checkStatus({ status = 'completed', error }: WireResponse): void {
+function checkStatus({ status = 'completed', error, output }: WireResponse): void {
+  checkList(output);
   if (error || status === 'failed') throw reportedFailure(error ?? 'the response failed');
   if (status !== 'completed' && status !== 'incomplete') throw cutReply(new Error(`status "${status}"`));
 }

@@ -42,7 +42,8 @@ function attempt<Reply>(
     const fail = (reason: unknown) => {
       release();
       hangUp();
-      reject(reason as Error);
+      // eslint-disable-next-line @typescript-eslint/prefer-promise-reject-errors -- an abort reason may be anything.
+      reject(reason);
     };
     const stopListening = onAbort(signal, () => fail(signal?.reason));
     let timer = startTimer(() => {
@@ -52,7 +53,7 @@ function attempt<Reply>(
     async function run(): Promise<Reply> {
       let response;
       try {
-        response = await post(path, body, controller);
+        response = await post(path, body, controller.signal, timeoutMs);
       } catch (error) {
         throw sendFailure(error);
       }

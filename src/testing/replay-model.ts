@@ -26,7 +26,7 @@ const VOLATILE =
 const EXCERPT_LENGTH = 160;
 
 /** One thing that the model reads, in the form in which it is compared. */
-type Fact = { label: string; text: string };
+type Fact = { label: string; text: string; varies?: boolean };
 
 const partText = (part: ContentPart): string => (part.type === 'text' ? part.text : `[${part.type}]`);
 
@@ -35,7 +35,8 @@ function factOf(message: Message, loose: boolean): Fact {
     case 'tool':
       return {
         label: `the ${message.isError ? 'failure' : 'result'} of ${message.name}`,
-        text: loose ? '' : message.content + (message.attachments ?? []).map(partText).join(''),
+        text: message.content + (message.attachments ?? []).map(partText).join(''),
+        varies: loose,
       };
     case 'assistant': {
       const calls = (message.toolCalls ?? []).map((call) => ` ${call.name}(${call.arguments})`);
@@ -52,7 +53,9 @@ function factOf(message: Message, loose: boolean): Fact {
 }
 
 function firstDifference(expected: Fact[], actual: Fact[]): number {
-  const at = expected.findIndex(({ label, text }, i) => label !== actual[i]?.label || text !== actual[i].text);
+  const at = expected.findIndex(
+    ({ label, text, varies }, i) => label !== actual[i]?.label || (!varies && text !== actual[i].text),
+  );
   return at >= 0 || expected.length === actual.length ? at : expected.length;
 }
 
@@ -75,14 +78,14 @@ function describeDifference(expected: Fact | undefined, actual: Fact | undefined
  */
 export function replayModel(source: Recording | string | URL, options: ReplayOptions = {}): ReplayModel {
   const { model, turns } = loadRecording(source);
-  const { match = 'text', normalize = (text) => text.replace(VOLATILE, '<varies>'), paceMs } = options;
+  const { match = 'text', normalize = (text: string) => text.replace(VOLATILE, '<varies>'), paceMs } = options;
   const loose = match === 'calls';
 
-  const normalized = ({ label, text }: Fact): Fact => ({ label, text: normalize(text) });
+  const normalized = (fact: Fact): Fact => ({ ...fact, text: normalize(fact.text) });
   const historyFacts = (messages: readonly Message[]) => messages.map((message) => normalized(factOf(message, loose)));
   const setupFacts = ({ instructions = '', tools }: Pick<RecordedTurn, 'instructions' | 'tools'>): Fact[] => [
     { label: 'the tools', text: tools.toSorted().join(', ') },
-    normalized({ label: 'the instructions', text: loose ? '' : instructions }),
+    normalized({ label: 'the instructions', text: instructions, varies: loose }),
   ];
 
   const histories: Fact[][] = [];
