@@ -12,7 +12,7 @@ import type { RunResult } from './events.js';
 import { Paused, type DelegatedOptions } from './features/delegation.js';
 import { toToolName } from './features/handoffs.js';
 import { messagesOf } from './history.js';
-import { pendingCalls, type Decisions, type RunEnd } from './loop/loop.js';
+import { EARLIER_STEPS, pendingCalls, type Decisions, type RunEnd } from './loop/loop.js';
 import type { Run } from './run.js';
 import { createRun, resultOf, runToEnd } from './runner.js';
 import { initialState } from './stored-state.js';
@@ -53,7 +53,7 @@ export function failureOfAgent(
   masked?: boolean,
 ): ToolError {
   const wrote = state.messages.some((message) => message.role === 'tool' && !agent.tools.get(message.name)?.readOnly);
-  const caution = wrote ? ' Its earlier steps may have taken effect.' : '';
+  const caution = wrote ? ` ${EARLIER_STEPS}` : '';
   const cause = toError(error);
   return new ToolError(`${agent.name} failed: ${describeError(cause, masked)}${caution}`, {
     code: 'agent_failed',
@@ -90,7 +90,7 @@ export function agentTool<Output, Context>(
   agent: Agent<Output, Context>,
   options: AgentToolOptions<Output>,
 ): AgentTool {
-  const { extractOutput = (result) => result.output, ...settings } = options;
+  const { extractOutput = (result: RunResult<Output>) => result.output, ...settings } = options;
   const delegate = { agent, extractOutput };
   const { config, hostedTools } = agent;
   // What a handoff's target or a remote MCP server does cannot be known from here.

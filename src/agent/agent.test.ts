@@ -1,15 +1,38 @@
 import { jest } from '@jest/globals';
 import { Agent, MaxIterationsError, RunError, ToolRegistry, image, webSearchTool } from 'toolwright';
-import { agentOf, calls, collect, expectWholeHistory, failureOf, hang, modes, resultsIn, stored, tick, toolOf } from './fixtures/harness.js';
+import {
+  agentOf,
+  calls,
+  collect,
+  expectWholeHistory,
+  failureOf,
+  hang,
+  modes,
+  resultsIn,
+  stored,
+  tick,
+  toolOf,
+} from './fixtures/harness.js';
 
 const add = toolOf('add', ({ a, b }) => a + b, { readOnly: true });
 
 describe.each(modes)('a $mode run', ({ run, resume }) => {
   test('calls tools until the model answers', async () => {
     const usage = { inputTokens: 10, outputTokens: 2 };
-    const agent = agentOf([{ ...calls(['add', { a: 2, b: 3 }, 'c1']), usage }, { text: 'It is 5.', usage }], [add]);
+    const agent = agentOf(
+      [
+        { ...calls(['add', { a: 2, b: 3 }, 'c1']), usage },
+        { text: 'It is 5.', usage },
+      ],
+      [add],
+    );
     const result = await run(agent, '2 + 3?');
-    expect(result).toMatchObject({ status: 'completed', output: 'It is 5.', pending: [], usage: { requests: 2, totalTokens: 24 } });
+    expect(result).toMatchObject({
+      status: 'completed',
+      output: 'It is 5.',
+      pending: [],
+      usage: { requests: 2, totalTokens: 24 },
+    });
     expect(result.messages).toEqual([
       { role: 'user', content: '2 + 3?' },
       { role: 'assistant', content: '', toolCalls: [{ id: 'c1', name: 'add', arguments: '{"a":2,"b":3}' }] },
@@ -22,32 +45,53 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
   test('gives each call its own context, and instructions the context of each turn', async () => {
     const seen = [];
     const instructions = async (ctx) => `${ctx.context.user} ${ctx.iteration}`;
-    const agent = agentOf([calls('look', 'look'), calls('look'), 'Done.'], [toolOf('look', (_args, ctx) => void seen.push(ctx))], { instructions });
+    const agent = agentOf(
+      [calls('look', 'look'), calls('look'), 'Done.'],
+      [toolOf('look', (_args, ctx) => void seen.push(ctx))],
+      { instructions },
+    );
     await run(agent, 'Go.', { context: { user: 'ada' } });
     expect(agent.model.requests.map((request) => request.instructions)).toEqual(['ada 1', 'ada 2', 'ada 3']);
-    expect(seen).toMatchObject([1, 1, 2].map((iteration) => ({ iteration, agentName: 'Main', toolName: 'look', context: { user: 'ada' } })));
+    expect(seen).toMatchObject(
+      [1, 1, 2].map((iteration) => ({ iteration, agentName: 'Main', toolName: 'look', context: { user: 'ada' } })),
+    );
     const distinct = (key) => new Set(seen.map((ctx) => ctx[key])).size;
     expect(['traceId', 'spanId', 'callId', 'idempotencyKey'].map(distinct)).toEqual([1, 3, 3, 3]);
   });
 
   test('goes on after unknown, malformed, throwing and hanging calls', async () => {
-    const tools = [add, toolOf('fail', () => Promise.reject(new Error('No stock'))), toolOf('hang', hang, { timeoutMs: 5 })];
+    const tools = [
+      add,
+      toolOf('fail', () => Promise.reject(new Error('No stock'))),
+      toolOf('hang', hang, { timeoutMs: 5 }),
+    ];
     const result = await run(agentOf([calls('ad', ['add', '{"a":'], 'fail', 'hang'), 'Sorry.'], tools), 'Go.');
     expect(result.output).toBe('Sorry.');
-    expect(resultsIn(result)).toEqual([/Did you mean "add"/, /valid JSON/, /No stock/, /timed out/].map(expect.stringMatching));
+    expect(resultsIn(result)).toEqual(
+      [/Did you mean "add"/, /valid JSON/, /No stock/, /timed out/].map(expect.stringMatching),
+    );
   });
 
   test('runs neighbouring reads together, and lets nothing overtake a write', async () => {
     const log = [];
     const logged = async ({ id }) => (log.push(`+${id}`), await tick(), log.push(`-${id}`));
-    const tools = [toolOf('r', logged, { readOnly: true }), toolOf('c', logged, { concurrent: true }), toolOf('w', logged)];
+    const tools = [
+      toolOf('r', logged, { readOnly: true }),
+      toolOf('c', logged, { concurrent: true }),
+      toolOf('w', logged),
+    ];
     const turn = calls(...['r1', 'c2', 'r3', 'w4', 'w5', 'r6'].map((id) => [id[0], { id }]));
     await run(agentOf([turn, 'Done.'], tools, { maxConcurrency: 2 }), 'Go.');
     expect(log.join(' ')).toBe('+r1 +c2 -r1 +r3 -c2 -r3 +w4 -w4 +w5 -w5 +r6 -r6');
   });
 
   test('ends at maxIterations with a history that can be continued', async () => {
-    const error = await failureOf(run(agentOf(() => calls('add'), [add], { maxIterations: 3 }), 'Go.'));
+    const error = await failureOf(
+      run(
+        agentOf(() => calls('add'), [add], { maxIterations: 3 }),
+        'Go.',
+      ),
+    );
     expect(error).toBeInstanceOf(MaxIterationsError);
     expect([error.code, error.messages.length, error.usage.requests]).toEqual(['max_iterations', 7, 3]);
     expect((await run(agentOf(['Done.']), error.messages)).output).toBe('Done.');
@@ -79,15 +123,25 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
     const original = new RangeError('zero');
     const tools = [add, toolOf('fail', () => Promise.reject(original), { onError: 'throw' })];
     expect(await failureOf(run(agentOf([calls(['add', { a: 1, b: 1 }], 'fail', 'add')], tools), 'Go.'))).toBe(original);
-    expect(resultsIn(RunError.of(original))).toEqual(['2', 'Error: zero', 'Error: The call was cancelled. It did not run.']);
+    expect(resultsIn(RunError.of(original))).toEqual([
+      '2',
+      'Error: zero',
+      'Error: The call was cancelled. It did not run.',
+    ]);
   });
 
   test('an abort keeps finished results and answers the other calls truthfully', async () => {
     const controller = new AbortController();
     const tools = [add, toolOf('write', () => (controller.abort(), hang()))];
-    const error = await failureOf(run(agentOf([calls(['add', { a: 1, b: 1 }], 'write', 'write')], tools), 'Go.', controller));
+    const error = await failureOf(
+      run(agentOf([calls(['add', { a: 1, b: 1 }], 'write', 'write')], tools), 'Go.', controller),
+    );
     expect(error).toMatchObject({ name: 'AbortError', code: 'aborted', cause: controller.signal.reason });
-    expect(resultsIn(error)).toEqual(['2', expect.stringMatching(/outcome is unknown/), expect.stringMatching(/did not run/)]);
+    expect(resultsIn(error)).toEqual([
+      '2',
+      expect.stringMatching(/outcome is unknown/),
+      expect.stringMatching(/did not run/),
+    ]);
   });
 
   test('an abort ends a run whose model ignores it, and an aborted signal starts nothing', async () => {
@@ -103,8 +157,16 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
     const write = jest.fn();
     const turn = { ...calls(['add', { a: 1, b: 1 }], ['write', {}]), finishReason: 'length' };
     const tools = [add, toolOf('write', write)];
-    expect(resultsIn(await run(agentOf([turn, 'Done.'], tools), 'Go.'))).toEqual(['2', expect.stringMatching(/cut off/)]);
-    const error = await failureOf(run(agentOf(() => turn, tools), 'Go.'));
+    expect(resultsIn(await run(agentOf([turn, 'Done.'], tools), 'Go.'))).toEqual([
+      '2',
+      expect.stringMatching(/cut off/),
+    ]);
+    const error = await failureOf(
+      run(
+        agentOf(() => turn, tools),
+        'Go.',
+      ),
+    );
     expect([error.code, error.usage.requests]).toEqual(['output_truncated', 3]);
     expectWholeHistory(error.messages);
     expect(write).not.toHaveBeenCalled();
@@ -119,7 +181,10 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
 
   test('lists only the tools enabled for the caller, and follows a registry that changes', async () => {
     const registry = new ToolRegistry([toolOf('swap', () => void registry.replace([add]))]);
-    const agent = agentOf([calls('swap', 'admin'), 'Done.'], [registry, toolOf('admin', () => 1, { enabled: (ctx) => ctx.context })]);
+    const agent = agentOf(
+      [calls('swap', 'admin'), 'Done.'],
+      [registry, toolOf('admin', () => 1, { enabled: (ctx) => ctx.context })],
+    );
     expect(resultsIn(await run(agent, 'Go.', { context: false }))[1]).toMatch(/no tool named "admin"/);
     expect(agent.model.requests.map(({ tools }) => tools.map(({ name }) => name))).toEqual([['swap'], ['add']]);
   });
@@ -134,7 +199,10 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
   });
 
   test.each([
-    [[{ role: 'assistant', content: '', toolCalls: [{ id: 'a', name: 'add', arguments: '' }] }], 'the call "a" has no result'],
+    [
+      [{ role: 'assistant', content: '', toolCalls: [{ id: 'a', name: 'add', arguments: '' }] }],
+      'the call "a" has no result',
+    ],
     [[{ role: 'tool', callId: 'a', name: 'add', content: '' }], 'a result with no call'],
     [[{ role: 'human', content: 'Hi' }], 'messages[0] needs a role'],
     [undefined, 'neither text nor an array'],
@@ -159,7 +227,10 @@ describe('a stream', () => {
 
   test('leaving the loop cancels the running tool and everything after it', async () => {
     let signal;
-    const agent = agentOf([calls('wait'), 'Never.'], [toolOf('wait', (_args, ctx) => (({ signal } = ctx), ctx.progress('in'), hang()))]);
+    const agent = agentOf(
+      [calls('wait'), 'Never.'],
+      [toolOf('wait', (_args, ctx) => (({ signal } = ctx), ctx.progress('in'), hang()))],
+    );
     for await (const event of agent.stream('Go.')) if (event.type === 'tool_progress') break;
     expect([signal.aborted, agent.model.requests.length]).toEqual([true, 1]);
   });
@@ -187,8 +258,13 @@ describe('a stream', () => {
 test("onEvent gives a plain run the tool's original error", async () => {
   const error = new Error('internal');
   const onEvent = jest.fn();
-  await agentOf([calls('fail'), 'Sorry.'], [toolOf('fail', () => Promise.reject(error))], { maskErrors: true }).run('Go.', { onEvent });
-  expect(onEvent).toHaveBeenLastCalledWith(expect.objectContaining({ error, text: 'Error: The tool failed with an internal error.' }));
+  await agentOf([calls('fail'), 'Sorry.'], [toolOf('fail', () => Promise.reject(error))], { maskErrors: true }).run(
+    'Go.',
+    { onEvent },
+  );
+  expect(onEvent).toHaveBeenLastCalledWith(
+    expect.objectContaining({ error, text: 'Error: The tool failed with an internal error.' }),
+  );
 });
 
 test.each([

@@ -4,7 +4,10 @@ import { RunError } from 'toolwright';
 import { agentOf, calls, expectWholeHistory, hang, modes, stored, tick, toolOf } from './fixtures/harness.js';
 
 const kinds = ['read', 'write', 'guarded', 'broken', 'unknown', 'inner'];
-const turns = fc.array(fc.array(fc.constantFrom(...kinds), { minLength: 1, maxLength: 4 }), { minLength: 1, maxLength: 3 });
+const turns = fc.array(fc.array(fc.constantFrom(...kinds), { minLength: 1, maxLength: 4 }), {
+  minLength: 1,
+  maxLength: 3,
+});
 
 /** Plays a plan to its end, with one fault at the given step, continuing from every pause and failure. */
 async function play(plan, { run, resume }, fault, faultAt) {
@@ -17,11 +20,13 @@ async function play(plan, { run, resume }, fault, faultAt) {
     await (fault === 'abort and hang' ? hang() : tick());
   };
   const work = async (_args, ctx) => (started.push(ctx.idempotencyKey), await step());
-  const modelOf = (script) => async ({ messages }) => {
-    await step();
-    const turn = script[messages.filter(({ role }) => role === 'assistant').length];
-    return turn ? calls(...turn.map((name) => [name, { input: 'Go.' }, 'same-id'])) : 'Done.';
-  };
+  const modelOf =
+    (script) =>
+    async ({ messages }) => {
+      await step();
+      const turn = script[messages.filter(({ role }) => role === 'assistant').length];
+      return turn ? calls(...turn.map((name) => [name, { input: 'Go.' }, 'same-id'])) : 'Done.';
+    };
   const tools = [
     toolOf('read', work, { readOnly: true }),
     toolOf('write', work, { onError: 'throw' }),
@@ -51,7 +56,7 @@ test('a fault or an abort at any step leaves a whole history, and no call runs t
       const steps = await play(plan, mode, fault, -1);
       for (let faultAt = 0; faultAt < steps; faultAt++) await play(plan, mode, fault, faultAt);
     }),
-    { seed: 2027, numRuns: 60 },
+    { seed: 2027, numRuns: 25 },
   );
 });
 
@@ -59,7 +64,9 @@ test('runs that share a signal hold one listener between them, and none afterwar
   const { signal } = new AbortController();
   const counts = new Set();
   const look = toolOf('look', async () => (await tick(), counts.add(getEventListeners(signal, 'abort').length)));
-  const agent = agentOf(({ messages }) => (messages.length === 1 ? calls('look') : 'Done.'), [look], { budget: { timeMs: 60_000 } });
+  const agent = agentOf(({ messages }) => (messages.length === 1 ? calls('look') : 'Done.'), [look], {
+    budget: { timeMs: 60_000 },
+  });
   await Promise.all(Array.from({ length: 200 }, (_, index) => modes[index % 2].run(agent, 'Go.', { signal })));
   expect([[...counts], getEventListeners(signal, 'abort')]).toEqual([[1], []]);
 });

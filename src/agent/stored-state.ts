@@ -4,7 +4,7 @@ import { newId, newTraceId } from '../core/ids.js';
 import { isRecord } from '../core/json.js';
 import type { Message } from '../core/message.js';
 import { noUsage } from '../core/usage.js';
-import { fingerprint } from '../schema/validation/kind.js';
+import { fingerprint } from '../schema/fingerprint.js';
 import { faultInHistory } from './history.js';
 import { STATE_VERSION, type RunState } from './loop/state.js';
 

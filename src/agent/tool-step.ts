@@ -20,7 +20,7 @@ async function callTool({ agent, call, options }: ToolStep): Promise<ToolOutcome
   }
 }
 
-const callThroughFeatures = wrap([handoffs, callEvents, delegation, approvals, guardToolCalls], callTool);
+const callThroughFeatures = wrap([callEvents, handoffs, delegation, approvals, guardToolCalls], callTool);
 
 function toStored({ ok, text, ...rest }: ToolResult): Outcome['result'] {
   if (!ok) return { content: text, isError: true };
@@ -49,8 +49,7 @@ export async function toolStep(run: Run, state: RunState, dispatch: Dispatch): P
     if (run.demand) await run.demand();
     const step = { run, state, options, agent: agentNamed(run.root, agentName), ...dispatch };
     const { result, pause, transfer, usage, error } = await callThroughFeatures(step);
-    const passedDryRun = held && result?.ok;
-    const stored = !result || pause || passedDryRun ? undefined : toStored(result);
+    const stored = result && !pause ? toStored(result) : undefined;
     return { result: stored, pause, transfer, usage, error: error ?? (signal?.aborted ? aborted(signal) : undefined) };
   } catch (error) {
     return { pause: dispatch.pause, error: toError(error) };

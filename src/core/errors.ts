@@ -54,5 +54,6 @@ brand(ToolwrightError, TOOLWRIGHT_ERROR);
 
 export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null | undefined)?.message;
-  return typeof message === 'string' ? message : String(error);
+  if (typeof message === 'string') return message;
+  return typeof error === 'object' && error !== null ? 'An object with no message was thrown.' : String(error);
 }

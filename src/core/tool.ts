@@ -24,7 +24,7 @@ export type Checked<T> = { value: T; issues?: undefined } | { issues: Issue[] };
 
 /* eslint-disable @typescript-eslint/no-explicit-any -- a decorator cannot infer these, and callers annotate them. */
 export type AnyContext = ToolContext<any>;
-type AnyArguments = any;
+export type AnyArguments = any;
 /* eslint-enable @typescript-eslint/no-explicit-any */
 
 /** How a tool's calls are scheduled, protected and reported. */

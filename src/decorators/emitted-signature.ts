@@ -19,7 +19,10 @@ export function emittedSignature({ method, declaredIn }: ToolMethod, origin: str
   const implementation = prototype[method] as () => unknown;
   if (!types || implementation.length > types.length) {
     const remedy = `${GENERATE}. A method that takes one DTO only needs "experimentalDecorators" and "emitDecoratorMetadata" in tsconfig.json.`;
-    throw new ToolwrightError('unknown_parameter_type', `${origin}: its parameter types are not known at run time. ${remedy}`);
+    throw new ToolwrightError(
+      'unknown_parameter_type',
+      `${origin}: its parameter types are not known at run time. ${remedy}`,
+    );
   }
   const written = /^[^(]*\(([\w$,\s=.]*)/.exec(implementation.toString())?.[1]?.split(',') ?? [];
   const shown = types.filter((type) => !isContext(type));

@@ -99,7 +99,13 @@ describe('arguments', () => {
 
 describe('subclassing', () => {
   class Base {
-    @tool('Base refund.', { readOnly: true, idempotent: true, needsApproval: true, timeoutMs: 5, inject: { by: () => 'me' } })
+    @tool('Base refund.', {
+      readOnly: true,
+      idempotent: true,
+      needsApproval: true,
+      timeoutMs: 5,
+      inject: { by: () => 'me' },
+    })
     refund(id: string, by: string) {
       return `base ${id} ${by}`;
     }
@@ -130,7 +136,11 @@ describe('subclassing', () => {
   test('an undecorated override runs, with its own signature and the same protections', async () => {
     expect(await valueOf(new Silent(), 'refund', { id: '1', note: 'n' }, { approve })).toBe('silent 1 me n');
     const tools = extractTools(new Silent());
-    expect(tools.get('refund')).toMatchObject({ description: 'Base refund.', needsApproval: true, origin: 'Silent.refund' });
+    expect(tools.get('refund')).toMatchObject({
+      description: 'Base refund.',
+      needsApproval: true,
+      origin: 'Silent.refund',
+    });
     expect(tools.get('refund')).not.toHaveProperty('readOnly');
     expect(tools.get('refund')).not.toHaveProperty('idempotent');
     expect(tools.get('list').readOnly).toBe(true);

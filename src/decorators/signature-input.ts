@@ -16,7 +16,11 @@ function typeOf({ name, schema, problem }: ParameterSignature, origin: string): 
 }
 
 /** The type of a sole parameter that is the argument object itself. */
-function argumentObject(shown: ParameterSignature[], { $defs }: MethodSignature, origin: string): TypeSchema | undefined {
+function argumentObject(
+  shown: ParameterSignature[],
+  { $defs }: MethodSignature,
+  origin: string,
+): TypeSchema | undefined {
   const [sole] = shown;
   if (!sole || shown.length > 1 || sole.rest) return undefined;
   const { default: _, ...type } = inlineRoot({ ...typeOf(sole, origin), ...($defs && { $defs }) });
@@ -37,7 +41,10 @@ function namedArguments(shown: ParameterSignature[], { $defs }: MethodSignature,
 function unknownInjection(name: string, known: string[], origin: string): ToolwrightError {
   const guess = nearest(name, known);
   const remedy = guess ? `Did you mean "${guess}"?` : 'Name a parameter, or a field of the sole object parameter.';
-  return new ToolwrightError('invalid_inject', `${origin}: inject names "${name}", which the method does not take. ${remedy}`);
+  return new ToolwrightError(
+    'invalid_inject',
+    `${origin}: inject names "${name}", which the method does not take. ${remedy}`,
+  );
 }
 
 export function inputOfSignature(signature: MethodSignature, { inject = {} }: ToolOptions, origin: string): ToolInput {

@@ -21,7 +21,12 @@ function misplaced(place: string): ToolwrightError {
   return new ToolwrightError('misplaced_decorator', `@tool cannot go on ${place}. ${remedy}`);
 }
 
-function declareLegacy(target: object, key: string | symbol, descriptor: PropertyDescriptor | undefined, declaration: Declaration) {
+function declareLegacy(
+  target: object,
+  key: string | symbol,
+  descriptor: PropertyDescriptor | undefined,
+  declaration: Declaration,
+) {
   const owner = typeof target === 'function' ? target.name : target.constructor.name;
   if (typeof target === 'function' || typeof key !== 'string' || typeof descriptor?.value !== 'function') {
     throw misplaced(`${owner}.${String(key)}`);
@@ -32,7 +37,8 @@ function declareLegacy(target: object, key: string | symbol, descriptor: Propert
 /** A standard decorator is not told its class, so the first instance has to reveal it. */
 function declareStandard(method: unknown, context: DecoratorContext, declaration: Declaration): void {
   const { name } = context;
-  if (context.kind !== 'method' || context.static || context.private || typeof name !== 'string') throw misplaced(String(name));
+  if (context.kind !== 'method' || context.static || context.private || typeof name !== 'string')
+    throw misplaced(String(name));
   let declared = false;
   context.addInitializer(function (this: unknown) {
     if (declared) return;
@@ -69,7 +75,7 @@ export function tool(first?: string | ToolOptions, second?: ToolOptions): ToolDe
   noteToolSite(declaration.site);
   return (target: object, key: string | DecoratorContext, descriptor?: PropertyDescriptor) => {
     declaration.site.method = typeof key === 'object' ? target : descriptor?.value;
-if (typeof key === 'object') declareStandard(target, key, declaration);
+    if (typeof key === 'object') declareStandard(target, key, declaration);
     else declareLegacy(target, key, descriptor, declaration);
   };
 }

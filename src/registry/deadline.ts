@@ -2,6 +2,7 @@ import { onAbort, startTimer } from '../core/abort.js';
 import { ToolError } from '../core/errors.js';
 import { isPromise, type MaybePromise } from '../core/json.js';
 import type { AnyContext } from '../core/tool.js';
+import { toError } from './failure.js';
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
@@ -41,7 +42,7 @@ export function withDeadline<T>(
       },
       (error: unknown) => {
         release();
-        reject(error as Error);
+        reject(toError(error));
       },
     );
     const timer = startTimer(() => interrupt(Interruption.timedOut(timeoutMs)), timeoutMs);

@@ -1,6 +1,5 @@
 import { ToolwrightError } from '../core/errors.js';
-import type { JsonObject } from '../core/json.js';
-import type { AnyContext, Tool } from '../core/tool.js';
+import type { AnyArguments, AnyContext, Tool } from '../core/tool.js';
 import type { Infer, Schema } from '../schema/contract.js';
 import { defineTool, explicitInput, type ToolInput, type ToolOptions } from './define-tool.js';
 
@@ -28,8 +27,8 @@ function stringInput(parameterCount: number, options: ToolOptions, origin: strin
  * @example
  * const shout = createFunctionTool((text: string) => text.toUpperCase(), { name: 'shout', description: 'Shout.' });
  */
-export function createFunctionTool<S extends Schema, Args = Infer<S, JsonObject>>(
-  fn: (args: unknown extends Infer<S> ? Args : Infer<S>, ctx: AnyContext) => unknown,
+export function createFunctionTool<S extends Schema>(
+  fn: (args: Infer<S, AnyArguments>, ctx: AnyContext) => unknown,
   options: FunctionToolOptions & { schema: S },
 ): Tool;
 export function createFunctionTool(

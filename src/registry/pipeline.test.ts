@@ -101,7 +101,11 @@ describe('results', () => {
     ['a shared object', [shared, shared], '[{"x":1},{"x":1}]'],
     ['bytes', Buffer.from('abc'), '[3 bytes of binary data]'],
     ['an excluded field', { users: new Map([['a', new User()]]) }, '{"users":{"a":{"name":"Ada"}}}'],
-    ['a getter that throws', Object.defineProperty({}, 'a', { get: throwing(new Error()), enumerable: true }), "Done, but the tool's result could not be turned into text."],
+    [
+      'a getter that throws',
+      Object.defineProperty({}, 'a', { get: throwing(new Error()), enumerable: true }),
+      "Done, but the tool's result could not be turned into text.",
+    ],
   ])('%s is a success with readable text', async (_name, value, text) => {
     const result = await call(() => value);
     expect([result.ok, result.text]).toEqual([true, text]);
@@ -114,7 +118,7 @@ describe('results', () => {
 
   test('a densely linked graph costs no more than the limit', async () => {
     const nodes = Array.from({ length: 40 }, () => ({ links: [] as unknown[] }));
-    for (const node of nodes) node.links = nodes;
+    for (const node of nodes) node.links = [...nodes];
     expect((await call(() => nodes)).text).toMatch(/Cut off: only the first 50000/);
   });
 
@@ -136,13 +140,18 @@ describe('results', () => {
   ])('a %s output schema is enforced, without denying the side effect', async (_kind, outputSchema) => {
     expect(await call(() => ({ n: 1 }), { outputSchema })).toMatchObject({ ok: true, text: '{"n":1}' });
     const result = await call(() => ({ n: '1' }), { outputSchema });
-    expect(result.text).toBe('Error: act ran and may have taken effect, but its result does not match its output schema.');
+    expect(result.text).toBe(
+      'Error: act ran and may have taken effect, but its result does not match its output schema.',
+    );
     expect(result.error.message).toContain('- n: ');
   });
 });
 
 describe('errors', () => {
-  const driver = Object.assign(new Error('duplicate key (email)=(ada@example.com)'), { code: '23505', severity: 'ERROR' });
+  const driver = Object.assign(new Error('duplicate key (email)=(ada@example.com)'), {
+    code: '23505',
+    severity: 'ERROR',
+  });
 
   test.each([
     [new Error('No such order'), 'No such order'],
@@ -160,7 +169,9 @@ describe('errors', () => {
   });
 
   test('a real system error shows only its code', async () => {
-    expect((await call(() => readFile('/no/such/file'))).text).toBe('Error: The tool failed with the system error ENOENT.');
+    expect((await call(() => readFile('/no/such/file'))).text).toBe(
+      'Error: The tool failed with the system error ENOENT.',
+    );
   });
 
   test.each(['text', undefined, Object.create(null)])('throwing %p is a failure too', async (thrown) => {
@@ -192,8 +203,14 @@ describe('errors', () => {
 describe('timeouts and cancellation', () => {
   test('a write that times out has an unknown outcome, whatever onError says, and its signal aborts', async () => {
     let signal;
-    const result = await call((_args, ctx) => ((signal = ctx.signal), hang()), { timeoutMs: 5, onError: () => 'Failed.' });
-    expect(result).toMatchObject({ error: { code: 'timeout' }, text: expect.stringMatching(/Failed\. Its outcome is unknown/) });
+    const result = await call((_args, ctx) => ((signal = ctx.signal), hang()), {
+      timeoutMs: 5,
+      onError: () => 'Failed.',
+    });
+    expect(result).toMatchObject({
+      error: { code: 'timeout' },
+      text: expect.stringMatching(/Failed\. Its outcome is unknown/),
+    });
     expect(signal.aborted).toBe(true);
   });
 
@@ -208,7 +225,9 @@ describe('timeouts and cancellation', () => {
         signal.addEventListener('abort', () => reject(new Error('gave up')));
         setImmediate(() => controller.abort());
       });
-    expect((await call(write, {}, {}, { signal: controller.signal })).text).toMatch(/cancelled\. Its outcome is unknown/);
+    expect((await call(write, {}, {}, { signal: controller.signal })).text).toMatch(
+      /cancelled\. Its outcome is unknown/,
+    );
   });
 
   test('a call that is cancelled or hangs before it starts did not run', async () => {
@@ -245,7 +264,9 @@ describe('approval', () => {
   });
 
   test.each([false, 'yes', 1, {}, null, { approved: 'true' }])('%j is not an approval', async (decision) => {
-    expect((await call(echo, options, { amount: 500 }, { approve: () => decision })).error.code).toBe('approval_denied');
+    expect((await call(echo, options, { amount: 500 }, { approve: () => decision })).error.code).toBe(
+      'approval_denied',
+    );
   });
 
   test('what was shown is what runs', async () => {
@@ -256,7 +277,9 @@ describe('approval', () => {
   test('nobody is asked about an invalid or forbidden call', async () => {
     const approve = jest.fn();
     await call(echo, { ...options, needsApproval: true }, { amount: 'lots' }, { approve });
-    const forbidden = await registryOf(echo, options).guard(() => false).call('act', { amount: 500 }, { approve });
+    const forbidden = await registryOf(echo, options)
+      .guard(() => false)
+      .call('act', { amount: 500 }, { approve });
     expect(forbidden.error.code).toBe('forbidden');
     expect(approve).not.toHaveBeenCalled();
   });

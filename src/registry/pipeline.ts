@@ -20,9 +20,12 @@ export function isEnabled({ enabled = true }: Tool, ctx: AnyContext): MaybePromi
 
 /** The failure that a decision amounts to, unless it is an approval. */
 export function denial(decision: Decision): ToolFailure | undefined {
-  if (decision === true || (typeof decision === 'object' && (decision.approved as unknown) === true)) return undefined;
-  const reason = typeof decision === 'object' && decision.reason ? ` Reason: ${decision.reason}` : '';
-  return refusal('approval_denied', `The user refused this call, so it did not run.${reason}`);
+  const { approved, reason } = Object(decision) as { approved?: unknown; reason?: string };
+  if (decision === true || approved === true) return undefined;
+  return refusal(
+    'approval_denied',
+    `The user refused this call, so it did not run.${reason ? ` Reason: ${reason}` : ''}`,
+  );
 }
 
 function invalidArguments({ name }: Tool, issues: Issue[]): ToolFailure {

@@ -1,13 +1,16 @@
 import { ToolRegistry, createFunctionTool } from 'toolwright';
 import { z } from 'zod';
 
-const named = (name, options = {}) => createFunctionTool((input) => `${name} ${input}`, { name, description: 'Echoes.', ...options });
+const named = (name, options = {}) =>
+  createFunctionTool((input) => `${name} ${input}`, { name, description: 'Echoes.', ...options });
 const names = (tools) => [...tools].map(({ name }) => name);
 const codeOf = (code) => expect.objectContaining({ code });
 
 test('filters, prefixes and merges into new registries', async () => {
   const registry = new ToolRegistry([named('a'), named('b')]);
-  const merged = registry.filter(({ name }) => name === 'a').merge(registry.prefix('x'), registry.prefix('y-'), named('c'));
+  const merged = registry
+    .filter(({ name }) => name === 'a')
+    .merge(registry.prefix('x'), registry.prefix('y-'), named('c'));
   expect(names(merged)).toEqual(['a', 'x_a', 'x_b', 'y-a', 'y-b', 'c']);
   expect(registry.size).toBe(2);
   expect((await merged.call('x_b', { input: '1' })).text).toBe('b 1');
@@ -40,7 +43,9 @@ test('a tool that is disabled for a caller is neither listed, callable nor hinte
   expect(names(await registry.list(admin))).toEqual(['read', 'purge']);
   expect(names(await registry.list(guest))).toEqual(['read']);
   expect((await registry.call('purge', { input: '' }, admin)).ok).toBe(true);
-  expect((await registry.call('purge', '{', guest)).text).toBe('Error: There is no tool named "purge". The tools are: read.');
+  expect((await registry.call('purge', '{', guest)).text).toBe(
+    'Error: There is no tool named "purge". The tools are: read.',
+  );
 });
 
 describe('createFunctionTool', () => {
@@ -51,13 +56,17 @@ describe('createFunctionTool', () => {
       required: ['input'],
       additionalProperties: false,
     });
-    expect(() => createFunctionTool((a, b) => a + b, { name: 'add', description: 'Adds.' })).toThrow('must take one string');
+    expect(() => createFunctionTool((a, b) => a + b, { name: 'add', description: 'Adds.' })).toThrow(
+      'must take one string',
+    );
   });
 
   test('inject hides a field from the model, and refuses to fill it with undefined', async () => {
     const schema = z.object({ tenantId: z.string(), query: z.string() });
     const inject = { tenantId: (ctx) => ctx.context.tenant };
-    const registry = new ToolRegistry([createFunctionTool((args) => args, { name: 'find', description: 'Finds.', schema, inject })]);
+    const registry = new ToolRegistry([
+      createFunctionTool((args) => args, { name: 'find', description: 'Finds.', schema, inject }),
+    ]);
     const find = (args, tenant?) => registry.call('find', args, { context: { tenant } });
     expect(Object.keys(registry.get('find').inputSchema.properties)).toEqual(['query']);
     expect((await find({ query: 'q' }, 't1')).value).toEqual({ tenantId: 't1', query: 'q' });
@@ -67,7 +76,9 @@ describe('createFunctionTool', () => {
 
   test('examples are validated and shown', () => {
     expect(named('a', { examples: [{ input: 'hi' }] }).description).toBe('Echoes.\nExample: {"input":"hi"}');
-    expect(() => named('a', { examples: [{ input: 1 }] })).toThrow('examples[0] is invalid:\n- input: must be a string');
+    expect(() => named('a', { examples: [{ input: 1 }] })).toThrow(
+      'examples[0] is invalid:\n- input: must be a string',
+    );
   });
 
   test.each([

@@ -4,12 +4,19 @@ import { createValidator } from './validation/validator.js';
 const point = { type: 'object', properties: { x: { type: 'number' } } };
 
 test('inlines references, with the description of the place that uses them', () => {
-  const schema = { $schema: 'draft-07', properties: { at: { $ref: '#/definitions/P', description: 'Where.' } }, definitions: { P: point } };
+  const schema = {
+    $schema: 'draft-07',
+    properties: { at: { $ref: '#/definitions/P', description: 'Where.' } },
+    definitions: { P: point },
+  };
   expect(toCanonical(schema, 'output')).toEqual({ properties: { at: { ...point, description: 'Where.' } } });
 });
 
 test('keeps $ref for recursion only, under $defs, with an object at the root', () => {
-  const tree = toCanonical({ type: 'object', properties: { children: { type: 'array', items: { $ref: '#' } } } }, 'input');
+  const tree = toCanonical(
+    { type: 'object', properties: { children: { type: 'array', items: { $ref: '#' } } } },
+    'input',
+  );
   expect(tree).toMatchObject({ type: 'object', properties: { children: { items: { $ref: '#/$defs/Root' } } } });
   expect(createValidator(tree).verify({ children: [{ children: [{ leaf: 1 }] }] }).issues).toMatchObject([
     { path: ['children', 0, 'children', 0, 'leaf'] },

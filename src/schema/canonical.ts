@@ -79,7 +79,8 @@ function closeObjects(schema: JsonSchema, isRoot: boolean): JsonSchema {
   if (schema.not ?? schema.contains) return schema;
   if (COMPOSITION.some((keyword) => keyword in schema) && !isPlainUnion) return schema;
   const closed = mapSubschemas(schema, (child) => closeObjects(child, false));
-  const listsAll = properties && (isRoot || Object.keys(properties).length > 0) && required.every((k) => k in properties);
+  const listsAll =
+    properties && (isRoot || Object.keys(properties).length > 0) && required.every((k) => k in properties);
   if (listsAll && !OTHER_KEYS.some((keyword) => keyword in schema)) closed.additionalProperties = false;
   return closed;
 }

@@ -39,7 +39,8 @@ export class Contract {
   parse(input: Json, injected?: Record<string, unknown>): MaybePromise<Checked<Parsed>> {
     const { value: json, issues } = this.validator.normalise(input);
     const whole = injected && isRecord(json) ? { ...json, ...injected } : json;
-    if (issues.length > 0) return this.build && isRecord(json) ? withFurtherIssues(issues, this.build, whole) : { issues };
+    if (issues.length > 0)
+      return this.build && isRecord(json) ? withFurtherIssues(issues, this.build, whole) : { issues };
     if (!this.build) return { value: { json, value: whole } };
     return andThen(this.build(whole), (built) => (built.issues ? built : { value: { json, value: built.value } }));
   }
@@ -100,7 +101,8 @@ function createContract(source: Schema, options: ContractOptions): Contract {
     const schema = toCanonical(standard ? jsonSchemaOf(standard, side) : (source as JsonSchema), side);
     const build = standard && ((json: unknown) => andThen(standard['~standard'].validate(json), toChecked));
     const unknown = omit.find((field) => !schema.properties?.[field]);
-    if (unknown) throw new ToolwrightError('invalid_inject', `${place}: inject names "${unknown}", which the schema lacks.`);
+    if (unknown)
+      throw new ToolwrightError('invalid_inject', `${place}: inject names "${unknown}", which the schema lacks.`);
     return new Contract(withoutFields(schema, omit), build);
   });
 }

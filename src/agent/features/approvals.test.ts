@@ -5,7 +5,11 @@ import { agentOf, calls, collect, expectWholeHistory, modes, resultsIn, stored, 
 function shop(turn, config = {}, refundOptions = {}) {
   const log = [];
   const tools = [
-    toolOf('refund', ({ amount }) => void log.push(`refund ${amount}`), { needsApproval: true, schema: z.object({ amount: z.number() }), ...refundOptions }),
+    toolOf('refund', ({ amount }) => void log.push(`refund ${amount}`), {
+      needsApproval: true,
+      schema: z.object({ amount: z.number() }),
+      ...refundOptions,
+    }),
     toolOf('note', () => void log.push('note')),
   ];
   // A new agent each time, as in another process.
@@ -18,7 +22,11 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
   test('pauses, and resumes from JSON with nothing run twice or out of order', async () => {
     const { agent, log } = shop(calls('note', refund('5', 'r1'), 'note'));
     const paused = await run(agent(), 'Go.', { context: { token: 'hunter2' } });
-    expect(paused).toMatchObject({ status: 'paused', output: undefined, pending: [{ id: 'r1', name: 'refund', arguments: { amount: 5 }, agentName: 'Main' }] });
+    expect(paused).toMatchObject({
+      status: 'paused',
+      output: undefined,
+      pending: [{ id: 'r1', name: 'refund', arguments: { amount: 5 }, agentName: 'Main' }],
+    });
     expect(log).toEqual(['note']);
     expect(JSON.stringify(paused.state)).not.toContain('hunter2');
     expectWholeHistory(paused.messages);
@@ -46,14 +54,20 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
   test('a call behind a pause is judged by the world that the paused call leaves', async () => {
     let created = false;
     const schema = z.object({}).refine(() => created, 'does not exist');
-    const tools = [toolOf('create', () => (created = true), { needsApproval: true }), toolOf('use', () => 'used', { schema })];
+    const tools = [
+      toolOf('create', () => (created = true), { needsApproval: true }),
+      toolOf('use', () => 'used', { schema }),
+    ];
     const agent = agentOf([calls(['create', {}, 'c'], 'use'), 'Done.'], tools);
     expect(resultsIn(await resume(agent, (await run(agent, 'Go.')).state, { c: true }))).toEqual(['true', 'used']);
   });
 
   test('invalid arguments go back to the model, and nobody is asked', async () => {
     const result = await run(shop(calls(refund('lots'))).agent(), 'Go.');
-    expect([result.status, resultsIn(result)[0]]).toEqual(['completed', expect.stringContaining('amount: must be a number')]);
+    expect([result.status, resultsIn(result)[0]]).toEqual([
+      'completed',
+      expect.stringContaining('amount: must be a number'),
+    ]);
   });
 
   test('an approval covers only the call that was shown', async () => {
@@ -65,10 +79,16 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
   });
 
   test('a refusal holds even if the call no longer needs approval, and a resumed call is authorised again', async () => {
-    const { agent, log } = shop(calls(refund(5, 'r1')), {}, { needsApproval: (_args, ctx) => ctx.context.ask, enabled: (ctx) => ctx.context.staff });
+    const { agent, log } = shop(
+      calls(refund(5, 'r1')),
+      {},
+      { needsApproval: (_args, ctx) => ctx.context.ask, enabled: (ctx) => ctx.context.staff },
+    );
     const { state } = await run(agent(), 'Go.', { context: { ask: true, staff: true } });
     expect(resultsIn(await resume(agent(), state, { r1: false }, { context: { staff: true } }))[0]).toMatch(/refused/);
-    expect(resultsIn(await resume(agent(), state, { r1: true }, { context: { staff: false } }))[0]).toMatch(/no tool named/);
+    expect(resultsIn(await resume(agent(), state, { r1: true }, { context: { staff: false } }))[0]).toMatch(
+      /no tool named/,
+    );
     expect(log).toEqual([]);
   });
 
@@ -76,7 +96,11 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
     const { agent } = shop(calls(refund(5, 'r1')), { stateSecret: 'secret' });
     const { state } = await run(agent(), 'Go.');
     const { signature: _, ...unsigned } = state;
-    for (const forged of [unsigned, JSON.parse(JSON.stringify(state).replace('Go.', 'No.')), { ...state, signature: 'é' }]) {
+    for (const forged of [
+      unsigned,
+      JSON.parse(JSON.stringify(state).replace('Go.', 'No.')),
+      { ...state, signature: 'é' },
+    ]) {
       await expect(resume(agent(), forged, { r1: true })).rejects.toMatchObject({ code: 'state_tampered' });
     }
     const reordered = Object.fromEntries(Object.entries(stored(state)).reverse());
@@ -108,7 +132,10 @@ test('each call is announced once and answered once, across a pause', async () =
 
 test('a call keeps its idempotency key when the same state is resumed twice', async () => {
   const fn = jest.fn((_args, ctx) => ctx.idempotencyKey);
-  const agent = agentOf(({ messages }) => (messages.length === 1 ? calls(['pay', {}, 'p']) : 'Done.'), [toolOf('pay', fn, { needsApproval: true })]);
+  const agent = agentOf(
+    ({ messages }) => (messages.length === 1 ? calls(['pay', {}, 'p']) : 'Done.'),
+    [toolOf('pay', fn, { needsApproval: true })],
+  );
   const [first, second] = [await agent.run('Go.'), await agent.run('Go.')];
   const keys = [];
   for (const { state } of [first, first, second]) keys.push(...resultsIn(await agent.resume(state, { p: true })));

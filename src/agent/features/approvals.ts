@@ -1,7 +1,7 @@
 import { ToolwrightError } from '../../core/errors.js';
 import type { Decision, PendingCall } from '../../core/tool.js';
 import { denial } from '../../registry/pipeline.js';
-import { fingerprint } from '../../schema/validation/kind.js';
+import { fingerprint } from '../../schema/fingerprint.js';
 import { pendingCalls, type Decisions, type RunState } from '../loop/loop.js';
 import type { ToolWrapper } from '../run.js';
 
@@ -55,5 +55,7 @@ export const approvals: ToolWrapper = async (step, next) => {
   }
   const outcome = await next(pause ? { ...step, options } : step);
   const pending = outcome.result?.ok === false && outcome.result.pending;
-  return pending ? { pause: { pending: [pending] } } : outcome;
+  if (pending) return { pause: { pending: [pending] } };
+  // A held call is judged when its turn comes, by the world that the calls before it leave.
+  return held ? {} : outcome;
 };

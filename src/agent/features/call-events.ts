@@ -10,13 +10,12 @@ const report: ToolWrapper = async (step, next) => {
   const announce = () => run.emit?.({ type: 'tool_call', ...about, arguments: call.arguments });
   const onProgress = (message: string) => run.emit?.({ type: 'tool_progress', ...about, message });
 
-  // Each call is announced once: a held one only if that is not left for the run that resumes it.
+  // Each call is announced once: when it is dispatched, or when it first turns out to need approval.
   if (!held && !pause) announce();
   const outcome = await next({ ...step, options: { ...step.options, onProgress } });
   const { result } = outcome;
-  if (held && result?.ok) return outcome;
   try {
-    if (held && !pause) announce();
+    if (held && !pause && outcome.pause) announce();
     if (result && !outcome.pause) run.emit?.({ type: 'tool_result', ...about, ...result });
     return outcome;
   } catch (error) {

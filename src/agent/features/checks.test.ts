@@ -20,13 +20,20 @@ describe.each(modes)('in a $mode run', ({ run }) => {
     });
 
     test('may be any Standard Schema, and follows tool calls', async () => {
-      const agent = agentOf([calls('look'), '{"output":["a"]}'], [toolOf('look', () => 1)], { outputSchema: z.array(z.string()) });
+      const agent = agentOf([calls('look'), '{"output":["a"]}'], [toolOf('look', () => 1)], {
+        outputSchema: z.array(z.string()),
+      });
       expect((await run(agent, 'List.')).output).toEqual(['a']);
       expect(agent.model.requests[0].outputSchema.type).toBe('object');
     });
 
     test('gives up after three tries', async () => {
-      const error = await failureOf(run(agentOf(() => 'Three.', [], { outputSchema: Stock }), 'How many?'));
+      const error = await failureOf(
+        run(
+          agentOf(() => 'Three.', [], { outputSchema: Stock }),
+          'How many?',
+        ),
+      );
       expect([error.code, error.usage.requests]).toEqual(['invalid_output', 3]);
     });
   });
@@ -39,25 +46,37 @@ describe.each(modes)('in a $mode run', ({ run }) => {
       const agent = agentOf(['Hi.'], [], { guardrails: { input: [noCards] } });
       const error = await failureOf(run(agent, `Pay with ${card}`));
       expect(error).toBeInstanceOf(GuardrailError);
-      expect([error.message, agent.model.requests]).toEqual(['A guardrail blocked the input: It holds a card number.', []]);
+      expect([error.message, agent.model.requests]).toEqual([
+        'A guardrail blocked the input: It holds a card number.',
+        [],
+      ]);
       expect((await run(agent, 'Hello')).output).toBe('Hi.');
     });
 
-    test.each([`It is ${card}.`, { text: `Using ${card}.`, ...calls('look') }, { text: card, finishReason: 'refusal' }])(
-      'keep blocked text out of events, errors and the history (%#)',
-      async (reply) => {
-        const onEvent = jest.fn();
-        const error = await failureOf(run(agentOf([reply], [], { guardrails: { output: [noCards] } }), 'Card?', { onEvent }));
-        expect([error.code, error.usage.requests]).toEqual(['output_blocked', 1]);
-        expect(JSON.stringify([onEvent.mock.calls, error.state, error.message])).not.toContain(card);
-      },
-    );
+    test.each([
+      `It is ${card}.`,
+      { text: `Using ${card}.`, ...calls('look') },
+      { text: card, finishReason: 'refusal' },
+    ])('keep blocked text out of events, errors and the history (%#)', async (reply) => {
+      const onEvent = jest.fn();
+      const error = await failureOf(
+        run(agentOf([reply], [], { guardrails: { output: [noCards] } }), 'Card?', { onEvent }),
+      );
+      expect([error.code, error.usage.requests]).toEqual(['output_blocked', 1]);
+      expect(JSON.stringify([onEvent.mock.calls, error.state, error.message])).not.toContain(card);
+    });
 
     test('block a call before approval, and the run goes on', async () => {
       const pay = jest.fn();
       const guardrails = { toolCall: [({ args }, ctx) => args.amount <= ctx.context.limit || 'Over the limit.'] };
-      const agent = agentOf([calls(['pay', { amount: 500 }]), 'Sorry.'], [toolOf('pay', pay, { needsApproval: true })], { guardrails });
-      expect(resultsIn(await run(agent, 'Pay.', { context: { limit: 100 } }))).toEqual(['Error: This call was blocked, so it did not run: Over the limit.']);
+      const agent = agentOf(
+        [calls(['pay', { amount: 500 }]), 'Sorry.'],
+        [toolOf('pay', pay, { needsApproval: true })],
+        { guardrails },
+      );
+      expect(resultsIn(await run(agent, 'Pay.', { context: { limit: 100 } }))).toEqual([
+        'Error: This call was blocked, so it did not run: Over the limit.',
+      ]);
       expect(pay).not.toHaveBeenCalled();
     });
 
@@ -71,19 +90,29 @@ describe.each(modes)('in a $mode run', ({ run }) => {
 
     test('that throw let nothing through', async () => {
       const broken = () => Promise.reject(new Error('Moderation is down.'));
-      await expect(run(agentOf(['Hi.'], [], { guardrails: { output: [broken] } }), 'Hi')).rejects.toThrow('Moderation is down.');
+      await expect(run(agentOf(['Hi.'], [], { guardrails: { output: [broken] } }), 'Hi')).rejects.toThrow(
+        'Moderation is down.',
+      );
     });
   });
 
   describe('budgets', () => {
     test('tokens stop the next request', async () => {
-      const agent = agentOf(() => ({ ...calls('look'), usage: { inputTokens: 60 } }), [toolOf('look', () => 1)], { budget: { tokens: 100 } });
+      const agent = agentOf(() => ({ ...calls('look'), usage: { inputTokens: 60 } }), [toolOf('look', () => 1)], {
+        budget: { tokens: 100 },
+      });
       const error = await failureOf(run(agent, 'Go.'));
-      expect([error.code, error.usage.totalTokens, resultsIn(error)]).toEqual(['token_budget_exceeded', 120, ['1', '1']]);
+      expect([error.code, error.usage.totalTokens, resultsIn(error)]).toEqual([
+        'token_budget_exceeded',
+        120,
+        ['1', '1'],
+      ]);
     });
 
     test('time cancels the run', async () => {
-      const error = await failureOf(run(agentOf([calls('wait')], [toolOf('wait', hang)], { budget: { timeMs: 20 } }), 'Go.'));
+      const error = await failureOf(
+        run(agentOf([calls('wait')], [toolOf('wait', hang)], { budget: { timeMs: 20 } }), 'Go.'),
+      );
       expect(error.code).toBe('time_budget_exceeded');
     });
   });

@@ -13,13 +13,13 @@ const CUT_OFF = {
 /** A reply that was cut off or declined never passes for a whole one. */
 export const cutOffReplies: ModelWrapper = async (step, next) => {
   const reply = await next(step);
-  const { finishReason, message, slots = [], usage } = reply;
+  const { finishReason, slots = [] } = reply;
   if (finishReason === 'refusal') {
     const error = new ToolwrightError(
       'model_refused',
-      `The model declined to answer. ${message?.content ?? ''}`.trimEnd(),
+      'The model declined to answer. Its words, if any, end error.messages.',
     );
-    return { usage, finishReason, error };
+    return { ...reply, error };
   }
   if (finishReason !== 'length') return reply;
 

@@ -1,7 +1,7 @@
 import type { CallOptions } from '../../core/scope.js';
 import type { Usage } from '../../core/usage.js';
 import type { AnyAgent } from '../config.js';
-import { nestedDecisions, nestedPause, pendingCalls, type RunState } from '../loop/loop.js';
+import { EARLIER_STEPS, nestedDecisions, nestedPause, pendingCalls, type RunState } from '../loop/loop.js';
 import type { Run, ToolWrapper } from '../run.js';
 import { tokensLeft } from './limits.js';
 
@@ -36,7 +36,9 @@ export const delegation: ToolWrapper = async (step, next) => {
   let spent: Promise<Usage> | undefined;
   const parent: Parent = {
     resumeFrom: pause?.state,
-    charge: (usage) => (spent = usage),
+    charge(usage) {
+      spent = usage;
+    },
     link: ({ name: agentName }) => ({
       streaming,
       demand,
@@ -47,6 +49,10 @@ export const delegation: ToolWrapper = async (step, next) => {
   };
   const options: DelegatedOptions = { ...step.options, parent };
   const outcome = await next({ ...step, options });
+  if (pause?.state && !spent && outcome.result) {
+    // It was refused on resuming, but had already started.
+    return { result: { ...outcome.result, text: `${outcome.result.text} ${EARLIER_STEPS}` } };
+  }
   const value = outcome.result?.ok && outcome.result.value;
   return {
     ...outcome,

@@ -1,5 +1,7 @@
 import { ToolwrightError } from '../../core/errors.js';
+import type { ToolCall } from '../../core/message.js';
 import type { Tool } from '../../core/tool.js';
+import { refusal } from '../../registry/failure.js';
 import { createFunctionTool } from '../../registry/function-tool.js';
 import { memoise } from '../../schema/memoise.js';
 import type { AnyAgent } from '../config.js';
@@ -61,14 +63,24 @@ export function agentNamed(root: AnyAgent, name: string): AnyAgent {
   );
 }
 
-/** A successful call of a transfer tool passes control on when the turn closes. */
+function targetOf(agent: AnyAgent, { name }: ToolCall): string | undefined {
+  const tool: TransferTool | undefined = agent.tools.get(name);
+  return tool?.transfersTo;
+}
+
+/** A turn's first call of a transfer tool passes control on when the turn closes. */
 export const handoffs: ToolWrapper = (step, next) => {
-  const tool: TransferTool | undefined = step.agent.tools.get(step.call.name);
-  const transfer = tool?.transfersTo;
-  if (!transfer || step.held) return next(step);
+  const { run, state, agent, call, held } = step;
+  const transfer = !held && targetOf(agent, call);
+  if (!transfer) return next(step);
+  if (state.turn?.message.toolCalls.find((other) => targetOf(agent, other))?.id !== call.id) {
+    return Promise.resolve({
+      result: refusal('second_handoff', 'Not transferred: only the first handoff of a turn counts.'),
+    });
+  }
   return next(step).then((outcome) => {
     if (!outcome.result?.ok) return outcome;
-    step.run.emit?.({ type: 'handoff', from: step.agent.name, to: transfer });
+    run.emit?.({ type: 'handoff', from: agent.name, to: transfer });
     return { ...outcome, transfer };
   });
 };

@@ -6,7 +6,7 @@ import { applyOutcomes, applyReply, closeTurn } from './transitions.js';
 export type { Dispatch } from './dispatch.js';
 export { nestedDecisions, nestedPause } from './nesting.js';
 export type * from './state.js';
-export { closeTurn, pendingCalls } from './transitions.js';
+export { EARLIER_STEPS, closeTurn, pendingCalls } from './transitions.js';
 
 /** The two things a run does to the world. Every feature is a wrapper around one of them, or around the loop. */
 export interface Steps {

@@ -3,6 +3,8 @@ import type { PendingCall } from '../../core/tool.js';
 import { addUsage } from '../../core/usage.js';
 import type { CallResult, Outcome, Reply, RunState, Slot, Turn } from './state.js';
 
+export const EARLIER_STEPS = 'Its earlier steps may have taken effect.';
+
 export function applyReply(state: RunState, { message, usage, slots, followUp, retry }: Reply): RunState {
   const next = {
     ...state,
@@ -34,12 +36,10 @@ export function applyOutcomes(state: RunState, turn: Turn, outcomes: readonly (O
   return { ...state, usage, turn: { message: turn.message, slots } };
 }
 
-function resultOf({ result, pause, transfer }: Slot, takesOver: string | undefined): CallResult {
+function resultOf({ result, pause }: Slot): CallResult {
   const notRun = (content: string): CallResult => ({ content: `Error: ${content}`, isError: true });
-  if (transfer && transfer !== takesOver) return notRun(`Not transferred: ${takesOver ?? ''} has already taken over.`);
   if (result) return result;
-  if (pause?.state)
-    return notRun('This call stopped part-way to wait for approval. Its earlier steps may have taken effect.');
+  if (pause?.state) return notRun(`This call stopped part-way to wait for approval. ${EARLIER_STEPS}`);
   return notRun(pause ? 'This call was not approved, so it did not run.' : 'The call was cancelled. It did not run.');
 }
 
@@ -51,7 +51,7 @@ export function closeTurn({ turn, ...state }: RunState): RunState {
     role: 'tool',
     callId: id,
     name,
-    ...resultOf(turn.slots[index] as Slot, takesOver),
+    ...resultOf(turn.slots[index] as Slot),
   }));
   return { ...state, agentName: takesOver ?? state.agentName, messages: [...state.messages, turn.message, ...results] };
 }

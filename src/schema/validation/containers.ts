@@ -51,7 +51,8 @@ export function propertiesCheck(schema: JsonSchema, { compile, resolve }: Compil
         Reflect.deleteProperty(result, key);
         continue;
       }
-      if (keyCheck && !accepts(keyCheck, key)) walk.fail(`is not an allowed key: ${JSON.stringify(propertyNames)}`, key);
+      if (keyCheck && !accepts(keyCheck, key))
+        walk.fail(`is not an allowed key: ${JSON.stringify(propertyNames)}`, key);
 
       let checked = own ? walk.enter(key, own, value) : value;
       let described = own !== undefined;

@@ -1,4 +1,5 @@
 import type { Json, JsonSchema, JsonType } from '../../core/json.js';
+import { fingerprint } from '../fingerprint.js';
 import { clip } from '../issues.js';
 
 const MAX_CHOICES_SHOWN = 30;
@@ -15,8 +16,11 @@ const TYPE_NAMES: Record<JsonType, string> = {
 
 export const typesOf = ({ type }: JsonSchema): JsonType[] | undefined => (type === undefined ? type : [type].flat());
 
-export const choicesOf = (schema: JsonSchema): Json[] | undefined =>
-  schema.const === undefined ? schema.enum : [schema.const];
+export function choicesOf({ const: only, enum: choices }: JsonSchema): Json[] | undefined {
+  return only === undefined
+    ? choices
+    : (choices?.filter((choice) => fingerprint(choice) === fingerprint(only)) ?? [only]);
+}
 
 export function list(items: readonly string[]): string {
   const more = items.length - MAX_CHOICES_SHOWN;

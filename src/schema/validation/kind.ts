@@ -1,4 +1,5 @@
 import { isRecord, type Json, type JsonSchema, type JsonType } from '../../core/json.js';
+import { fingerprint } from '../fingerprint.js';
 import { isRoundedInteger, parseJson } from '../parse-json.js';
 import { choicesOf, typesOf } from './describe.js';
 import type { Walk } from './walk.js';
@@ -15,13 +16,6 @@ const IS_TYPE: Record<JsonType, (value: Json) => boolean> = {
   object: isRecord,
 };
 
-/** Text that is equal exactly when two JSON values are, whatever the order of their keys. */
-export function fingerprint(value: unknown): string {
-  return JSON.stringify(value, (_key, item: unknown) =>
-    isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
-  );
-}
-
 /** Tests the `type`, `enum` and `const` of a schema. */
 export function kindTest(schema: JsonSchema): (value: Json) => boolean {
   const tests = typesOf(schema)?.map((type) => {
@@ -34,7 +28,8 @@ export function kindTest(schema: JsonSchema): (value: Json) => boolean {
   if (!choices) return hasType;
   const scalars = new Set(choices);
   const containers = new Set(choices.filter((choice) => typeof choice === 'object').map(fingerprint));
-  return (value) => hasType(value) && (typeof value === 'object' ? containers.has(fingerprint(value)) : scalars.has(value));
+  return (value) =>
+    hasType(value) && (typeof value === 'object' ? containers.has(fingerprint(value)) : scalars.has(value));
 }
 
 /** The one choice that `text` spells in another letter case. */

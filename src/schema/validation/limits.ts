@@ -1,5 +1,5 @@
 import type { Json, JsonObject, JsonSchema } from '../../core/json.js';
-import { fingerprint } from './kind.js';
+import { fingerprint } from '../fingerprint.js';
 import { formatTest } from './libraries.cjs';
 import type { Check } from './walk.js';
 
@@ -72,7 +72,10 @@ const ARRAY_RULES: Rules<Json[]> = {
 };
 
 const OBJECT_RULES: Rules<JsonObject> = {
-  minProperties: (limit: number) => [(o) => Object.keys(o).length >= limit, `must have at least ${count(limit, 'key')}`],
+  minProperties: (limit: number) => [
+    (o) => Object.keys(o).length >= limit,
+    `must have at least ${count(limit, 'key')}`,
+  ],
   maxProperties: (limit: number) => [(o) => Object.keys(o).length <= limit, `must have at most ${count(limit, 'key')}`],
 };
 

@@ -23,7 +23,7 @@ export function rareKeywordsCheck(schema: JsonSchema, $defs: JsonSchema['$defs']
   let validate: ValidateFunction | undefined;
   return (value, walk) => {
     validate ??= createAjv().compile({ ...schema, $defs });
-    if (walk.issues.length > 0 || validate(value)) return value;
+    if (walk.issues.length > 0 || validate(value as unknown)) return value;
     const [error] = validate.errors ?? [];
     walk.fail(`${error?.instancePath.slice(1) ?? ''} ${error?.message ?? ''}, by the rule ${rule}`.trimStart());
     return value;

@@ -1,6 +1,7 @@
 import { isRecord, type Json, type JsonSchema } from '../../core/json.js';
 import { choicesOf, describeExpected, mismatch } from './describe.js';
-import { choiceInAnyCase, fingerprint, kindTest } from './kind.js';
+import { fingerprint } from '../fingerprint.js';
+import { choiceInAnyCase, kindTest } from './kind.js';
 import type { Attempt, Check, Compiler, Walk } from './walk.js';
 
 interface Branch {
@@ -52,7 +53,9 @@ function reportStranger(value: Json, branches: Branch[], attempts: Attempt[], wa
 /** The attempt that got furthest into the value, and among those the one with the fewest faults. */
 function closest(attempts: Attempt[]): Attempt {
   const reach = ({ issues }: Attempt): number => Math.min(...issues.map(({ path }) => path.length));
-  return attempts.reduce((best, next) => ((reach(next) - reach(best) || best.issues.length - next.issues.length) > 0 ? next : best));
+  return attempts.reduce((best, next) =>
+    (reach(next) - reach(best) || best.issues.length - next.issues.length) > 0 ? next : best,
+  );
 }
 
 /** @param exclusive Whether exactly one branch must match (`oneOf`), rather than any. */
@@ -68,7 +71,8 @@ export function unionCheck(schemas: JsonSchema[], exclusive: boolean, compiler: 
     if (unchanged === 1 || (unchanged > 1 && !exclusive)) return value;
 
     const [first] = valid;
-    if (first && unchanged === 0 && new Set(valid.map(({ value }) => fingerprint(value))).size === 1) return first.value;
+    if (first && unchanged === 0 && new Set(valid.map(({ value }) => fingerprint(value))).size === 1)
+      return first.value;
     if (first) walk.fail('fits more than one of the allowed forms; write it so that it fits exactly one');
     else if (likely.length > 0) walk.commit(closest(attempts));
     else reportStranger(value, branches, attempts, walk);

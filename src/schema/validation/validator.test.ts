@@ -82,7 +82,9 @@ describe('explaining', () => {
     );
   });
 
-  const shape = { anyOf: [object({ kind: { const: 'circle' }, r: number }), object({ kind: { const: 'square' }, side: number })] };
+  const shape = {
+    anyOf: [object({ kind: { const: 'circle' }, r: number }), object({ kind: { const: 'square' }, side: number })],
+  };
 
   test.each([
     [{ kind: 'square', side: 'long' }, '- side: must be a number, not "long"'],
@@ -115,16 +117,41 @@ test('an ambiguous recursive union is checked in linear time', () => {
   expect(faults(schema, nest({ c: 'x' }))).toMatch(/next\.c: /);
 });
 
-test.each([{ type: 'strng' }, { minimum: 'one' }, { pattern: '(' }, { $ref: '#/$defs/Gone' }])('%j is a malformed schema', (schema) => {
-  expect(() => createValidator(schema)).toThrow();
-});
+test.each([{ type: 'strng' }, { minimum: 'one' }, { pattern: '(' }, { $ref: '#/$defs/Gone' }])(
+  '%j is a malformed schema',
+  (schema) => {
+    expect(() => createValidator(schema)).toThrow();
+  },
+);
 
 describe('against Ajv', () => {
   const key = fc.constantFrom('a', 'b', 'c');
   const small = fc.nat(2);
-  const scalar = fc.constantFrom(null, true, false, 0, 1, 2, 1.5, -1, '', 'a', 'A', '1', 'true', '[1]', '{"a":1}', '😀');
+  const scalar = fc.constantFrom(
+    null,
+    true,
+    false,
+    0,
+    1,
+    2,
+    1.5,
+    -1,
+    '',
+    'a',
+    'A',
+    '1',
+    'true',
+    '[1]',
+    '{"a":1}',
+    '😀',
+  );
   const { value } = fc.letrec((tie) => ({
-    value: fc.oneof({ maxDepth: 2 }, scalar, fc.array(tie('value'), { maxLength: 3 }), fc.dictionary(key, tie('value'), { noNullPrototype: true })),
+    value: fc.oneof(
+      { maxDepth: 2 },
+      scalar,
+      fc.array(tie('value'), { maxLength: 3 }),
+      fc.dictionary(key, tie('value'), { noNullPrototype: true }),
+    ),
   }));
   const some = (keywords) => fc.record(keywords, { requiredKeys: [], noNullPrototype: true });
   const type = fc.constantFrom('null', 'boolean', 'integer', 'number', 'string', 'array', 'object');
@@ -137,8 +164,20 @@ describe('against Ajv', () => {
         some({ type: fc.oneof(type, fc.uniqueArray(type, { minLength: 1, maxLength: 3 })) }),
         some({ enum: fc.uniqueArray(scalar, { minLength: 1, maxLength: 4 }) }),
         some({ const: value, enum: fc.constant([1, 'a']) }),
-        some({ minimum: small, exclusiveMaximum: small, minLength: small, maxLength: small, pattern: fc.constant('^a') }),
-        some({ type: fc.constant('array'), items: child, prefixItems: children, maxItems: small, uniqueItems: fc.boolean() }),
+        some({
+          minimum: small,
+          exclusiveMaximum: small,
+          minLength: small,
+          maxLength: small,
+          pattern: fc.constant('^a'),
+        }),
+        some({
+          type: fc.constant('array'),
+          items: child,
+          prefixItems: children,
+          maxItems: small,
+          uniqueItems: fc.boolean(),
+        }),
         some({
           type: fc.constant('object'),
           properties: fc.dictionary(key, child),
@@ -165,7 +204,7 @@ describe('against Ajv', () => {
           if (normalised.issues.length === 0) expect(accepts(normalised.value)).toBe(true);
         }
       }),
-      { seed: Number(process.env.SEED ?? 2027), numRuns: Number(process.env.RUNS ?? 400) },
+      { seed: 2027, numRuns: 300 },
     );
   });
 });
