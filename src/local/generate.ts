@@ -23,7 +23,7 @@ export async function generate({ library, sequence, formats }: Engine, request: 
   const room = sequence.contextSize - prompt.length - SYNTAX_TOKENS;
   const overflow = (): never => {
     throw new ToolwrightError(
-      'context_length_exceeded',
+      'model_context_exceeded',
       `localModel: a prompt of ${prompt.length} tokens leaves no room for the reply in a context of ${sequence.contextSize}. Raise contextSize, or send fewer messages or tools.`,
     );
   };
@@ -38,7 +38,7 @@ export async function generate({ library, sequence, formats }: Engine, request: 
   try {
     const { metadata } = await chat.generateResponse(chatHistory, {
       functions: turn.callable,
-      maxParallelFunctionCalls: settings.parallelToolCalls === false ? 1 : undefined,
+      maxParallelFunctionCalls: turn.mostCalls,
       maxTokens: Math.min(settings.maxTokens ?? room, room),
       temperature: settings.temperature,
       topP: settings.topP,

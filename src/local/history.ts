@@ -45,7 +45,7 @@ function textOf({ content }: UserMessage): string {
   const texts = content.map((part) => {
     if (part.type === 'text') return part.text;
     throw new ToolwrightError(
-      'unsupported_content',
+      'unsupported_attachment',
       `localModel reads only text, and a user message has an attachment (${part.type}). Send its text, or use openaiModel.`,
     );
   });

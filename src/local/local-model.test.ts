@@ -87,11 +87,20 @@ describe('decoding', () => {
 });
 
 describe('requests', () => {
-  test('toolChoice names the tool to call, and the call is streamed', async () => {
+  test('toolChoice names the one call to make, which is streamed', async () => {
     const streamed = [];
-    const reply = await ask({ settings: { toolChoice: { name: 'wait' } }, onToolCall: (call) => streamed.push(call) });
+    const reply = await ask({
+      settings: { toolChoice: { name: 'wait' }, parallelToolCalls: true },
+      onToolCall: (call) => streamed.push(call),
+    });
     expect(reply).toMatchObject({ finishReason: 'tool_calls', message: { toolCalls: [{ name: 'wait' }] } });
     expect(streamed).toEqual(reply.message.toolCalls);
+  });
+
+  test('a reply may hold several calls, each with its own id', async () => {
+    const { message } = await ask({ settings: { toolChoice: 'required', parallelToolCalls: true, maxTokens: 200 } });
+    expect(new Set(message.toolCalls.map(({ id }) => id)).size).toBeGreaterThan(1);
+    for (const call of message.toolCalls) expect(JSON.parse(call.arguments)).toEqual(expect.any(Object));
   });
 
   test('toolChoice none gives text, in pieces that add up to it', async () => {
@@ -137,7 +146,7 @@ describe('requests', () => {
 
   test('a prompt that overflows the context is refused, not trimmed', async () => {
     await expect(ask({ instructions: 'word '.repeat(2000) })).rejects.toMatchObject({
-      code: 'context_length_exceeded',
+      code: 'model_context_exceeded',
     });
   });
 

@@ -15,11 +15,13 @@ export interface Turn {
   /** The tools that it can call, with the schemas that decoding is held to. */
   callable: ChatModelFunctions | undefined;
   mustCall: boolean;
+  mostCalls: number | undefined;
   /** The name of the tool whose arguments are the answer, when that has a schema. */
   answerTool: string | undefined;
 }
 
-export function planTurn({ tools, outputSchema, settings: { toolChoice = 'auto' } }: ModelRequest): Turn {
+export function planTurn({ tools, outputSchema, settings }: ModelRequest): Turn {
+  const { toolChoice = 'auto', parallelToolCalls = true } = settings;
   const offered = toolChoice === 'none' ? [] : tools;
   const chosen = isRecord(toolChoice) ? offered.filter(({ name }) => name === toolChoice.name) : offered;
   const isForced = toolChoice !== 'auto' && toolChoice !== 'none';
@@ -37,6 +39,8 @@ export function planTurn({ tools, outputSchema, settings: { toolChoice = 'auto' 
     shown: functionsOf([...offered, ...answer], toShownSchema),
     callable: callable.length > 0 ? functionsOf(callable, toGrammarSchema) : undefined,
     mustCall: isForced || outputSchema !== undefined,
+    // A model that wants another tool next, and cannot name it, would call the chosen one without end.
+    mostCalls: parallelToolCalls && !isRecord(toolChoice) ? undefined : 1,
     answerTool: answer[0]?.name,
   };
 }
