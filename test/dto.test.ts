@@ -44,6 +44,7 @@ describe.each<[string, () => string]>([
 
   test('shows the DTO', () => {
     expect(schema.required).toEqual(['order_id', 'reason', 'confirm', 'lines', 'to']);
+    expect(JSON.stringify(schema)).toContain('"count":{"type":"integer","minimum":1,"default":1}');
     expect(schema.properties).toEqual({
       order_id: { type: 'string', description: 'Must name an open order.' },
       reason: { type: 'string', enum: ['late', 'damaged'] },

@@ -268,6 +268,20 @@ describe('class-transformer', () => {
     expect(faults({ x: { city: 'Ulm' } })).toEqual(['x.zip must be a postal code']);
   });
 
+  test.each([BigInt, (text: string) => new URL(text)])(
+    'text that a transform cannot parse is a fault of its field',
+    (parse) => {
+      const { faults } = compile(
+        withField(
+          Type(() => String),
+          Transform(({ value }) => parse(value)),
+          cv.IsInstance(Object),
+        ),
+      );
+      expect(faults({ x: 'no' })).toEqual(['x is not in a form that can be read']);
+    },
+  );
+
   test("a transform's ToolError is a fault of its field", () => {
     const refuse = Transform(() => {
       throw new ToolError('Unknown unit.');

@@ -36,6 +36,12 @@ function copy(json: unknown, kept: readonly string[] = []): unknown {
   return isRecord(json) ? mapValues(json, (value, key) => (kept.includes(key) ? value : copy(value))) : json;
 }
 
+/** What validators say of a value that could not be made is only noise. */
+function merge(unmade: Issue[], broken: Issue[]): Issue[] {
+  const places = new Set(unmade.map(({ path }) => JSON.stringify(path)));
+  return [...unmade, ...broken.filter(({ path }) => !places.has(JSON.stringify(path)))];
+}
+
 /** Settles a type's schema, and how its values are built. Throws when a class leaves a field's type unknown. */
 export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptions): CompiledType {
   const resolved = resolveClasses(type, place, omit);
@@ -55,7 +61,7 @@ export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptio
     // A transform may change what it is given.
     const value = make?.(hasTransforms ? copy(json, omit) : json, progress);
     const conclude = (broken: Issue[]): Checked<unknown> =>
-      progress.issues.length + broken.length > 0 ? { issues: [...progress.issues, ...broken] } : { value };
+      progress.issues.length + broken.length > 0 ? { issues: merge(progress.issues, broken) } : { value };
     const broken = hasClasses ? checkRules(value, isRecord(json) ? omit.map((name) => json[name]) : []) : [];
     return andThen(broken, conclude);
   }

@@ -52,7 +52,9 @@ function isRequired(field: Field, schema: TypeSchema, requiredInSource: boolean 
   return presence ? presence === 'required' : (requiredInSource ?? true);
 }
 
-function withDefault(schema: TypeSchema, value: unknown): TypeSchema {
+/** The default comes last, so the bytes are the same whether source or an instance gave it. */
+function withDefault({ default: written, ...schema }: TypeSchema, initial: unknown): TypeSchema {
+  const value = initial === undefined ? written : initial;
   const isShown = value !== undefined && (value !== null || acceptsNull(schema, {}));
   return isShown ? unionOf([schema], { default: value }) : schema;
 }

@@ -12,6 +12,12 @@ function attempt(read: Read, text: string): unknown {
   }
 }
 
+/** What `JSON.parse`, `BigInt` and `URL` throw at bad text. Any other error is the application's own. */
+function isParseError(error: unknown): boolean {
+  const { name, code } = Object(error) as { name?: unknown; code?: unknown };
+  return name === 'SyntaxError' || code === 'ERR_INVALID_URL';
+}
+
 /** Equal for `[1, 2]` and `['1', '2']`. */
 const spelling = (value: unknown) =>
   JSON.stringify(value, (_key, item: unknown) => (typeof item === 'number' ? String(item) : item));
@@ -55,8 +61,9 @@ export function withTransform(
       const output = readTyped(read, input);
       return make && !type ? make(output, progress) : output;
     } catch (error) {
-      if (!(error instanceof ToolError)) throw error;
-      progress.issues.push({ path: [...progress.path], message: `is invalid: ${error.message}` });
+      if (!(error instanceof ToolError) && !isParseError(error)) throw error;
+      const message = error instanceof ToolError ? `is invalid: ${error.message}` : 'is not in a form that can be read';
+      progress.issues.push({ path: [...progress.path], message });
       return input;
     }
   };
