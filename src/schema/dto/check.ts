@@ -88,8 +88,9 @@ function visit(value: object, nested: boolean, walk: Walk): void {
     for (let index = 0; index < value.length; index++) enter(index, value[index], nested, walk);
     return;
   }
-  const prototype = Object.getPrototypeOf(value) as { constructor?: Constructor } | null;
-  const Class = prototype === Object.prototype || prototype === Date.prototype ? undefined : prototype?.constructor;
+  const prototype = Object.getPrototypeOf(value) as object | null;
+  const isBuiltIn = prototype === Object.prototype || prototype === Date.prototype;
+  const Class = isBuiltIn ? undefined : (prototype?.constructor as Constructor | undefined);
   const plan = typeof Class === 'function' ? planOf(Class) : undefined;
   if (plan?.fields) {
     for (const field of plan.fields) checkField(field, value as Record<string, unknown>, plan.targetName, walk);
