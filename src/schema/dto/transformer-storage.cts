@@ -1,4 +1,5 @@
 // class-transformer keeps its metadata in a private module, so the copy that the application wrote to must be found.
+import type * as Modules from 'node:module';
 import type * as Transformer from 'class-transformer';
 
 interface StorageModule {
@@ -10,10 +11,12 @@ const VALIDATOR_FILE = /class-validator[\\/].*MetadataStorage\.js$/;
 
 /** Outside a bundle, Node lists every copy that is loaded, and none is loaded for an application that has no use for it. */
 function loadedStorages(): object[] | undefined {
-  const files = Object.keys(require.cache);
+  // Under a loader such as tsx, this file's own `require` may have no cache.
+  const { cache } = (require('node:module') as typeof Modules).createRequire(module.filename);
+  const files = Object.keys(cache);
   const storages = files
     .filter((file) => file.endsWith('storage.js') && STORAGE_FILE.test(file))
-    .flatMap((file) => (require.cache[file]?.exports as StorageModule | undefined)?.defaultMetadataStorage ?? []);
+    .flatMap((file) => (cache[file]?.exports as StorageModule | undefined)?.defaultMetadataStorage ?? []);
   if (storages.length > 0) return storages;
   // class-validator shows itself globally. If Node did not load it, class-transformer may be out of sight with it.
   const hidden = 'classValidatorMetadataStorage' in globalThis && !files.some((file) => VALIDATOR_FILE.test(file));
