@@ -69,7 +69,7 @@ function progressBar(name: string) {
   return {
     draw: ({ downloadedBytes, totalBytes }: DownloadProgress) => {
       if (totalBytes === 0) return;
-      if (shown === undefined) stderr.write(`Downloading ${name} (${(totalBytes / 1e9).toFixed(1)} GB), once.\n`);
+      if (shown === undefined) stderr.write(`Downloading ${name} (${Math.ceil(totalBytes / 1e6)} MB), once.\n`);
       const percent = Math.floor((100 * downloadedBytes) / totalBytes);
       const bar = '█'.repeat(Math.round((BAR_WIDTH * percent) / 100)).padEnd(BAR_WIDTH, '░');
       if (stderr.isTTY && percent !== shown) stderr.write(`\r${bar} ${percent}%`);
