@@ -123,7 +123,7 @@ class PostgresConnection implements Connection {
       return await work();
     } finally {
       this.backend = undefined;
-      await this.client.query('ROLLBACK').catch(() => (this.alive = false));
+      await this.client.query('ROLLBACK').catch(() => this.close());
     }
   }
 
