@@ -16,7 +16,10 @@ export type AnyAgent = Agent<unknown, any>;
 export type AnyRunContext = RunContext<AnyContext['context']>;
 
 /** `true` or nothing passes. `false` blocks, and a string blocks with that reason. */
-export type Guardrail<Subject> = (subject: Subject, ctx: AnyRunContext) => MaybePromise<boolean | string | undefined>;
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a guardrail that only throws returns nothing.
+export type Verdict = boolean | string | void;
+
+export type Guardrail<Subject> = (subject: Subject, ctx: AnyRunContext) => MaybePromise<Verdict>;
 
 export interface Guardrails {
   /** See the text of the run's user messages before the model does. A block ends the run. */

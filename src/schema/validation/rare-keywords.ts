@@ -22,8 +22,8 @@ export function rareKeywordsCheck(schema: JsonSchema, $defs: JsonSchema['$defs']
   const rule = clip(JSON.stringify(Object.fromEntries(keywords.map((keyword) => [keyword, schema[keyword]]))), 300);
   let validate: ValidateFunction | undefined;
   return (value, walk) => {
-    validate ??= createAjv().compile({ ...schema, $defs });
-    if (walk.issues.length > 0 || validate(value as unknown)) return value;
+    const isValid: (value: unknown) => boolean = (validate ??= createAjv().compile({ ...schema, $defs }));
+    if (walk.issues.length > 0 || isValid(value)) return value;
     const [error] = validate.errors ?? [];
     walk.fail(`${error?.instancePath.slice(1) ?? ''} ${error?.message ?? ''}, by the rule ${rule}`.trimStart());
     return value;
