@@ -33,3 +33,8 @@ export * from './models/hosted-tools.js';
 export type { OpenAIClient } from './models/openai-client.js';
 export { openaiModel, type OpenAIModelOptions } from './models/openai-model.js';
 export { Agent } from './agent/agent.js';
+export type { Conversation, ConversationOptions, StoredPause } from './agent/conversations/conversation.js';
+export { MemoryStore } from './agent/conversations/memory-store.js';
+export { ConversationStore, type EntryFilter, type StoredEntry } from './agent/conversations/store.js';
+export { trimMessages } from './agent/conversations/trim.js';
+export { configureTracing, trace, type TracingOptions } from './tracing/index.js';

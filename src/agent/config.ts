@@ -6,6 +6,7 @@ import type { AnyContext, Invocation, Tool } from '../core/tool.js';
 import type { ToolRegistry } from '../registry/tool-registry.js';
 import type { Schema } from '../schema/contract.js';
 import type { Agent } from './agent.js';
+import type { Conversation } from './conversations/conversation.js';
 import type { StepEvent } from './events.js';
 
 /** An agent with any output and context. */
@@ -69,6 +70,8 @@ export interface RunOptions<Context = unknown> {
   /** Becomes `ctx.context`. It is never stored, so give it again to `resume`. */
   context?: Context;
   signal?: AbortSignal;
+  /** The stored history that the run starts from and adds to. Give it again to `resume`. */
+  conversation?: Conversation;
   /** Follows a run without streaming it. */
   onEvent?: (event: StepEvent) => void;
 }

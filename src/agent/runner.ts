@@ -1,7 +1,8 @@
 import { ToolwrightError } from '../core/errors.js';
-import { inherit, type CallOptions } from '../core/scope.js';
+import { inherit, scopes, type CallOptions } from '../core/scope.js';
 import { spans } from '../core/spans.js';
 import type { AnyAgent, RunOptions } from './config.js';
+import { remember } from './conversations/remember.js';
 import { errorOfRun } from './errors.js';
 import type { RunResult } from './events.js';
 import { timeBudget } from './features/limits.js';
@@ -38,10 +39,14 @@ export function createRun(root: AnyAgent, options: RunOptions): Run {
   };
 }
 
-const runSpan: RunWrapper = ({ run, state }, next) =>
-  spans.tracer({ kind: 'run', agentName: run.root.name, model: run.root.model }, (ids) =>
-    next({ run, state: ids ? { ...state, traceId: ids.traceId } : state }),
-  );
+const runSpan: RunWrapper = ({ run, state }, next) => {
+  const { name: agentName, model } = run.root;
+  const conversationId = run.conversation?.id;
+  return spans.tracer({ kind: 'run', agentName, model, conversationId, state }, (ids) => {
+    const { traceId } = ids ?? scopes.getStore() ?? state;
+    return next({ run, state: traceId === state.traceId ? state : { ...state, traceId } });
+  });
+};
 
 function loopInProcess({ run, state }: RunStep): Promise<RunEnd> {
   return runLoop(state, {
@@ -51,7 +56,7 @@ function loopInProcess({ run, state }: RunStep): Promise<RunEnd> {
   });
 }
 
-export const runToEnd = wrap([runSpan, timeBudget], loopInProcess);
+export const runToEnd = wrap([runSpan, timeBudget, remember], loopInProcess);
 
 /** What the caller gets of a run's end: its result, or its error thrown. */
 export function resultOf<Output>(end: RunEnd, stateSecret?: string): RunResult<Output> {

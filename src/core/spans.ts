@@ -1,3 +1,4 @@
+import type { Message } from './message.js';
 import type { Model, ModelRequest, ModelResponse } from './model.js';
 import type { Tool, ToolResult } from './tool.js';
 import type { Usage } from './usage.js';
@@ -7,12 +8,21 @@ export interface SpanIds {
   spanId: string;
 }
 
+/** What a tracer may read of a run's state. */
+interface RunProgress {
+  runId: string;
+  agentName: string;
+  iteration: number;
+  usage: Usage;
+  messages: readonly Message[];
+}
+
 /** The work that gets a span, and what each kind ends in. */
 export interface Operations {
   group: { start: { name: string }; end: unknown };
   run: {
-    start: { agentName: string; model: Model; conversationId?: string };
-    end: { status: string; state: { usage: Usage }; error?: unknown };
+    start: { agentName: string; model: Model; conversationId?: string; state: RunProgress };
+    end: { status: string; state: RunProgress; error?: unknown };
   };
   model: { start: { model: Model; request: ModelRequest }; end: ModelResponse };
   tool: { start: { tool: Tool; callId: string; args: unknown }; end: ToolResult };

@@ -47,6 +47,8 @@ export interface RunState {
   messages: Message[];
   /** Where this run's own messages begin; those before it came from a stored conversation. */
   inputStart: number;
+  /** Where the run is stored. It can be resumed only there, and only while that entry stands. */
+  conversation?: { id: string; entry: string };
   turn?: Turn;
   /** Present when the agent has a `stateSecret`. */
   signature?: string;

@@ -1,0 +1,65 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ToolwrightError, importPeer } from '../index.js';
+import { SqlStore, type Database, type SqlStoreOptions } from './sql-store.js';
+
+const LOCK_TIMEOUT_MS = 30_000;
+const LOCK_POLL_MS = 10;
+
+/**
+ * Keeps conversations in an SQLite file, which several processes on one machine may share. It needs `libsql`.
+ *
+ * @example
+ * const store = new SqliteStore('data/conversations.db');
+ * await agent.run('Hello', { conversation: store.conversation('user-42') });
+ */
+export class SqliteStore extends SqlStore {
+  private readonly path: string;
+
+  /** @param path Created on first use, with its folder. */
+  constructor(path: string, options: SqlStoreOptions = {}) {
+    super(`SqliteStore("${path}")`, options);
+    if (!path) throw new ToolwrightError('invalid_option', 'SqliteStore needs the path of a file.');
+    // Made absolute, so that the driver never takes it for the address of a server.
+    this.path = path === ':memory:' ? path : resolve(path);
+  }
+
+  protected async open(): Promise<Database> {
+    const { default: Sqlite } = await importPeer('libsql', 'SqliteStore', () => import('libsql'));
+    mkdirSync(dirname(this.path), { recursive: true });
+    const database = new Sqlite(this.path);
+    const settings = 'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;';
+    try {
+      await whenUnlocked(() => database.exec(settings + this.schema('INTEGER')));
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+
+    const statements = new Map<string, ReturnType<typeof database.prepare>>();
+    return {
+      close: () => database.close(),
+      query: (sql, values) =>
+        whenUnlocked(() => {
+          const statement = statements.get(sql) ?? database.prepare(sql.replaceAll('$', '?'));
+          statements.set(sql, statement);
+          if (sql.startsWith('SELECT')) return { rows: statement.all(values), rowCount: null };
+          return { rows: [], rowCount: statement.run(values).changes };
+        }),
+    };
+  }
+}
+
+/** The driver is synchronous, so SQLite's own wait for another process's lock would stop the event loop. */
+async function whenUnlocked<T>(work: () => T): Promise<T> {
+  const deadline = Date.now() + LOCK_TIMEOUT_MS;
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!String((error as { code?: string }).code).startsWith('SQLITE_BUSY') || Date.now() > deadline) throw error;
+      await sleep(Math.random() * LOCK_POLL_MS);
+    }
+  }
+}

@@ -1,0 +1,7 @@
+import { spans } from '../core/spans.js';
+import { openTelemetry } from './tracer.js';
+
+export { configureTracing, type TracingOptions } from './content.js';
+export { trace } from './trace.js';
+
+spans.tracer = openTelemetry;
