@@ -34,3 +34,9 @@ export function file(filename: string, data: Uint8Array, mediaType: string): Att
 export function file(filename: string, data: Uint8Array | URL, mediaType = ''): Attachment {
   return mark({ type: 'file', url: toUrl(data, mediaType), filename });
 }
+
+/** The content of an attachment that holds its own, rather than a link to it. */
+export function inlineData({ url }: Attachment): { mediaType: string; base64: string } | undefined {
+  const head = /^data:([^,]*);base64,/.exec(url);
+  return head ? { mediaType: head[1] ?? '', base64: url.slice(head[0].length) } : undefined;
+}

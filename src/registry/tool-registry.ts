@@ -49,6 +49,7 @@ export class ToolRegistry implements Iterable<Tool> {
   private all: readonly Tool[] = [];
   private dependsOnCaller = false;
   private readonly wrappers: ((tool: Tool) => Tool)[] = [];
+  private listeners?: Set<() => void>;
 
   constructor(tools: Iterable<Tool> = []) {
     this.load(tools);
@@ -118,7 +119,15 @@ export class ToolRegistry implements Iterable<Tool> {
 
   /** Swaps all tools for others, keeping middleware and guards. Agents see the change from their next turn. */
   replace(tools: Iterable<Tool>): this {
-    return this.load(Array.from(tools, (tool) => this.wrappers.reduce((wrapped, wrap) => wrap(wrapped), tool)));
+    this.load(Array.from(tools, (tool) => this.wrappers.reduce((wrapped, wrap) => wrap(wrapped), tool)));
+    for (const listener of this.listeners ?? []) listener();
+    return this;
+  }
+
+  /** Calls `listener` after each `replace`, and returns the way to stop. */
+  onReplace(listener: () => void): () => void {
+    const listeners = (this.listeners ??= new Set()).add(listener);
+    return () => void listeners.delete(listener);
   }
 
   private wrap(wrapper: (tool: Tool) => Tool): this {

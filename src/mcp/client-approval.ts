@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import type { ClientCapabilities, InputRequiredResult, Server, ServerContext } from '@modelcontextprotocol/server';
+import type { Decision, PendingCall } from '../index.js';
+import type { ServerSdk } from './sdk.js';
+
+/** A form with a field, since some clients accept an empty one without showing it. */
+const FORM = {
+  type: 'object' as const,
+  properties: { approve: { type: 'boolean' as const, title: 'Approve this call', default: false } },
+  required: ['approve'],
+};
+
+/** The client repeats the call along with the answer, which must count for the very arguments that were shown. */
+function questionId({ name, arguments: args }: PendingCall): string {
+  return `approve_${createHash('sha256')
+    .update(`${name} ${JSON.stringify(args)}`)
+    .digest('hex')}`;
+}
+
+/** What the client's user answered, if this request carries an answer. */
+export function answerOf(sdk: ServerSdk, { mcpReq }: ServerContext, pending: PendingCall): Decision | undefined {
+  const answer = sdk.inputResponse(mcpReq.inputResponses, questionId(pending));
+  return answer.kind === 'elicit' ? answer.action === 'accept' && answer.content?.approve === true : undefined;
+}
+
+export function canAsk(sdk: ServerSdk, server: Server, { mcpReq }: ServerContext): boolean {
+  const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- clients before 2026-07-28 state them nowhere else.
+  const { elicitation } = envelope?.[sdk.CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities() ?? {};
+  return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+}
+
+export function question(sdk: ServerSdk, pending: PendingCall): InputRequiredResult {
+  const message = `Run ${pending.name} with these arguments?\n${JSON.stringify(pending.arguments, null, 2)}`;
+  const request = sdk.inputRequired.elicit({ message, requestedSchema: FORM });
+  return sdk.inputRequired({ inputRequests: { [questionId(pending)]: request } });
+}

@@ -1,0 +1,13 @@
+import type { ContentBlock } from '@modelcontextprotocol/server';
+import { inlineData } from '../core/attachment.js';
+import type { Attachment } from '../index.js';
+
+export function toContentBlock(attachment: Attachment): ContentBlock {
+  const name = attachment.type === 'file' ? attachment.filename : 'image';
+  const inline = inlineData(attachment);
+  if (!inline) return { type: 'resource_link', uri: attachment.url, name };
+  const { mediaType: mimeType, base64: data } = inline;
+  if (attachment.type === 'image') return { type: 'image', mimeType, data };
+  if (mimeType.startsWith('audio/')) return { type: 'audio', mimeType, data };
+  return { type: 'resource', resource: { uri: `attachment:///${encodeURIComponent(name)}`, mimeType, blob: data } };
+}

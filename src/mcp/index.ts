@@ -1,0 +1,4 @@
+export { createMcpHandler, type McpHandler, type McpHandlerOptions, type McpRequestOptions } from './http-handler.js';
+export { serveHttp, type McpHttpOptions, type McpHttpServing } from './http-server.js';
+export type { McpServerOptions, McpServing, McpTransport } from './server-options.js';
+export { serveStdio, serveTransport } from './stdio.js';

@@ -1,0 +1,125 @@
+/* eslint-disable @typescript-eslint/no-deprecated -- McpServer would validate and dispatch, which the registry does. */
+import type {
+  CallToolRequestParams,
+  CallToolResult,
+  InputRequiredResult,
+  Tool as ListedTool,
+  Server,
+  ServerContext,
+} from '@modelcontextprotocol/server';
+import { messageOf } from '../core/errors.js';
+import { type CallOptions, type Tool, ToolError, type ToolRegistry, type ToolResult } from '../index.js';
+import { describeError, redact, renderTool } from '../index.js';
+import { answerOf, canAsk, question } from './client-approval.js';
+import { toContentBlock } from './content.js';
+import type { ServerSdk } from './sdk.js';
+import type { McpServerOptions } from './server-options.js';
+import { structuredOutput } from './structured-output.js';
+
+export interface ToolServerOptions extends McpServerOptions {
+  /** Whether the connection can carry news of a changed list. */
+  listChanged: boolean;
+  /** Told when a call starts, and returns what to do when it ends. */
+  onCall?: (requestId: string | number) => () => void;
+}
+
+const listings = new WeakMap<Tool, ListedTool>();
+
+function listingOf(sdk: ServerSdk, tool: Tool): ListedTool {
+  let listing = listings.get(tool);
+  if (!listing) {
+    const outputSchema = structuredOutput(sdk, tool.outputSchema)?.schema;
+    listing = { ...(renderTool(tool, 'mcp') as ListedTool), ...(outputSchema && { outputSchema }) };
+    listings.set(tool, listing);
+  }
+  return listing;
+}
+
+function progressReporter({ mcpReq }: ServerContext): CallOptions['onProgress'] {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let progress = 0;
+  return (message) => {
+    const params = { progressToken, progress: ++progress, message: redact(message) };
+    // A client that has gone is no reason for the tool to fail.
+    mcpReq.notify({ method: 'notifications/progress', params }).catch(() => undefined);
+  };
+}
+
+/** A registry behind the protocol, for one connection or one HTTP request. */
+export class ToolServer {
+  readonly server: Server;
+
+  constructor(
+    private readonly sdk: ServerSdk,
+    private readonly tools: ToolRegistry,
+    private readonly options: ToolServerOptions,
+  ) {
+    const { name = 'toolwright', version = '0.0.0', instructions, listChanged } = options;
+    this.server = new sdk.Server({ name, version }, { capabilities: { tools: { listChanged } }, instructions });
+    this.server.setRequestHandler('tools/list', async () => ({
+      tools: (await this.#enabled()).map((tool) => listingOf(sdk, tool)),
+    }));
+    this.server.setRequestHandler('tools/call', ({ params }, request) => this.#call(params, request));
+  }
+
+  #enabled(): Promise<readonly Tool[]> {
+    return this.tools.list({ context: this.options.context }).catch((error: unknown) => this.#fail(error));
+  }
+
+  async #call(params: CallToolRequestParams, request: ServerContext): Promise<CallToolResult | InputRequiredResult> {
+    const { sdk, tools, options } = this;
+    const { context, guards, maskErrors, approve } = options;
+    const { name } = params;
+    const tool = tools.get(name);
+    const ended = options.onCall?.(request.mcpReq.id);
+    let result: ToolResult;
+    try {
+      result = await tools.call(name, params.arguments, {
+        context,
+        guards,
+        maskErrors,
+        signal: request.mcpReq.signal,
+        onProgress: progressReporter(request),
+        approve: approve === 'client' ? (pending) => answerOf(sdk, request, pending) : approve || undefined,
+      });
+    } catch (error) {
+      this.#fail(error, name);
+    } finally {
+      ended?.();
+    }
+
+    const content: CallToolResult['content'] = [{ type: 'text', text: result.text }];
+    if (result.ok) {
+      if (result.attachments) content.push(...result.attachments.map(toContentBlock));
+      const output = structuredOutput(sdk, tool?.outputSchema);
+      return output ? { content, structuredContent: output.of(result.text) } : { content };
+    }
+    const { error, pending } = result;
+    if (pending && approve === 'client' && canAsk(sdk, this.server, request)) return question(sdk, pending);
+    this.#report(error, name);
+    if (await this.#isUnknown(name, error)) throw new sdk.ProtocolError(sdk.INVALID_PARAMS, error.message);
+    return { content, isError: true };
+  }
+
+  /** The code alone is not enough, since a tool may pass on the failure of a call that it made. */
+  async #isUnknown(name: string, error: Error): Promise<boolean> {
+    if (!(error instanceof ToolError && error.code === 'unknown_tool')) return false;
+    return !(await this.#enabled()).some((tool) => tool.name === name);
+  }
+
+  /** For errors that were never meant for a model. Left to the SDK, their message and data would be sent as they are. */
+  #fail(thrown: unknown, toolName?: string): never {
+    const error = thrown instanceof Error ? thrown : new Error(messageOf(thrown), { cause: thrown });
+    this.#report(error, toolName);
+    throw new this.sdk.ProtocolError(this.sdk.INTERNAL_ERROR, describeError(error, this.options.maskErrors));
+  }
+
+  #report(error: Error, toolName?: string): void {
+    try {
+      this.options.onError?.(error, toolName);
+    } catch {
+      // The listener's own fault must not reach the client in place of the tool's.
+    }
+  }
+}
