@@ -177,7 +177,9 @@ describe.each(FLAVOURS)('$type with $decorators decorators', (flavour) => {
   });
 
   test.each(['tsc5', 'typescript', 'tsc7'])('%s', (version) => {
-    run(directory, `rm -rf dist && ${tsc(version)}`);
+    // The older compilers are slow to check types, so one flavour stands for the rest.
+    const flags = version === 'tsc7' || flavour === ESM ? '' : '--noCheck';
+    run(directory, `rm -rf dist && ${tsc(version)} ${flags}`);
     expectSame(run(root, `node ${directory}/dist/main.js`), flavour);
   });
 
@@ -203,7 +205,7 @@ describe.each(FLAVOURS)('$type with $decorators decorators', (flavour) => {
     const isEsm = flavour.type === 'module';
     const bundle = join(away, isEsm ? 'main.mjs' : 'main.cjs');
     // Any ES module bundle of CommonJS dependencies needs this.
-    const banner = `--banner:js="import{createRequire as cr}from'module';const require=cr(import.meta.url);"`;
+    const banner = `--banner:js="import{createRequire as newRequire}from'module';const require=newRequire(import.meta.url);"`;
     run(
       directory,
       `esbuild src/main.ts --bundle --minify --platform=node --target=es2022 --outfile=${bundle} ${isEsm ? `--format=esm ${banner}` : ''}`,
@@ -225,7 +227,7 @@ describe('test runners, with no set-up', () => {
   const spec = (header: string) => `${header}
     import { writeFileSync } from 'node:fs';
     import { observe } from './observe.js';
-    test('observe', async () => writeFileSync('observed.json', await observe()));`;
+    test('observe', async () => writeFileSync('observed.json', await observe()), 120_000);`;
   const observed = (directory: string) => readFileSync(join(directory, 'observed.json'), 'utf8');
 
   test.each([ESM, CJS, STANDARD_ESM])('ts-jest with coverage: $type, $decorators', (flavour) => {

@@ -105,6 +105,16 @@ test('reaches a class however it is exported, and imports as the project does', 
   expect(text).toContain('"inherited"');
 });
 
+test('a file with a byte order mark and Windows line endings reads like a clean one', () => {
+  const source = toolset('\n/**\n * Who gets\n * it.\n * @format email\n */\nto: string');
+  const saved = generated({
+    'mail.ts': `\uFEFF${source.replaceAll('\n', '\r\n')}`,
+    'tsconfig.json': '\uFEFF{ /* none */ }',
+  });
+  expect(saved.text).toContain('"description":"Who gets\\nit.","format":"email"');
+  expect(saved.text).toBe(generated({ 'mail.ts': source }).text);
+});
+
 test.each([
   ['no strict key', {}],
   ['strict off', { strict: false, strictNullChecks: false }],

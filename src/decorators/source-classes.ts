@@ -93,9 +93,11 @@ function declaredTypes(Class: Constructor, field: string): unknown[] {
 }
 
 /** Compilers drop an import that is used only as a type, so a parameter's class may never have been loaded. */
-function load({ file, loadable }: SourceClass): Constructor | undefined {
+function load({ file, exported, loadable }: SourceClass): Constructor | undefined {
   try {
-    return loadable ? (createRequire(file)(file) as Record<string, Constructor>)[loadable] : undefined;
+    const require = createRequire(file);
+    const isSafe = exported !== undefined && (loadable || file in require.cache);
+    return isSafe ? (require(file) as Record<string, Constructor>)[exported] : undefined;
   } catch {
     return undefined;
   }

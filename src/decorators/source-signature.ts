@@ -25,11 +25,11 @@ export function noteToolSite(site: Site): void {
 /** The signature of a method, read from the source that is running; nothing when compiled code is. */
 export function sourceSignature(toolset: Constructor, method: string, sites: Sites): StoredSignature | undefined {
   const declared = sourceFrames(sites.declared);
-  if (unread(declared).length > 0) learn(unread([...declared, ...noted.splice(0).flatMap(sourceFrames)]), false);
-
-  // A subclass with no decorator of its own left no trace of where it is. Its user's imports usually lead there.
   const extracted = sourceFrames(sites.extracted);
-  if (!ownDeclarations(toolset.prototype as object)?.has(method)) learn(unread(extracted), false);
+  // A subclass with no decorator of its own left no trace of where it is. Its user's imports usually lead there.
+  const leads = ownDeclarations(toolset.prototype as object) ? [] : extracted;
+  const frames = [...declared, ...leads];
+  if (unread(frames).length > 0) learn(unread([...frames, ...noted.splice(0).flatMap(sourceFrames)]), false);
 
   const find = () => identify(namesakes(toolset.name, method), toolset, method, sites);
   let found = find();

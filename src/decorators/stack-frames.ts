@@ -21,7 +21,7 @@ export interface Frame {
   column: number;
 }
 
-const TYPESCRIPT_FRAME = /^\s*at (?:.*? \(|async )?(.+?\.[cm]?tsx?)(?:\?[^:]*)?:(\d+):(\d+)\)?$/gm;
+const TYPESCRIPT_FRAME = /^\s*at (?:async )?(?:.*? \((?=.*\)$))?(.+?\.[cm]?tsx?)(?:\?[^:]*)?:(\d+):(\d+)\)?$/gm;
 const parsed = new WeakMap<Site, Frame[]>();
 
 /** The frames of a site that are in the application's TypeScript source, innermost first. */

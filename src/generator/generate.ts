@@ -50,7 +50,6 @@ export function generate(tsconfig: string, targets: Target[]): { modules: Genera
       program,
       chosen.sort((a, b) => (a.fileName < b.fileName ? -1 : 1)),
       path,
-      project,
     );
   });
   const inputs = [...project.configs, ...project.files, ...sources.map(({ fileName }) => fileName)];
@@ -97,9 +96,9 @@ function sourceRoot(project: Project, files: string[], paths: string[]): string 
   return root;
 }
 
-function generateModule(program: ts.Program, files: ts.SourceFile[], path: string, project: Project): Generated {
+function generateModule(program: ts.Program, files: ts.SourceFile[], path: string): Generated {
   const checker = program.getTypeChecker();
-  const imports = new Imports(program, path, project);
+  const imports = new Imports(program, path);
   const markClass: MarkClass = (declaration) => {
     const $class = imports.indexOf(declaration);
     if ($class !== undefined) return { $class };

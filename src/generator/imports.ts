@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { exportPath } from './classes.js';
 import { ts } from './compiler.js';
-import { type Project, nearestPackageJson, sourceFilesOf } from './project.js';
+import { sourceFilesOf } from './project.js';
 import { nameOf } from './toolsets.js';
 
 export interface ClassImport {
@@ -23,14 +23,13 @@ export class Imports {
   constructor(
     private readonly program: ts.Program,
     private readonly out: string,
-    project: Project,
   ) {
     this.checker = program.getTypeChecker();
     this.specifiers = sourceFilesOf(program)
       .filter(({ fileName }) => resolve(fileName) !== out)
       .flatMap(({ statements }) => statements.filter(ts.isImportDeclaration))
       .map(({ moduleSpecifier }) => moduleSpecifier as ts.StringLiteral);
-    this.extension = extensionStyle(this.specifiers, out, project);
+    this.extension = extensionStyle(this.specifiers, out);
   }
 
   has(declaration: ts.ClassLikeDeclaration): boolean {
@@ -76,9 +75,9 @@ export class Imports {
 }
 
 /** Relative imports are written as the project writes them, since its bundler or test runner may allow only that. */
-function extensionStyle(specifiers: ts.StringLiteral[], out: string, project: Project): 'js' | 'ts' | '' {
+function extensionStyle(specifiers: ts.StringLiteral[], out: string): 'js' | 'ts' | '' {
   const sample = specifiers.find(({ text }) => /^\.\.?\//.test(text) && !/\.(json|css|[cm][jt]s)$/.test(text))?.text;
   if (sample) return sample.endsWith('.js') ? 'js' : sample.endsWith('.ts') ? 'ts' : '';
-  const manifest = nearestPackageJson(out) ?? nearestPackageJson(`${project.root}/tsconfig.json`);
+  const manifest = ts.findConfigFile(dirname(out), existsSync, 'package.json');
   return manifest && /"type":\s*"module"/.test(readFileSync(manifest, 'utf8')) ? 'js' : '';
 }

@@ -70,6 +70,15 @@ export function createProgram(project: Project, roots: string[]): ts.Program {
   };
   const host = ts.createCompilerHost(options, true);
   host.jsDocParsingMode = ts.JSDocParsingMode.ParseNone;
+  // Toolwright's own types import the OpenAI client's, which no tool uses and which are a third of the work.
+  const cache = ts.createModuleResolutionCache(project.root, (name) => host.getCanonicalFileName(name), options);
+  host.resolveModuleNameLiterals = (literals, from, _reference, _options, file) =>
+    literals.map((literal) => {
+      if (/^openai\b/.test(literal.text) && manifestOf(from).name === 'toolwright')
+        return { resolvedModule: undefined };
+      const mode = ts.getModeForUsageLocation(file, literal, options);
+      return ts.resolveModuleName(literal.text, from, options, host, cache, undefined, mode);
+    });
   const declaresGlobals = (file: string) =>
     /\.d\.[cm]?ts$/.test(file) || /^\s*declare (global|module)\b/m.test(readFileSync(file, 'utf8'));
   return ts.createProgram([...roots, ...project.files.filter(declaresGlobals)], options, host);
@@ -84,6 +93,21 @@ export function sourceFilesOf(program: ts.Program): ts.SourceFile[] {
 
 export function nearestPackageJson(file: string): string | undefined {
   // A package's dist/cjs/package.json only sets the module type.
-  const isPackage = (path: string) => existsSync(path) && /"(name|dependencies)"/.test(readFileSync(path, 'utf8'));
+  const isPackage = (path: string) =>
+    existsSync(path) && /"(name|private|\w*[dD]ependencies)"/.test(readFileSync(path, 'utf8'));
   return ts.findConfigFile(dirname(file), isPackage, 'package.json');
+}
+
+interface Manifest {
+  name?: string;
+
+  dependencies?: object;
+  devDependencies?: object;
+  peerDependencies?: object;
+}
+
+/** The package.json of the package that a file is in. */
+export function manifestOf(file: string): Manifest {
+  const path = nearestPackageJson(file);
+  return (path ? ts.readConfigFile(path, (name) => ts.sys.readFile(name)).config : {}) as Manifest;
 }

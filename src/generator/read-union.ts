@@ -5,53 +5,79 @@ import { commentOf } from './comments.js';
 import { isAbsent, ts } from './compiler.js';
 import { literalValue } from './default-value.js';
 import type { TypeReader } from './type-reader.js';
-import { type Written, typesOf, writtenMembers, writtenOrder } from './written-type.js';
+import { type Written, isNamedUnion, typesOf, writtenMembers, writtenOrder } from './written-type.js';
+
+interface Spelling {
+  it: Written;
+  types: ts.Type[];
+}
 
 /** Reads a union in the order it was written: its literals as one `enum`, and the rest as `anyOf`. */
 export function readUnion(reader: TypeReader, union: ts.Type[], shape: Written | undefined): OpenSchema {
   const { checker } = reader;
-  const nullable = union.some((member) => member.flags & ts.TypeFlags.Null);
-  const members = union.filter((member) => !isAbsent(member) && !(member.flags & ts.TypeFlags.Null));
-  const booleans = members.filter((member) => member.flags & ts.TypeFlags.BooleanLiteral);
-  const isBoolean = (member: ts.Type) => booleans.length === 2 && booleans.includes(member);
-  const literals = members.filter((member) => literalValue(checker, member) !== undefined && !isBoolean(member));
-  const others = members.filter((member) => literalValue(checker, member) === undefined);
-
   const spellings = (shape ? writtenMembers(checker, shape) : []).map((it) => ({ it, types: typesOf(checker, it) }));
   const position = (member: ts.Type | undefined) => {
     const index = spellings.findIndex(({ types }) => member && types.includes(member));
     return index < 0 ? spellings.length : index;
   };
-
   const branches: { at: number; schema: OpenSchema }[] = [];
-  if (literals.length > 0) {
-    branches.push({ at: Math.min(...literals.map(position)), schema: enumOf(checker, literals, shape) });
+
+  // A named union inside this one is read whole, to keep its comment and to cut a cycle at its name.
+  const named = spellings.filter(
+    ({ it, types }) => it !== shape && isNamedUnion(checker, it) && types.every((type) => union.includes(type)),
+  );
+  for (const { it, types } of named) {
+    branches.push({ at: position(types[0]), schema: reader.read(checker.getTypeFromTypeNode(it.node), it) });
   }
+  const loose = union.filter((member) => !isAbsent(member) && !named.some(({ types }) => types.includes(member)));
+  const members = loose.filter((member) => !(member.flags & ts.TypeFlags.Null));
+
+  const booleans = members.filter((member) => member.flags & ts.TypeFlags.BooleanLiteral);
   if (booleans.length === 2) branches.push({ at: position(booleans[0]), schema: { type: 'boolean' } });
-  const unmatched = spellings.filter(({ types }) => !types.some((type) => union.includes(type) || isAbsent(type)));
+  const rest = booleans.length === 2 ? members.filter((member) => !booleans.includes(member)) : members;
+
+  const literals = rest.filter((member) => literalValue(checker, member) !== undefined);
+  if (literals.length > 0) {
+    const at = literals.reduce((least, member) => Math.min(least, position(member)), Infinity);
+    branches.push({ at, schema: enumOf(checker, literals, shape) });
+  }
+
+  const others = rest.filter((member) => literalValue(checker, member) === undefined);
+  const parts = spellings.filter(({ it }) => it !== shape);
   for (const member of others) {
-    const own = spellings.filter(({ types }) => types.length === 1 && types[0] === member);
-    // An instance of a generic, as in `T[] | null`, is not the type that was written.
-    const sole = others.length === 1 && unmatched.length === 1 && unmatched[0]?.it !== shape ? unmatched : [];
-    const candidates = own.length > 0 ? own : sole;
-    for (const spelling of candidates.length > 0 ? candidates : [undefined]) {
-      const isWhole = spelling?.it === shape;
-      branches.push({ at: position(member), schema: reader.read(member, isWhole ? undefined : spelling?.it) });
+    for (const spelling of spellingsOf(member, others.length === 1, union, parts)) {
+      branches.push({ at: position(member), schema: reader.read(member, spelling) });
     }
   }
 
   const keyed = new Map(branches.map((branch) => [JSON.stringify(branch.schema), branch]));
   const sorted = [...keyed].sort(([a, x], [b, y]) => x.at - y.at || (a < b ? -1 : 1)).map(([, { schema }]) => schema);
-  return combine(sorted, nullable);
+  return combine(sorted, members.length < loose.length);
+}
+
+/** Each way that a member was written. An instance of a generic, as in `T[] | null`, is found by elimination. */
+function spellingsOf(
+  member: ts.Type,
+  isSole: boolean,
+  union: ts.Type[],
+  spellings: Spelling[],
+): (Written | undefined)[] {
+  const own = spellings.filter(({ types }) => types.length === 1 && types[0] === member);
+  if (own.length > 0) return own.map(({ it }) => it);
+  const unmatched = spellings.filter(({ types }) => !types.some((type) => union.includes(type) || isAbsent(type)));
+  return [isSole && unmatched.length === 1 ? unmatched[0]?.it : undefined];
 }
 
 function combine(branches: OpenSchema[], nullable: boolean): OpenSchema {
   const [first] = branches;
   if (!first) return { type: 'null' };
-  if (!nullable) return unionOf(branches);
+  const flat = branches.flatMap((branch) =>
+    branch.anyOf && Object.keys(branch).length === 1 ? branch.anyOf : [branch],
+  );
+  if (!nullable) return unionOf(flat);
   const isScalar =
     branches.length === 1 && /string|number|integer|boolean/.test(String(first.type)) && !first.instanceOf;
-  return isScalar ? orNull(first) : { anyOf: [...branches, { type: 'null' }] };
+  return isScalar ? orNull(first) : { anyOf: [...flat, { type: 'null' }] };
 }
 
 function enumOf(checker: ts.TypeChecker, literals: ts.Type[], shape: Written | undefined): OpenSchema {

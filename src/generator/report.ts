@@ -94,13 +94,14 @@ function describeClass(
   const [exported, nested] = exportPath(checker, checker.getSymbolAtLocation(file), declaration) ?? [];
   // Loading a file may give a second copy of its class, which only `instanceof` could tell from the first.
 
-  const isLoadable = !nested && !file.isDeclarationFile && !compared.has(name) && isInert(checker, file);
+  const isLoadable = !file.isDeclarationFile && !compared.has(name) && isInert(checker, file);
   return {
     name,
     file: resolve(file.fileName),
     validated: validated.map((member) => (member.name as ts.Identifier).text),
     packaged: file.isDeclarationFile,
     plain: isPlainClass(checker, declaration),
-    loadable: isLoadable ? exported : undefined,
+    exported: nested ? undefined : exported,
+    loadable: isLoadable,
   };
 }

@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { type StoredSignature, inheritComments } from '../schema/stored-signature.js';
 import { classOf, ts } from './compiler.js';
-import { nearestPackageJson } from './project.js';
+import { manifestOf } from './project.js';
 import { readSignature } from './read-signature.js';
 import type { MarkClass } from './type-reader.js';
 
@@ -105,10 +104,9 @@ function isFromToolPackage(member: ts.ClassElement): boolean {
   const file = member.getSourceFile();
   if (!file.isDeclarationFile || file.hasNoDefaultLib) return false;
   if (!toolPackages.has(file)) {
-    const path = nearestPackageJson(file.fileName);
-    const manifest = path ? readFileSync(path, 'utf8') : '';
-    const isOurs = /"name":\s*"toolwright"/.test(manifest);
-    toolPackages.set(file, isOurs ? file.fileName.includes('/toolsets/') : /"toolwright":/.test(manifest));
+    const { name, dependencies, devDependencies, peerDependencies } = manifestOf(file.fileName);
+    const usesUs = 'toolwright' in { ...dependencies, ...devDependencies, ...peerDependencies };
+    toolPackages.set(file, name === 'toolwright' ? file.fileName.includes('/toolsets/') : usesUs);
   }
   return toolPackages.get(file) ?? false;
 }

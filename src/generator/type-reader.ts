@@ -58,7 +58,11 @@ export class TypeReader {
     }
     const shape = spelling && unwrap(this.checker, spelling);
     const present = type.isUnion() ? type.types.filter((member) => !isAbsent(member)) : [];
-    const sole = present.length === 1 && present[0] ? present[0] : type;
+    // `Expr | undefined` is a new union of Expr's members, with no name to cut a cycle at.
+    const spelt = shape && present.length > 1 ? this.checker.getTypeFromTypeNode(shape.node) : undefined;
+    const isSpelt =
+      spelt?.isUnion() && spelt.types.length === present.length && spelt.types.every((it, i) => it === present[i]);
+    const sole = (isSpelt ? spelt : present.length === 1 ? present[0] : undefined) ?? type;
     const isComposite = sole.flags & (TypeFlags.Object | TypeFlags.UnionOrIntersection);
     // `Email | Phone` is one type to the checker, and two to whoever wrote their patterns.
     const isCollapsed = shape && ts.isUnionTypeNode(shape.node) && sole.flags & (TypeFlags.String | TypeFlags.Number);

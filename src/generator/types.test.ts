@@ -46,6 +46,9 @@ const declarations = `
   interface Tree { name: string; children: Tree[] }
   interface Orphan extends Missing { a: string }
   type Json = string | Json[] | { [key: string]: Json };
+  type Expr = { not: Expr } | number;
+  /** A count. @integer */
+  type Count = number | 'many';
   type Endless<T> = { next: Endless<T[]> };
   enum Level { Low, High }
   enum Colour { Red = 'red', /** Like the sky */ Blue = 'blue' }
@@ -173,6 +176,13 @@ const exact: [parameter: string, schema: object][] = [
       ],
     }),
   ],
+  [
+    'p: Count | null',
+    { anyOf: [{ anyOf: [integer, { ...string, const: 'many' }], description: 'A count.' }, { type: 'null' }] },
+  ],
+  ['p?: Expr', { anyOf: [object({ not: { $ref: '#/$defs/Expr' } }), number] }],
+  ['p: Expr | null', { anyOf: [{ $ref: '#/$defs/Expr' }, { type: 'null' }] }],
+  ["p: Status | 'all'", strings('open', 'closed', 'all')],
   ['p: Age | null', { type: ['number', 'null'], description: 'Years.', minimum: 0 }],
   ['/** @integer @minimum 1 @maximum 9 */ p: number', { ...integer, minimum: 1, maximum: 9 }],
   ['/** @integer @minItems 1 @uniqueItems */ p: number[]', { ...array(integer), minItems: 1, uniqueItems: true }],

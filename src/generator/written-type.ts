@@ -109,7 +109,16 @@ export function scopeInside(checker: ts.TypeChecker, type: ts.Type, reference?: 
 export function writtenMembers(checker: ts.TypeChecker, union: Written): Written[] {
   const { node, scope } = unwrap(checker, union);
   if (!ts.isUnionTypeNode(node)) return [union];
-  return node.types.flatMap((member) => writtenMembers(checker, { node: member, scope }));
+  const members = node.types.map((member) => ({ node: member, scope }));
+  return members.flatMap((member) => (isNamedUnion(checker, member) ? [member] : writtenMembers(checker, member)));
+}
+
+/** True for an alias of a union that has a comment or holds objects, and so is more than a list of its members. */
+export function isNamedUnion(checker: ts.TypeChecker, spelling: Written): boolean {
+  const type = checker.getTypeFromTypeNode(spelling.node);
+  if (!type.isUnion() || !ts.isTypeReferenceNode(spelling.node) || spelling.node.typeArguments) return false;
+  const hasComment = unwrap(checker, spelling).comments.some(({ text, tags }) => text ?? tags.length > 0);
+  return hasComment || type.types.some((member) => member.flags & ts.TypeFlags.Object);
 }
 
 /**

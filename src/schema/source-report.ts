@@ -62,6 +62,8 @@ export interface SourceClass {
   packaged: boolean;
   /** It has nothing but bare fields, so a plain object can stand in for an instance. */
   plain: boolean;
-  /** Its export's name, when loading its file again would do nothing but declare things. */
-  loadable?: string;
+  /** The name that its file exports it by. */
+  exported?: string;
+  /** Loading its file again would do nothing but declare things. */
+  loadable: boolean;
 }
