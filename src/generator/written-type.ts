@@ -29,8 +29,16 @@ export function unwrap(checker: ts.TypeChecker, start: Written): Written & { com
     const symbol = ts.isTypeReferenceNode(node) ? symbolAt(checker, node.typeName) : undefined;
     const argument = symbol && scope.get(symbol);
     const alias = symbol?.declarations?.find(ts.isTypeAliasDeclaration);
+    const field = fieldNamedBy(checker, node);
+    const inner = transparentlyInside(node);
     if (argument) {
       ({ node, scope } = argument);
+    } else if (inner) {
+      node = inner;
+    } else if (field?.type && !seen.has(field)) {
+      seen.add(field);
+      comments.unshift(commentOf(field));
+      node = field.type;
     } else if (alias && !seen.has(alias)) {
       seen.add(alias);
       if (!alias.getSourceFile().hasNoDefaultLib) comments.unshift(commentOf(alias));
@@ -38,16 +46,28 @@ export function unwrap(checker: ts.TypeChecker, start: Written): Written & { com
       scope = bind(checker, alias.typeParameters, node, scope);
       node = alias.type;
     } else {
-      const inner = transparentlyInside(node);
-      if (!inner) return { node, scope, comments };
-      node = inner;
+      return { node, scope, comments };
     }
   }
+}
+
+/** The field that `User['email']` names. */
+function fieldNamedBy(
+  checker: ts.TypeChecker,
+  node: ts.TypeNode,
+): ts.PropertySignature | ts.PropertyDeclaration | undefined {
+  if (!ts.isIndexedAccessTypeNode(node)) return undefined;
+  const key = checker.getTypeFromTypeNode(node.indexType);
+  const owner = checker.getTypeFromTypeNode(node.objectType);
+  const field = key.isStringLiteral() ? owner.getProperty(key.value)?.valueDeclaration : undefined;
+  return field && (ts.isPropertySignature(field) || ts.isPropertyDeclaration(field)) ? field : undefined;
 }
 
 function transparentlyInside(node: ts.TypeNode): ts.TypeNode | undefined {
   if (ts.isParenthesizedTypeNode(node) || ts.isNamedTupleMember(node) || ts.isOptionalTypeNode(node)) return node.type;
   if (ts.isTypeOperatorNode(node) && node.operator === ts.SyntaxKind.ReadonlyKeyword) return node.type;
+  if (ts.isTypeReferenceNode(node) && /^(NonNullable|Readonly)$/.test(node.typeName.getText()))
+    return node.typeArguments?.[0];
   if (!ts.isUnionTypeNode(node)) return undefined;
   const present = node.types.filter((member) => member.kind !== ts.SyntaxKind.UndefinedKeyword);
   return present.length === 1 ? present[0] : undefined;
