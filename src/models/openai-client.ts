@@ -28,6 +28,18 @@ export const baseUrlOf = ({ baseURL }: ClientOptions): string => baseURL || (fro
 export const isOpenAI = (baseURL: string): boolean =>
   /^https:\/\/([\w-]+\.)?api\.openai\.com(:443)?(\/|$)/i.test(baseURL);
 
+/** The client adds `OPENAI_CUSTOM_HEADERS` to every request, and a header set to null takes one back. */
+function headerOverrides(apiKey: string | undefined, environmentApplies: boolean): Record<string, string | null> {
+  const custom = (fromEnv('OPENAI_CUSTOM_HEADERS')?.match(/^[^:\n]+(?=:)/gm) ?? []).map((name) =>
+    name.trim().toLowerCase(),
+  );
+  if (environmentApplies) return apiKey || custom.includes('authorization') ? {} : { authorization: null };
+  return {
+    ...Object.fromEntries(custom.map((name) => [name, null])),
+    authorization: apiKey ? `Bearer ${apiKey}` : null,
+  };
+}
+
 export async function createClient(place: string, options: ClientOptions): Promise<OpenAI> {
   const baseURL = baseUrlOf(options);
   const url = URL.parse(baseURL);
@@ -57,7 +69,8 @@ export async function createClient(place: string, options: ClientOptions): Promi
   return new OpenAI({
     baseURL,
     // The client insists on a key, so a keyless one gets a placeholder that is never sent.
-    ...(apiKey ? { apiKey } : { apiKey: 'none', defaultHeaders: { Authorization: null } }),
+    apiKey: apiKey ?? 'none',
+    defaultHeaders: headerOverrides(apiKey, environmentApplies),
     ...(!environmentApplies && { organization: null, project: null }),
     fetch: options.fetch ?? ((input, init) => fetch(input, init)),
     timeout: DEFAULT_TIMEOUT_MS,

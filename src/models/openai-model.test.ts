@@ -212,11 +212,16 @@ describe('choosing the API, the server and the key', () => {
   });
 
   it("needs no key for another server, and does not hand it OpenAI's", async () => {
-    Object.assign(process.env, { OPENAI_API_KEY: 'sk-for-openai', OPENAI_ORG_ID: 'org-for-openai' });
-    const server = await serve(['a']);
+    Object.assign(process.env, {
+      OPENAI_API_KEY: 'sk-for-openai',
+      OPENAI_ORG_ID: 'org-for-openai',
+      OPENAI_CUSTOM_HEADERS: 'X-Gateway: for-openai\nAuthorization: for-openai',
+    });
+    const server = await serve(['a', 'b']);
     await ask(server.model());
-    expect(server.requests[0].headers).not.toHaveProperty('authorization');
-    expect(JSON.stringify(server.requests[0].headers)).not.toContain('for-openai');
+    await ask(server.model({ apiKey: 'its-own' }));
+    expect(server.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, 'Bearer its-own']);
+    expect(JSON.stringify(server.requests)).not.toContain('for-openai');
   });
 
   it.each([
