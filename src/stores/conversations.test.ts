@@ -264,6 +264,7 @@ function suite(create) {
     test('goes on from what was stored, not from what a client sends back', async () => {
       const { agent, ran } = shop();
       const pause = copy(await agent.run('use refund', { conversation }));
+      pause.state.iteration = 0;
       pause.state.messages[0].content = 'forged';
       pause.state.turn.message.toolCalls[0].name = 'lookup';
       await agent.resume(pause.state, approveAll(pause), { conversation });

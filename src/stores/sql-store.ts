@@ -43,14 +43,13 @@ export abstract class SqlStore extends ConversationStore {
   /** Connects, and creates the table if it is missing. */
   protected abstract open(): Promise<Database>;
 
-  /** @param serial The type of a primary key that counts up. */
-  protected schema(serial: string): string {
+  /** @param columns The definitions of `position`, which counts up, and of `key`, which is unique. */
+  protected schema(columns: string): string {
     const { table, tableName } = this;
     return `
       CREATE TABLE IF NOT EXISTS ${table} (
-        position ${serial} PRIMARY KEY,
+        ${columns},
         conversation TEXT NOT NULL,
-        key TEXT NOT NULL UNIQUE,
         resumable INTEGER NOT NULL,
         data TEXT NOT NULL
       );

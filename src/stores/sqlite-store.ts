@@ -1,11 +1,15 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type Driver from 'libsql';
 import { ToolwrightError, importPeer } from '../index.js';
 import { SqlStore, type Database, type SqlStoreOptions } from './sql-store.js';
 
+const COLUMNS = 'position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE';
 const LOCK_TIMEOUT_MS = 30_000;
 const LOCK_POLL_MS = 10;
+/** Moves the write-ahead log, which still holds deleted text, into the main file. It gives way to other processes. */
+const EMPTY_LOG = 'PRAGMA wal_checkpoint(TRUNCATE)';
 
 /**
  * Keeps conversations in an SQLite file, which several processes on one machine may share. It needs `libsql`.
@@ -31,23 +35,40 @@ export class SqliteStore extends SqlStore {
     const database = new Sqlite(this.path);
     const settings = 'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;';
     try {
-      await whenUnlocked(() => database.exec(settings + this.schema('INTEGER')));
+      await whenUnlocked(() => database.exec(settings + this.schema(COLUMNS)));
     } catch (error) {
       database.close();
       throw error;
     }
 
-    const statements = new Map<string, ReturnType<typeof database.prepare>>();
+    const statements = new Map<string, Driver.Statement>();
     return {
-      close: () => database.close(),
+      close() {
+        database.exec(EMPTY_LOG);
+        database.close();
+      },
       query: (sql, values) =>
         whenUnlocked(() => {
           const statement = statements.get(sql) ?? database.prepare(sql.replaceAll('$', '?'));
           statements.set(sql, statement);
           if (sql.startsWith('SELECT')) return { rows: statement.all(values), rowCount: null };
-          return { rows: [], rowCount: statement.run(values).changes };
+          const { changes } = withWriteLock(database, () => statement.run(values));
+          if (sql.startsWith('DELETE')) database.exec(EMPTY_LOG);
+          return { rows: [], rowCount: changes };
         }),
     };
+  }
+}
+
+/** The driver never resets a statement that met a lock, which would hold back later commits and make reads stale. */
+function withWriteLock<T>(database: Driver.Database, write: () => T): T {
+  database.exec('BEGIN IMMEDIATE');
+  try {
+    const result = write();
+    database.exec('COMMIT');
+    return result;
+  } finally {
+    if (database.inTransaction) database.exec('ROLLBACK');
   }
 }
 

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { ProxyTracerProvider, SpanKind, SpanStatusCode, context, propagation, trace as otel } from '@opentelemetry/api';
 import { AlwaysOffSampler, InMemorySpanExporter, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { NodeTracerProvider } from '@opentelemetry/sdk-trace-node';
@@ -335,4 +336,18 @@ describe.each([
     const outer = new ToolRegistry([toolNamed('ask', async () => (await trace('part', () => inner.call('who'))).text)]);
     expect((await outer.call('ask', {}, { context: 'Ada' })).text).toBe('Ada');
   });
+});
+
+test('the root import and a traced run load neither OpenTelemetry nor a database driver', () => {
+  const script = `
+    const { Agent, trace } = await import('./src/index.ts');
+    const { scriptedModel } = await import('./src/testing/index.ts');
+    await trace('job', () => new Agent({ name: 'Shop', model: scriptedModel(['Hi']) }).run('Hello'));
+    const { createRequire } = await import('node:module');
+    console.log(Object.keys(createRequire(import.meta.url).cache).join('\\n'));`;
+  const loaded = execFileSync(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script], {
+    encoding: 'utf8',
+  });
+  expect(loaded).toContain('reflect-metadata');
+  expect(loaded).not.toMatch(/node_modules\/(@opentelemetry|libsql|pg)\//);
 });

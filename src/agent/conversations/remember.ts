@@ -18,14 +18,14 @@ const inConversation: RunWrapper = async (step, next) => {
   let opening: Opening;
   try {
     run.signal?.throwIfAborted();
-    opening = await (state.iteration === 0 ? openQuestion : openResumption)(conversation, step);
+    opening = await (isUnstarted(state) ? openQuestion : openResumption)(conversation, step);
   } catch (error) {
     return { status: 'failed', error: run.signal?.aborted ? aborted(run.signal) : error, state };
   }
 
   const key = newKey();
   const end = await next({ run, state: { ...opening.state, conversation: { id: conversation.id, entry: key } } });
-  if (end.state.iteration === 0) {
+  if (isUnstarted(end.state)) {
     // Without a reply nothing has happened, and the input may not have passed its guardrails.
     await reopen(conversation, opening);
     return end;
@@ -42,6 +42,8 @@ const inConversation: RunWrapper = async (step, next) => {
   }
 };
 
+const isUnstarted = ({ iteration, turn }: RunState): boolean => iteration === 0 && !turn;
+
 function conversationOf({ run: { conversation }, state }: RunStep): Conversation {
   if (conversation !== undefined && !('store' in Object(conversation))) {
     throw new ToolwrightError(
@@ -49,7 +51,7 @@ function conversationOf({ run: { conversation }, state }: RunStep): Conversation
       "The option conversation takes the result of store.conversation('id').",
     );
   }
-  const ownerId = state.conversation?.id ?? (state.iteration === 0 ? conversation?.id : undefined);
+  const ownerId = state.conversation?.id ?? (isUnstarted(state) ? conversation?.id : undefined);
   if (conversation && conversation.id === ownerId) return conversation;
   throw new ToolwrightError(
     'conversation_mismatch',
