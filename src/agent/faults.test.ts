@@ -10,7 +10,7 @@ const turns = fc.array(fc.array(fc.constantFrom(...kinds), { minLength: 1, maxLe
 });
 
 /** Plays a plan to its end, with one fault at the given step, continuing from every pause and failure. */
-async function play(plan, { run, resume }, fault, faultAt) {
+async function play(plan, { mode, run, resume }, fault, faultAt) {
   let [steps, controller] = [0, new AbortController()];
   const started = [];
   const step = async () => {
@@ -28,7 +28,8 @@ async function play(plan, { run, resume }, fault, faultAt) {
       return turn ? calls(...turn.map((name) => [name, { input: 'Go.' }, 'same-id'])) : 'Done.';
     };
   const tools = [
-    toolOf('read', work, { readOnly: true }),
+    // A read may start early, in a turn that is then lost and asked for again.
+    toolOf('read', mode === 'plain' ? work : step, { readOnly: true }),
     toolOf('write', work, { onError: 'throw' }),
     toolOf('guarded', work, { needsApproval: true }),
     toolOf('broken', () => Promise.reject(new Error('Broken.')), { concurrent: true }),

@@ -1,5 +1,5 @@
 import { untilAborted } from '../core/abort.js';
-import type { ModelSettings } from '../core/model.js';
+import type { ModelRequest, ModelSettings } from '../core/model.js';
 import { spans } from '../core/spans.js';
 import { usageOfRequest } from '../core/usage.js';
 import { aborted } from './errors.js';
@@ -11,6 +11,8 @@ import { structuredOutput } from './features/structured-output.js';
 import { withUniqueCallIds } from './history.js';
 import type { Reply, RunState } from './loop/loop.js';
 import { contextOf, wrap, type ModelReply, type ModelStep, type Run } from './run.js';
+
+type OnToolCall = ModelRequest['onToolCall'];
 
 async function askModel({ agent, state, request }: ModelStep): Promise<ModelReply> {
   const { model, tools } = agent;
@@ -39,7 +41,7 @@ function settingsFor(iteration: number, settings: ModelSettings = {}): ModelSett
     : { ...settings, toolChoice: 'auto' };
 }
 
-async function prepareAndAsk(run: Run, state: RunState): Promise<Reply> {
+async function prepareAndAsk(run: Run, state: RunState, onToolCall: OnToolCall): Promise<Reply> {
   const { emit, signal } = run;
   const agent = agentNamed(run.root, state.agentName);
   const { instructions, modelSettings } = agent.config;
@@ -52,16 +54,17 @@ async function prepareAndAsk(run: Run, state: RunState): Promise<Reply> {
     settings: settingsFor(ctx.iteration, modelSettings),
     signal,
     onText: run.streaming && emit ? (text: string) => emit({ type: 'text', text }) : undefined,
+    onToolCall,
   };
   return await askThroughFeatures({ run, state, agent, request });
 }
 
 /** Asks the model for one turn. */
-export async function modelStep(run: Run, state: RunState): Promise<Reply> {
+export async function modelStep(run: Run, state: RunState, onToolCall?: OnToolCall): Promise<Reply> {
   try {
     if (run.demand) await run.demand();
     run.signal?.throwIfAborted();
-    return await untilAborted(prepareAndAsk(run, state), run.signal);
+    return await untilAborted(prepareAndAsk(run, state, onToolCall), run.signal);
   } catch (error) {
     throw run.signal?.aborted ? aborted(run.signal) : error;
   }

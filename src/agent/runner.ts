@@ -5,6 +5,7 @@ import type { AnyAgent, RunOptions } from './config.js';
 import { remember } from './conversations/remember.js';
 import { errorOfRun } from './errors.js';
 import type { RunResult } from './events.js';
+import { stepsWithEarlyReads } from './features/early-reads.js';
 import { timeBudget } from './features/limits.js';
 import { closeTurn, pendingCalls, runLoop, type RunEnd, type RunState } from './loop/loop.js';
 import { modelStep } from './model-step.js';
@@ -49,10 +50,15 @@ const runSpan: RunWrapper = ({ run, state }, next) => {
 };
 
 function loopInProcess({ run, state }: RunStep): Promise<RunEnd> {
+  const { maxConcurrency = DEFAULT_MAX_CONCURRENCY } = run.root.config;
+  if (run.streaming) {
+    const steps = stepsWithEarlyReads(run, maxConcurrency);
+    return runLoop(state, steps).finally(steps.end);
+  }
   return runLoop(state, {
     ask: (current) => modelStep(run, current),
     call: (current, dispatch) => toolStep(run, current, dispatch),
-    maxConcurrency: run.root.config.maxConcurrency ?? DEFAULT_MAX_CONCURRENCY,
+    maxConcurrency,
   });
 }
 

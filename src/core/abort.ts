@@ -47,3 +47,18 @@ const MAX_DELAY_MS = 2 ** 31 - 1;
 export function startTimer(callback: () => void, delayMs: number): NodeJS.Timeout | undefined {
   return delayMs <= MAX_DELAY_MS ? setTimeout(callback, delayMs) : undefined;
 }
+
+/** A signal that aborts with `parent` or on its own. Unlike `AbortSignal.any`, it can let go of a long-lived parent. */
+export function followSignal(parent: AbortSignal | undefined) {
+  const controller = new AbortController();
+  if (parent?.aborted) controller.abort(parent.reason);
+  const release = onAbort(parent, () => controller.abort(parent?.reason));
+  return {
+    signal: controller.signal,
+    release,
+    abort(reason?: unknown): void {
+      release();
+      controller.abort(reason);
+    },
+  };
+}

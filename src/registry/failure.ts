@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import { ToolError, messageOf } from '../core/errors.js';
+import { ToolError, ToolwrightError, messageOf } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
 import { redact } from '../core/secrets.js';
 import type { ToolFailure } from '../core/tool.js';
@@ -34,7 +34,7 @@ function systemCode(error: unknown, depth = 0): string | undefined {
 export function describeError(error: Error, masked = false): string {
   if (error instanceof ToolError) return redact(error.message);
   if (masked) return 'The tool failed with an internal error.';
-  const code = systemCode(error);
+  const code = error instanceof ToolwrightError ? undefined : systemCode(error);
   if (code) return `The tool failed with the system error ${code}.`;
   return redact(error.message.replace(STACK_FRAME, '')) || 'The tool failed, and gave no reason.';
 }

@@ -48,7 +48,7 @@ export const guardOutput: ModelWrapper = (step, next) => {
   const guardrails = guardrailsOf('output', step);
   if (!guardrails) return next(step);
   // Text that has been streamed cannot be taken back, so it is held until it has passed.
-  const { onText, ...request } = step.request;
+  const { onText, onToolCall: _, ...request } = step.request;
   return next({ ...step, request }).then(async (reply) => {
     const { usage, finishReason, message } = reply;
     if (!message?.content) return reply;

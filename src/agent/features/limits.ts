@@ -1,4 +1,4 @@
-import { onAbort, startTimer } from '../../core/abort.js';
+import { followSignal, startTimer } from '../../core/abort.js';
 import { ToolwrightError } from '../../core/errors.js';
 import type { RunState } from '../loop/loop.js';
 import type { ModelWrapper, Run, RunWrapper } from '../run.js';
@@ -33,13 +33,11 @@ export const timeBudget: RunWrapper = (step, next) => {
   const timeMs = run.root.config.budget?.timeMs;
   if (timeMs === undefined) return next(step);
 
-  const controller = new AbortController();
+  const deadline = followSignal(run.signal);
   const message = `Agent "${run.root.name}" took more than the ${timeMs} ms that budget.timeMs allows.`;
-  const timer = startTimer(() => controller.abort(new ToolwrightError('time_budget_exceeded', message)), timeMs);
-  if (run.signal?.aborted) controller.abort(run.signal.reason);
-  const stopListening = onAbort(run.signal, () => controller.abort(run.signal?.reason));
-  return next({ state, run: { ...run, signal: controller.signal } }).finally(() => {
+  const timer = startTimer(() => deadline.abort(new ToolwrightError('time_budget_exceeded', message)), timeMs);
+  return next({ state, run: { ...run, signal: deadline.signal } }).finally(() => {
     clearTimeout(timer);
-    stopListening();
+    deadline.release();
   });
 };
