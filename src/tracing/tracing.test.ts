@@ -146,6 +146,11 @@ describe('with an SDK', () => {
     expect(paths()).toContain('job > invoke_agent Shop > chat scripted');
   });
 
+  test('a read that starts while the reply still streams is a child of the run, not of the request', async () => {
+    for await (const event of agentWith([toolNamed('find', () => '', { readOnly: true })]).stream('Hello')) void event;
+    expect(paths()).toContain('invoke_agent Shop > execute_tool find');
+  });
+
   test('a pause is no error, and its resumption has the same run id and counts only its own tokens', async () => {
     const agent = agentWith([toolNamed('refund', () => 'ok', { needsApproval: true })]);
     const { state } = await agent.run('Hello');
