@@ -69,6 +69,8 @@ export interface AgentConfig<Output = string, Context = unknown> {
 export interface RunOptions<Context = unknown> {
   /** Becomes `ctx.context`. It is never stored, so give it again to `resume`. */
   context?: Context;
+  /** The request of whoever asked, for `toolwright/nest` to authorise. It is never stored either. */
+  request?: object;
   signal?: AbortSignal;
   /** The stored history that the run starts from and adds to. Give it again to `resume`. */
   conversation?: Conversation;

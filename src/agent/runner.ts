@@ -20,10 +20,11 @@ const DEFAULT_MAX_DEPTH = 5;
 export function createRun(root: AnyAgent, options: RunOptions): Run {
   const {
     context,
+    request,
     signal,
     maskErrors,
     depthLeft = Infinity,
-  } = inherit<CallOptions>({ context: options.context, signal: options.signal });
+  } = inherit<CallOptions>({ context: options.context, request: options.request, signal: options.signal });
   if (depthLeft === 0) {
     const message = `Agent "${root.name}" would run too deep inside other agents. Raise maxDepth on the outermost one if that is intended.`;
     throw new ToolwrightError('max_depth', message);
@@ -33,6 +34,7 @@ export function createRun(root: AnyAgent, options: RunOptions): Run {
     ...options,
     root,
     context,
+    request,
     signal,
     emit: options.onEvent,
     maskErrors: maskErrors === true || root.config.maskErrors,

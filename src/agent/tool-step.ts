@@ -29,12 +29,13 @@ function toStored({ ok, text, ...rest }: ToolResult): Outcome['result'] {
 
 /** Dispatches one call. */
 export async function toolStep(run: Run, state: RunState, dispatch: Dispatch): Promise<Outcome> {
-  const { context, signal, maskErrors, depthLeft } = run;
+  const { context, request, signal, maskErrors, depthLeft } = run;
   const { agentName, iteration, traceId } = state;
   const { call, held } = dispatch;
   const idempotencyKey = `${state.runId}:${call.id}`;
   const options = {
     context,
+    request,
     signal,
     maskErrors,
     depthLeft,

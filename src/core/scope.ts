@@ -6,6 +6,8 @@ import type { Decision, PendingCall, ToolGuard } from './tool.js';
 export interface CallOptions<T = unknown> {
   /** Becomes `ctx.context`. */
   context?: T;
+  /** The request of whoever asked, for `toolwright/nest` to authorise. Nested calls inherit it. */
+  request?: object;
   signal?: AbortSignal;
   /** Asked when the tool needs approval. Without it, or on `undefined`, the tool does not run. */
   approve?: (pending: PendingCall) => MaybePromise<Decision | undefined>;
@@ -43,6 +45,7 @@ export function inherit<O extends CallOptions>(options: O): O {
     ...options,
     traceId: options.traceId ?? scope.traceId,
     context: options.context ?? ctx?.context,
+    request: options.request ?? outer?.request,
     signal: options.signal ?? ctx?.signal,
     maskErrors: options.maskErrors ?? outer?.maskErrors,
     guards: outer?.guards ? [...outer.guards, ...(options.guards ?? [])] : options.guards,
