@@ -17,6 +17,8 @@ export default {
   extensionsToTreatAsEsm: ['.ts', '.mts'],
   moduleFileExtensions: ['js', 'ts', 'cjs', 'cts', 'mjs', 'mts', 'json', 'node'],
   moduleNameMapper: {
+    // Fastify's middleware plugin requires an ES module release of it, which jest cannot do before Node 24.9.
+    '^path-to-regexp$': '<rootDir>/node_modules/path-to-regexp',
     '^toolwright$': '<rootDir>/src/index.ts',
     '^toolwright/toolsets/(\\w+)$': '<rootDir>/toolsets/$1/index.ts',
     '^toolwright/(\\w+)$': '<rootDir>/src/$1/index.ts',

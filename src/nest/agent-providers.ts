@@ -1,0 +1,73 @@
+import type { Provider } from '@nestjs/common';
+import type { Module } from '@nestjs/core/injector/module.js';
+import { ToolRegistry, ToolwrightError, onAbort, type HostedTool, type Model } from '../index.js';
+import { NestAgent } from './nest-agent.js';
+import { TOOLWRIGHT_OPTIONS } from './options.js';
+import type { AgentOptions, AsyncAgentOptions, ToolSource, ToolwrightOptions } from './options.js';
+import { getAgentToken, getModelToken } from './tokens.js';
+import { Toolsets } from './toolsets.js';
+import { ToolwrightService } from './toolwright.service.js';
+
+type Declaration = Omit<AgentOptions, 'name'>;
+
+const isHosted = (entry: unknown): entry is HostedTool => 'hostedBy' in Object(entry);
+
+/** The modules that import the one in which an agent is declared. */
+function modulesDeclaring(name: string, { modules }: Toolsets): Module[] {
+  const token = getAgentToken(name);
+  return [...modules.values()].filter(({ imports }) => [...imports].some(({ providers }) => providers.has(token)));
+}
+
+function toolsOf(name: string, entries: Declaration['tools'] = [], toolsets: Toolsets): (ToolRegistry | HostedTool)[] {
+  const asking = modulesDeclaring(name, toolsets);
+  return entries.map((entry: ToolSource | HostedTool | undefined, index) => {
+    if (!entry) {
+      const message = `Agent "${name}": tools[${index}] is ${String(entry)}. Look for a circular import.`;
+      throw new ToolwrightError('not_a_tool', message);
+    }
+    if (isHosted(entry)) return entry;
+    const registry = toolsets.registryOf(entry, asking);
+    if (entry instanceof ToolRegistry) {
+      // Such as an MCP server's, whose list may change.
+      const stopFollowing = entry.onReplace(() => registry.replace(toolsets.adopt(entry, asking)));
+      onAbort(toolsets.shutdown.signal, stopFollowing);
+    }
+    return registry;
+  });
+}
+
+/** Three providers, so that a test can override an agent's model, or the whole agent. */
+export function agentProviders(declared: AsyncAgentOptions): Provider[] {
+  const { name, inject } = declared;
+  const declarationToken = Symbol(`The options of agent "${name}"`);
+  const createAgent = (
+    { handoffs, ...declaration }: Declaration,
+    model: string | Model,
+    options: ToolwrightOptions,
+    toolsets: Toolsets,
+    service: ToolwrightService,
+  ) => {
+    const { context: _context, shutdownTimeoutMs: _timeout, ...defaults } = options as Record<string, unknown>;
+    const tools = toolsOf(name, declaration.tools, toolsets);
+    const targets = handoffs && (() => handoffs.map((it) => (typeof it === 'string' ? service.agent(it) : it)));
+    const config = { ...defaults, ...declaration, name, model, tools, handoffs: targets, maskErrors: true };
+    return new NestAgent(config, { options, shutdown: toolsets.shutdown });
+  };
+  return [
+    {
+      provide: declarationToken,
+      inject,
+      useFactory: (...dependencies: never[]) => declared.useFactory(...dependencies),
+    },
+    {
+      provide: getModelToken(name),
+      inject: [declarationToken, getModelToken()],
+      useFactory: ({ model }: Declaration, fallback: string | Model | null) => model ?? fallback,
+    },
+    {
+      provide: getAgentToken(name),
+      inject: [declarationToken, getModelToken(name), TOOLWRIGHT_OPTIONS, Toolsets, ToolwrightService],
+      useFactory: createAgent,
+    },
+  ];
+}

@@ -1,0 +1,8 @@
+export { getToolContext } from './exchange.js';
+export type { McpEndpointOptions } from './mcp-endpoint.js';
+export type { AgentOptions, AsyncAgentOptions, ToolSource, ToolsetRef, ToolwrightOptions } from './options.js';
+export { toReply, toSse, type Reply, type SseOptions } from './sse.js';
+export { InjectAgent, getAgentToken, getModelToken } from './tokens.js';
+export type { DiscoveredToolset } from './toolsets.js';
+export { ToolwrightModule, type ToolwrightAsyncOptions } from './toolwright.module.js';
+export { ToolwrightService } from './toolwright.service.js';

@@ -1,0 +1,114 @@
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { All, Controller, Inject, Req, Res, ServiceUnavailableException, UseGuards } from '@nestjs/common';
+import type { CanActivate, ModuleMetadata, OnModuleDestroy, OnModuleInit, Type } from '@nestjs/common';
+import { ApplicationConfig } from '@nestjs/core';
+import { ToolwrightError, type CallOptions, type ToolRegistry } from '../index.js';
+import { createMcpHandler, type McpHandler, type McpHandlerOptions } from '../mcp/http-handler.js';
+import type { ToolSource } from './options.js';
+import { ToolwrightService } from './toolwright.service.js';
+
+export interface McpEndpointOptions
+  extends
+    Pick<ModuleMetadata, 'imports'>,
+    Pick<McpHandlerOptions, 'name' | 'version' | 'instructions' | 'approve' | 'allowedHosts' | 'allowedOrigins'> {
+  tools: readonly ToolSource[];
+  /** `'mcp'` by default. */
+  path?: string;
+  /** Guards of the route, after the global ones. Their dependencies come from `imports`. */
+  guards?: (Type<CanActivate> | CanActivate)[];
+  /** Other decorators of the route, such as `Roles('staff')`. */
+  decorators?: ClassDecorator[];
+  /** Serves the route although nothing guards it. */
+  unguarded?: boolean;
+}
+
+type PlatformRequest = IncomingMessage & { raw?: IncomingMessage; body?: unknown };
+
+interface FastifyReply {
+  raw: ServerResponse;
+  hijack(): void;
+  getHeaders(): OutgoingHttpHeaders;
+}
+
+/** Fastify holds back its headers, such as those of CORS, until it sends the reply itself. */
+function takeOver(response: ServerResponse | FastifyReply): ServerResponse {
+  if (!('hijack' in response)) return response;
+  response.hijack();
+  for (const [name, value] of Object.entries(response.getHeaders())) {
+    if (value !== undefined) response.raw.setHeader(name, value);
+  }
+  return response.raw;
+}
+
+/** The same tools, with every call made for one request. */
+function calledBy(request: object, tools: ToolRegistry): ToolRegistry {
+  const call = (name: string, args: unknown, options?: CallOptions) => tools.call(name, args, { ...options, request });
+  return Object.assign(Object.create(tools) as ToolRegistry, { call });
+}
+
+/** Apart from the controller, which a request-scoped guard would deprive of its lifecycle hooks. */
+class McpEndpoint implements OnModuleInit, OnModuleDestroy {
+  private served?: { tools: ToolRegistry; handler: McpHandler };
+
+  constructor(
+    private readonly options: McpEndpointOptions,
+    private readonly service: ToolwrightService,
+    private readonly config: ApplicationConfig,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    const { path = 'mcp', tools: sources, guards = [], unguarded, ...settings } = this.options;
+    const guardCount =
+      guards.length + this.config.getGlobalGuards().length + this.config.getGlobalRequestGuards().length;
+    if (guardCount === 0 && !unguarded) {
+      const remedy = 'Pass guards, or unguarded: true if it is open on purpose or middleware checks callers.';
+      throw new ToolwrightError('mcp_unauthenticated', `forMcp: anyone could call the tools at "${path}". ${remedy}`);
+    }
+    if (!(sources as unknown[] | undefined)?.length) {
+      throw new ToolwrightError('no_tools', `forMcp: name the toolsets to serve at "${path}" in tools.`);
+    }
+    const tools = this.service.tools(...sources);
+    this.served = { tools, handler: await createMcpHandler(tools, settings) };
+  }
+
+  async handle(request: PlatformRequest, response: ServerResponse | FastifyReply): Promise<void> {
+    if (!this.served) throw new ServiceUnavailableException();
+    const { tools, handler } = this.served;
+    const { context } = this.service.callOptions(request);
+    await handler(request.raw ?? request, takeOver(response), {
+      body: request.body,
+      context,
+      tools: calledBy(request, tools),
+    });
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.served?.handler.close();
+  }
+}
+
+/** An ordinary controller, so that middleware, guards, the global prefix and request scope all apply to it. */
+export function mcpModuleParts(
+  options: McpEndpointOptions,
+): Pick<ModuleMetadata, 'imports' | 'providers' | 'controllers'> {
+  const { path = 'mcp', guards = [], decorators = [], imports = [] } = options;
+
+  @Controller(path)
+  class McpController {
+    constructor(@Inject(McpEndpoint) private readonly endpoint: McpEndpoint) {}
+
+    @All()
+    handle(@Req() request: PlatformRequest, @Res() response: ServerResponse | FastifyReply): Promise<void> {
+      return this.endpoint.handle(request, response);
+    }
+  }
+  for (const decorate of [UseGuards(...guards), ...decorators]) decorate(McpController);
+
+  const useFactory = (service: ToolwrightService, config: ApplicationConfig) =>
+    new McpEndpoint(options, service, config);
+  return {
+    imports,
+    controllers: [McpController],
+    providers: [{ provide: McpEndpoint, inject: [ToolwrightService, ApplicationConfig], useFactory }],
+  };
+}

@@ -1,0 +1,156 @@
+import { ForbiddenException } from '@nestjs/common';
+import { GuardsConsumer } from '@nestjs/core/guards/guards-consumer.js';
+import type { Module } from '@nestjs/core/injector/module.js';
+import { InterceptorsConsumer } from '@nestjs/core/interceptors/interceptors-consumer.js';
+import { fromEvent, isObservable, lastValueFrom, takeUntil } from 'rxjs';
+import { andThen, isPromise } from '../core/json.js';
+import {
+  ToolError,
+  type AnyContext,
+  type Invocation,
+  type JsonObject,
+  type MaybePromise,
+  type Tool,
+} from '../index.js';
+import { currentRequest, noCaller } from './caller.js';
+import { Enhancers, type Container } from './enhancers.js';
+import { exchangeOf, type Exchange } from './exchange.js';
+import { describe, describeFiltered } from './failure.js';
+import { handlerOf, type Handler } from './handler.js';
+import { Pipes } from './pipes.js';
+import type { Shutdown } from './shutdown.js';
+
+const guardsConsumer = new GuardsConsumer();
+const interceptorsConsumer = new InterceptorsConsumer();
+
+/** Nest lets a method answer with an Observable, and takes its last value. */
+function lastValue(result: unknown, ctx: AnyContext): unknown {
+  if (!isObservable(result)) return result;
+  return lastValueFrom(result.pipe(takeUntil(fromEvent(ctx.signal, 'abort'))), { defaultValue: undefined });
+}
+
+/** Puts one tool under Nest's guards, interceptors, pipes and filters, each at its place in the call pipeline. */
+export class NestTool {
+  readonly enhancers: Enhancers;
+  private readonly handler: Handler;
+  private readonly pipes: Pipes;
+  private readonly exchanges = new WeakMap<AnyContext, Exchange>();
+  /** Calls whose method has started under an interceptor, and has not itself failed. */
+  private readonly started = new WeakSet<AnyContext>();
+
+  constructor(
+    private readonly tool: Tool,
+    host: Module,
+    private readonly container: Container & { shutdown: Shutdown },
+  ) {
+    this.handler = handlerOf(tool);
+    this.enhancers = new Enhancers(container, host, this.handler, tool.origin);
+    this.pipes = new Pipes(tool, this.handler, this.enhancers);
+  }
+
+  adapt(): Tool {
+    const { tool } = this;
+    const { needsApproval } = tool;
+    // An inferred output schema describes what the method returns, and an interceptor may return something else.
+    const reshaped = !tool.checkOutput && this.enhancers.list('interceptors').length > 0;
+    return {
+      ...tool,
+      ...(reshaped && { outputSchema: undefined }),
+      ...(typeof needsApproval === 'function' && {
+        needsApproval: (args: JsonObject, ctx) => this.shielded(() => needsApproval(args, ctx), ctx, args),
+      }),
+      bind: (args, ctx) => this.shielded(() => tool.bind(args, ctx), ctx),
+      guards: [(call) => this.shielded(() => this.authorise(call), call.ctx, call.args), ...(tool.guards ?? [])],
+      execute: (call) => this.execute(call),
+      onError: tool.onError ?? ((error, ctx) => this.describe(error, ctx)),
+    };
+  }
+
+  /** `onError` covers execution only. What is thrown before it is worded here, and kept as the `cause`. */
+  private shielded<T>(work: () => MaybePromise<T>, ctx: AnyContext, args?: JsonObject): MaybePromise<T> {
+    const refuse = async (cause: unknown): Promise<never> => {
+      if (args) this.exchange(ctx, args);
+      const code = (cause as Partial<ToolError> | undefined)?.code;
+      const options = { cause, code: cause instanceof ForbiddenException ? 'forbidden' : code };
+      throw new ToolError(await this.describe(cause, ctx), options);
+    };
+    try {
+      const result = work();
+      return isPromise(result) ? Promise.resolve(result).catch(refuse) : result;
+    } catch (error) {
+      return refuse(error);
+    }
+  }
+
+  private authorise({ args, ctx }: Invocation): MaybePromise<void> {
+    const declared = this.enhancers.list('guards');
+    if (declared.length === 0) return;
+    const request = currentRequest();
+    if (!request) throw noCaller(this.tool.origin, 'is guarded');
+    const exchange = this.exchange(ctx, args);
+    return andThen(this.enhancers.of('guards', request), async (guards) => {
+      if (!(await guardsConsumer.tryActivate(guards, exchange, this.handler.sample, this.handler.method, 'http'))) {
+        throw new ForbiddenException(`You are not allowed to make this call to ${ctx.toolName}.`);
+      }
+      // On an open route it is the tool's guard that signs the caller in, and the toolset must see who that is.
+      if (exchange[0].user) request.user ??= exchange[0].user;
+    });
+  }
+
+  private execute(call: Invocation): unknown {
+    if (this.enhancers.list('interceptors').length === 0) return this.invoke(call);
+    if (this.tool.readOnly) return this.intercept(call, async () => await this.invoke(call));
+    return this.intercept(call, async () => {
+      this.started.add(call.ctx);
+      try {
+        return await this.invoke(call);
+      } catch (error) {
+        this.started.delete(call.ctx);
+        throw error;
+      }
+    });
+  }
+
+  private async intercept({ args, ctx }: Invocation, next: () => Promise<unknown>): Promise<unknown> {
+    const { sample, method } = this.handler;
+    const interceptors = await this.enhancers.of('interceptors', currentRequest());
+    const exchange = this.exchange(ctx, args);
+    const result: unknown = await interceptorsConsumer.intercept(interceptors, exchange, sample, method, next, 'http');
+    ctx.signal.throwIfAborted();
+    return lastValue(result, ctx);
+  }
+
+  private invoke(call: Invocation): unknown {
+    if (!this.pipes.any) return this.run(call);
+    return this.pipes.apply(call.parameters, currentRequest()).then((parameters) => {
+      call.ctx.signal.throwIfAborted();
+      return this.run({ ...call, parameters });
+    });
+  }
+
+  private run(call: Invocation): unknown {
+    const result = this.tool.execute(call);
+    if (!isPromise(result) && !isObservable(result)) return result;
+    return this.container.shutdown.waitFor(Promise.resolve(result).then((value) => lastValue(value, call.ctx)));
+  }
+
+  private async describe(error: unknown, ctx: AnyContext): Promise<string> {
+    const { origin } = this.tool;
+    let text: string;
+    try {
+      const filters = await this.enhancers.of('filters', currentRequest());
+      text = await describeFiltered(error, filters, this.exchange(ctx, {}), origin);
+    } catch {
+      text = describe(error, origin);
+    }
+    // The pipeline says so itself for its own timeouts.
+    const uncertain = this.started.has(ctx) && !ctx.signal.aborted;
+    return uncertain ? `${text} The tool had started, and may have taken effect: check before you repeat it.` : text;
+  }
+
+  private exchange(ctx: AnyContext, args: JsonObject): Exchange {
+    let exchange = this.exchanges.get(ctx);
+    if (!exchange) this.exchanges.set(ctx, (exchange = exchangeOf(currentRequest(), args, ctx)));
+    return exchange;
+  }
+}
