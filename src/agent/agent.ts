@@ -50,9 +50,14 @@ export class Agent<Output = string, Context = unknown> {
     answerFormatOf(this);
   }
 
-  /** Its own tools and one for each handoff. */
+  /** Its own tools, one for each handoff, and `find_tools` when they are too many to show. */
   get tools(): ToolRegistry {
     return this.toolbox.registry;
+  }
+
+  /** @internal */
+  get searchedTools(): ToolRegistry | undefined {
+    return this.toolbox.searched;
   }
 
   get hostedTools(): readonly HostedTool[] {

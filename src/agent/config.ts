@@ -3,6 +3,7 @@ import type { MaybePromise } from '../core/json.js';
 import type { Message } from '../core/message.js';
 import type { HostedTool, Model, ModelSettings } from '../core/model.js';
 import type { AnyContext, Invocation, Tool } from '../core/tool.js';
+import type { Embed } from '../registry/search/meaning-index.js';
 import type { ToolRegistry } from '../registry/tool-registry.js';
 import type { Schema } from '../schema/contract.js';
 import type { Agent } from './agent.js';
@@ -38,6 +39,15 @@ export interface Budget {
   timeMs?: number;
 }
 
+/** With many tools, the model is shown the likeliest few and a tool to find more. */
+export interface ToolSearch {
+  /** The most tools that are all shown; by default, as many as the model accepts. */
+  above?: number;
+  /** How many tools a search gives; 10 by default. */
+  limit?: number;
+  embed?: Embed;
+}
+
 export interface AgentConfig<Output = string, Context = unknown> {
   name: string;
   /** What it is good for, shown to agents that can hand off to it or call it. */
@@ -54,6 +64,7 @@ export interface AgentConfig<Output = string, Context = unknown> {
   outputSchema?: Schema<Output>;
   guardrails?: Guardrails;
   budget?: Budget;
+  toolSearch?: ToolSearch;
   /** The most model turns in a run; 10 by default. */
   maxIterations?: number;
   /** The most calls at once; 16 by default. */

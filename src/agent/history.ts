@@ -54,3 +54,9 @@ export function withUniqueCallIds(message: AssistantMessage, history: readonly M
   });
   return { ...message, toolCalls };
 }
+
+export function userText(message: Message): string[] {
+  if (message.role !== 'user') return [];
+  if (typeof message.content === 'string') return [message.content];
+  return message.content.flatMap((part) => (part.type === 'text' ? part.text : []));
+}

@@ -8,6 +8,7 @@ import { guardInput, guardOutput } from './features/guardrails.js';
 import { agentNamed } from './features/handoffs.js';
 import { turnLimits } from './features/limits.js';
 import { structuredOutput } from './features/structured-output.js';
+import { toolSearch } from './features/tool-search.js';
 import { withUniqueCallIds } from './history.js';
 import type { Reply, RunState } from './loop/loop.js';
 import { contextOf, wrap, type ModelReply, type ModelStep, type Run } from './run.js';
@@ -31,7 +32,10 @@ async function askModel({ agent, state, request }: ModelStep): Promise<ModelRepl
   };
 }
 
-const askThroughFeatures = wrap([turnLimits, guardInput, guardOutput, structuredOutput, cutOffReplies], askModel);
+const askThroughFeatures = wrap(
+  [turnLimits, guardInput, guardOutput, toolSearch, structuredOutput, cutOffReplies],
+  askModel,
+);
 
 /** A forced call holds for the first turn only, or the model could never answer. */
 function settingsFor(iteration: number, settings: ModelSettings = {}): ModelSettings {

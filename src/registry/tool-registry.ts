@@ -7,6 +7,14 @@ import { nearest } from '../schema/nearest.js';
 import { list } from '../schema/validation/describe.js';
 import { refusal } from './failure.js';
 import { isEnabled, callTool } from './pipeline.js';
+import type { Embed } from './search/meaning-index.js';
+import { rankTools } from './search/rank-tools.js';
+
+export interface SearchOptions extends CallOptions {
+  limit?: number;
+  /** Adds meaning to the match of words. */
+  embed?: Embed;
+}
 
 const LEGAL_NAME = /^[\w-]{1,64}$/;
 
@@ -91,6 +99,18 @@ export class ToolRegistry implements Iterable<Tool> {
     const tool = this.byName.get(name);
     const unknownTool = () => this.unknownTool(name, options);
     return tool ? callTool(tool, args, inherit(options), unknownTool) : unknownTool();
+  }
+
+  /**
+   * The enabled tools that best fit a query, best first: ten at most, unless `limit` says otherwise.
+   *
+   * @example
+   * const [best] = await registry.search('money back for a late order', { limit: 1 });
+   */
+  async search(query: string, { limit = 10, embed, ...options }: SearchOptions = {}): Promise<Tool[]> {
+    const [ranked, enabled] = await Promise.all([rankTools(this.all, query, embed), this.list(options)]);
+    const allowed = enabled === this.all ? undefined : new Set(enabled);
+    return (allowed ? ranked.filter((tool) => allowed.has(tool)) : ranked).slice(0, limit);
   }
 
   filter(keep: (tool: Tool) => unknown): ToolRegistry {

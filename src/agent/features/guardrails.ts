@@ -1,8 +1,8 @@
 import type { RunContext } from '../../core/context.js';
 import { ToolError, ToolwrightError } from '../../core/errors.js';
-import type { Message } from '../../core/message.js';
 import type { ToolGuard } from '../../core/tool.js';
 import type { AnyAgent, Guardrail, Guardrails } from '../config.js';
+import { userText } from '../history.js';
 import { contextOf, type ModelWrapper, type Run, type ToolWrapper } from '../run.js';
 
 /** The started agent's guardrails stay in force after a handoff, beside those of the agent in control. */
@@ -25,12 +25,6 @@ async function objection<Subject>(
     if (verdict === false) return guardrail.name ? `${guardrail.name} did not allow it.` : 'It is not allowed.';
   }
   return undefined;
-}
-
-function userText(message: Message): string[] {
-  if (message.role !== 'user') return [];
-  if (typeof message.content === 'string') return [message.content];
-  return message.content.flatMap((part) => (part.type === 'text' ? part.text : []));
 }
 
 export const guardInput: ModelWrapper = (step, next) => {
