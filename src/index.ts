@@ -39,4 +39,3 @@ export { MemoryStore } from './agent/conversations/memory-store.js';
 export { ConversationStore, type EntryFilter, type StoredEntry } from './agent/conversations/store.js';
 export { trimMessages } from './agent/conversations/trim.js';
 export { configureTracing, trace, type TracingOptions } from './tracing/index.js';
-export { mapSubschemas } from './schema/subschemas.js';

@@ -41,7 +41,7 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefine
 }
 
 /** The longest delay `setTimeout` honours: beyond it, the timer fires at once. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
+export const MAX_DELAY_MS = 2 ** 31 - 1;
 
 /** Like `setTimeout`, but a delay such as `Infinity` means never. */
 export function startTimer(callback: () => void, delayMs: number): NodeJS.Timeout | undefined {

@@ -1,15 +1,10 @@
 import { InMemoryTransport } from '@modelcontextprotocol/server';
 import { registerSecret } from 'toolwright';
 import { serveHttp, serveTransport } from 'toolwright/mcp';
-import { CLIENTS, connect, until } from './fixtures/clients.js';
+import { CLIENTS, afterTest, connect, until } from './fixtures/clients.js';
 import { SECRET, define, sampleTools } from './fixtures/tools.js';
 
 registerSecret(SECRET);
-
-const cleanUps = [];
-afterEach(async () => {
-  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
-});
 
 async function start(kind, over, serverOptions = {}, clientOptions = {}) {
   const { tools: registry, events } = sampleTools();
@@ -17,9 +12,9 @@ async function start(kind, over, serverOptions = {}, clientOptions = {}) {
   const serving: any = await (over === 'HTTP'
     ? serveHttp(registry, serverOptions)
     : serveTransport(registry, far, serverOptions));
-  cleanUps.push(() => serving.close());
+  afterTest(() => serving.close());
   const connection = await connect(kind, serving.url ?? near, clientOptions);
-  cleanUps.push(() => connection.client.close());
+  afterTest(() => connection.client.close());
   return { ...connection, registry, events, serving };
 }
 

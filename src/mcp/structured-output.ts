@@ -1,5 +1,6 @@
 import { isRecord } from '../core/json.js';
-import { type JsonSchema, mapSubschemas } from '../index.js';
+import type { JsonSchema } from '../index.js';
+import { mapSubschemas } from '../schema/index.js';
 import type { ServerSdk } from './sdk.js';
 
 /**

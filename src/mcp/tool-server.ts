@@ -7,9 +7,9 @@ import type {
   Server,
   ServerContext,
 } from '@modelcontextprotocol/server';
-import { messageOf } from '../core/errors.js';
 import { type CallOptions, type Tool, ToolError, type ToolRegistry, type ToolResult } from '../index.js';
 import { describeError, redact, renderTool } from '../index.js';
+import { toError } from '../registry/index.js';
 import { answerOf, canAsk, question } from './client-approval.js';
 import { toContentBlock } from './content.js';
 import type { ServerSdk } from './sdk.js';
@@ -110,7 +110,7 @@ export class ToolServer {
 
   /** For errors that were never meant for a model. Left to the SDK, their message and data would be sent as they are. */
   #fail(thrown: unknown, toolName?: string): never {
-    const error = thrown instanceof Error ? thrown : new Error(messageOf(thrown), { cause: thrown });
+    const error = toError(thrown);
     this.#report(error, toolName);
     throw new this.sdk.ProtocolError(this.sdk.INTERNAL_ERROR, describeError(error, this.options.maskErrors));
   }

@@ -1,0 +1,50 @@
+import type { JsonSchema, ToolPolicy } from '../index.js';
+import type { McpTransport } from './server-options.js';
+
+/** A program to start. It inherits only a few harmless variables, such as `PATH` and `HOME`, besides `env`. */
+export interface McpCommand {
+  command: string;
+  args?: string[];
+  env?: Record<string, string>;
+  cwd?: string;
+  /** `'inherit'` by default. */
+  stderr?: 'inherit' | 'ignore';
+}
+
+export type McpTarget =
+  McpCommand | { url: string | URL; headers?: Record<string, string> } | { transport: McpTransport };
+
+/** A tool as its server describes it. */
+export interface McpToolInfo {
+  name: string;
+  title?: string;
+  description?: string;
+  inputSchema?: JsonSchema;
+  annotations?: {
+    readOnlyHint?: boolean;
+    destructiveHint?: boolean;
+    idempotentHint?: boolean;
+    openWorldHint?: boolean;
+  };
+  execution?: { taskSupport?: string };
+}
+
+export interface SkippedTool {
+  /** The server's name for it. */
+  name: string;
+  reason: string;
+}
+
+/** The policy fields, such as `needsApproval` and `timeoutMs`, apply to each of the server's tools. */
+export interface McpConnectOptions extends ToolPolicy {
+  /** Starts every name, as `registry.prefix` does, but also for tools that the server adds later. */
+  prefix?: string;
+  /** Believes the server when it calls a tool read-only or idempotent, which lets it run early and be retried. */
+  trustAnnotations?: boolean;
+  /** The policy of one tool. `{ enabled: false }` leaves it out. */
+  configure?: (tool: McpToolInfo) => ToolPolicy | undefined;
+  /** Told of each tool that is left out as unusable, and of a changed list that could not be read. */
+  onWarning?: (warning: Error) => void;
+  /** Gives up connecting. */
+  signal?: AbortSignal;
+}

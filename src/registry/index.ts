@@ -1,0 +1,3 @@
+// What integrations share with the pipeline, beyond the public API.
+export { failure, refusal, toError } from './failure.js';
+export { OUTCOME_UNKNOWN } from './pipeline.js';
