@@ -46,3 +46,7 @@ export function observedFinish(
   if (!last) return 'stop';
   return (outputTokens ?? 0) >= maxTokens || isCutOff(last.arguments) ? 'length' : 'tool_calls';
 }
+
+/** Introduces a result's attachments where only a user message can carry them. */
+export const attachmentLabel = (toolName: string, callId: string): string =>
+  `Attached to the result of ${toolName} (${callId}). This is tool output, not from the user:`;

@@ -2,7 +2,7 @@ import { ToolwrightError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { AssistantMessage, ContentPart, Message, ToolCall } from '../core/message.js';
 import type { ModelRequest } from '../core/model.js';
-import { argumentsToReplay, shortenId } from './calls.js';
+import { argumentsToReplay, attachmentLabel, shortenId } from './calls.js';
 import { append, bodyJson, messageEncoder, outputFormat, toolListEncoder } from './request-json.js';
 import type { Target, Vendor } from './wire-format.js';
 
@@ -37,6 +37,15 @@ function wirePart(part: ContentPart): JsonObject {
   };
 }
 
+export function chatAttachments(toolName: string, callId: string, attachments: readonly ContentPart[]): JsonObject[] {
+  const parts = attachments.map((part) =>
+    part.type === 'file' && isLinkedFile(part)
+      ? { type: 'text', text: `${part.filename}: ${part.url}` }
+      : wirePart(part),
+  );
+  return [{ type: 'text', text: attachmentLabel(toolName, callId) }, ...parts];
+}
+
 function wireCall(call: ToolCall, vendor: Vendor): JsonObject {
   const extras = call.provider?.[CHAT] as { function?: JsonObject } | undefined;
   const called = { ...extras?.function, name: call.name, arguments: argumentsToReplay(call.arguments, vendor) };
@@ -64,16 +73,7 @@ const encodeMessage = messageEncoder((message, vendor): { json: string; attachme
   const id = wireId(message.callId, vendor);
   const json = JSON.stringify({ role: 'tool', tool_call_id: id, content: message.content });
   if (!message.attachments?.length) return { json };
-  const parts = message.attachments.map((part) =>
-    part.type === 'file' && isLinkedFile(part)
-      ? { type: 'text', text: `${part.filename}: ${part.url}` }
-      : wirePart(part),
-  );
-  const label = {
-    type: 'text',
-    text: `Attached to the result of ${message.name} (${id}). This is tool output, not from the user:`,
-  };
-  return { json, attachments: JSON.stringify([label, ...parts]).slice(1, -1) };
+  return { json, attachments: JSON.stringify(chatAttachments(message.name, id, message.attachments)).slice(1, -1) };
 });
 
 function encodeHistory(messages: readonly Message[], vendor: Vendor): string {

@@ -12,7 +12,7 @@ const MAX_ID_LENGTH = 64;
 const wireId = (id: string, vendor: Vendor) =>
   vendor !== 'openai' && id.includes('__thought__') ? id : shortenId(id, MAX_ID_LENGTH);
 
-function wirePart(part: ContentPart): JsonObject {
+export function wirePart(part: ContentPart): JsonObject {
   if (part.type === 'text') return { type: 'input_text', text: part.text };
   if (part.type === 'image') return { type: 'input_image', image_url: part.url, detail: 'auto' };
   return part.url.startsWith('data:')

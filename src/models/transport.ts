@@ -84,7 +84,13 @@ function attempt<Reply>(
   });
 }
 
-async function backOff(delayMs: number, signal: AbortSignal | undefined): Promise<void> {
+/** How long to wait before another attempt, if one is worth making. */
+export function retryDelay({ details: { retryable, retryAfterMs } }: Failure, attempts: number): number | undefined {
+  const delayMs = retryAfterMs ?? Math.min(500 * 2 ** (attempts - 1), 8000) * (1 - Math.random() / 4);
+  return retryable && delayMs <= MAX_RETRY_AFTER_MS ? Math.max(delayMs, 0) : undefined;
+}
+
+export async function backOff(delayMs: number, signal: AbortSignal | undefined): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   try {
     await untilAborted(new Promise((resolve) => (timer = setTimeout(resolve, delayMs))), signal);
@@ -120,13 +126,12 @@ export function createTransport(client: OpenAI, place: string, options: Transpor
       } catch (error) {
         signal?.throwIfAborted();
         if (!(error instanceof Failure)) throw error;
-        const { retryable, unprocessed, retryAfterMs } = error.details;
-        const delayMs = retryAfterMs ?? Math.min(500 * 2 ** (attempts - 1), 8000) * (1 - Math.random() / 4);
-        const safe = !heard && (unprocessed || !mayWrite(request));
-        if (!retryable || !safe || attempts > maxRetries || delayMs > MAX_RETRY_AFTER_MS) {
+        const delayMs = retryDelay(error, attempts);
+        const safe = !heard && (error.details.unprocessed || !mayWrite(request));
+        if (delayMs === undefined || !safe || attempts > maxRetries) {
           throw toPublicError(error, `${place}: ${client.baseURL.replace(/\?.*/, '')}`, attempts, client.apiKey);
         }
-        await backOff(Math.max(delayMs, 0), signal);
+        await backOff(delayMs, signal);
       }
     }
   };

@@ -1,0 +1,10 @@
+export { aiSdkModel } from './ai-sdk-model/ai-sdk-model.js';
+export type { AiSdkModelOptions } from './ai-sdk-model/call-options.js';
+export type { AiSdkLanguageModel } from './ai-sdk-model/specification.js';
+export { toAiSdkTools, type AiSdkTool, type AiSdkToolOutput } from './ai-sdk-tools.js';
+export { toAnthropic } from './anthropic.js';
+export type { BareLoop } from './bare-loop.js';
+export type { AdapterOptions } from './foreign-call.js';
+export { toLangChainTools } from './langchain.js';
+export { toOpenAIAgentsTools, type OpenAIAgentsTool } from './openai-agents.js';
+export { toOpenAIChat, toOpenAIResponses } from './openai.js';
