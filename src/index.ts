@@ -39,3 +39,5 @@ export { MemoryStore } from './agent/conversations/memory-store.js';
 export { ConversationStore, type EntryFilter, type StoredEntry } from './agent/conversations/store.js';
 export { trimMessages } from './agent/conversations/trim.js';
 export { configureTracing, trace, type TracingOptions } from './tracing/index.js';
+export { mapSubschemas } from './schema/subschemas.js';
+export { printable } from './core/printable.js';

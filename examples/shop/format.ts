@@ -1,16 +1,10 @@
-import type { Json } from 'toolwright';
+import { printable, type Json } from 'toolwright';
 import type { QueryResult, TableDescription, TableList } from 'toolwright/toolsets/sql';
 
 export type SqlResult = TableList | TableDescription | QueryResult;
 
 const MOST_ROWS = 10;
 const WIDEST_CELL = 60;
-
-/** Spells out whatever could move the cursor, recolour the terminal or reorder its text. Line breaks stay. */
-export function printable(text: string): string {
-  const spell = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return text.replaceAll(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, spell);
-}
 
 /** The values of a call's arguments, or their text where it is not JSON. */
 export function formatArguments(text: string): string {

@@ -3,17 +3,22 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ToolwrightError, messageOf } from '../core/errors.js';
-import type { SourceReport, SourceRequest } from '../schema/source-report.js';
+import type { EmitReport, EmitRequest, SourceReport, SourceRequest } from '../schema/source-report.js';
 import { directory } from './generator-path.cjs';
 import { isInstalled } from './stack-frames.js';
 
+type Request = SourceRequest | EmitRequest;
+type Report = SourceReport | EmitReport;
+
 interface CacheEntry {
   fingerprint: string;
-  report: SourceReport;
+  report: Report;
 }
 
 /** The generator's answer: from disk while no file that it read has changed, and else from a process of its own. */
-export function cachedReport(request: SourceRequest): SourceReport {
+export function cachedReport(request: SourceRequest): SourceReport;
+export function cachedReport(request: EmitRequest): EmitReport;
+export function cachedReport(request: Request): Report {
   const generator = generatorDirectory();
   const path = cachePath(request, generator);
   const cached = path && readEntry(path);
@@ -39,7 +44,7 @@ function generatorDirectory(): string {
   );
 }
 
-function runGenerator(request: SourceRequest, generator: string): SourceReport {
+function runGenerator(request: Request, generator: string): Report {
   let output: string;
   try {
     output = execFileSync(process.execPath, [join(generator, 'child.js')], {
@@ -54,12 +59,12 @@ function runGenerator(request: SourceRequest, generator: string): SourceReport {
     const message = `Reading the tools' types failed. Run \`npx toolwright generate\` instead.\n${messageOf(cause)}`;
     throw new ToolwrightError('generator_failed', message, { cause });
   }
-  const answer = JSON.parse(output) as SourceReport | { error: { code: string; message: string } };
+  const answer = JSON.parse(output) as Report | { error: { code: string; message: string } };
   if ('error' in answer) throw new ToolwrightError(answer.error.code, answer.error.message);
   return answer;
 }
 
-function cachePath(request: SourceRequest, generator: string): string | undefined {
+function cachePath(request: Request, generator: string): string | undefined {
   const key = createHash('sha256')
     .update(JSON.stringify([request, generator]))
     .digest('hex')
@@ -84,7 +89,7 @@ function fingerprint(files: string[]): string {
   return hash.digest('hex');
 }
 
-function readEntry(path: string): SourceReport | undefined {
+function readEntry(path: string): Report | undefined {
   try {
     const entry = JSON.parse(readFileSync(path, 'utf8')) as CacheEntry;
     return entry.fingerprint === fingerprint(entry.report.inputs) ? entry.report : undefined;

@@ -52,7 +52,7 @@ export function groupByProject(files: string[]): Map<Project, string[]> {
 }
 
 /** Builds a program for reading types. Whatever the project's own settings, `null` counts and imports resolve. */
-export function createProgram(project: Project, roots: string[]): ts.Program {
+export function createProgram(project: Project, roots: string[], emitOptions?: ts.CompilerOptions): ts.Program {
   const { paths, pathsBasePath, baseUrl, rootDirs, typeRoots, customConditions, configFilePath, jsx } = project.options;
   const types = project.options.types?.includes('*') ? undefined : project.options.types;
   const options: ts.CompilerOptions = {
@@ -81,7 +81,7 @@ export function createProgram(project: Project, roots: string[]): ts.Program {
     });
   const declaresGlobals = (file: string) =>
     /\.d\.[cm]?ts$/.test(file) || /^\s*declare (global|module)\b/m.test(readFileSync(file, 'utf8'));
-  return ts.createProgram([...roots, ...project.files.filter(declaresGlobals)], options, host);
+  return ts.createProgram([...roots, ...project.files.filter(declaresGlobals)], { ...options, ...emitOptions }, host);
 }
 
 /** The project's own source, as opposed to declarations and packages. */

@@ -67,3 +67,23 @@ export interface SourceClass {
   /** Loading its file again would do nothing but declare things. */
   loadable: boolean;
 }
+
+/** Asks for the JavaScript of some files and of all that they import. `'native'` goes by each file's package.json. */
+export interface EmitRequest {
+  files: string[];
+  emit: 'native' | 'commonjs';
+}
+
+export interface EmitReport extends Pick<SourceReport, 'inputs' | 'incomplete'> {
+  /** By the source's path. */
+  files: Record<string, EmittedFile>;
+}
+
+export interface EmittedFile {
+  format: 'module' | 'commonjs';
+  /** With an inline source map. It imports the project's other files by their real names. */
+  code: string;
+  exports: string[];
+  /** By exported name, the parameters that a class's constructor requires; `null` for an abstract class. */
+  constructors: Record<string, string[] | null>;
+}

@@ -1,0 +1,101 @@
+import { realpathSync, statSync } from 'node:fs';
+import { messageOf } from '../core/errors.js';
+import { type AnyAgent, type Tool, ToolRegistry, ToolwrightError } from '../index.js';
+import { compiledFiles } from './load/compiled.js';
+import { importFile } from './load/import-file.js';
+import { type SortedExports, isTool, sortExports } from './load/sort-exports.js';
+import { toolsOfClass, toolsOfInstance } from './load/toolsets.js';
+
+export interface LoadOptions {
+  /** Use this export alone. */
+  export?: string;
+  /** No tool will run, so a class whose constructor needs arguments is read without being built. */
+  describeOnly?: boolean;
+}
+
+export interface LoadedModule {
+  /** Every tool, once. `tool.source` names its class and instance. */
+  tools: ToolRegistry;
+  agents: AnyAgent[];
+  /** The module's own path, and those of the project's TypeScript files that it imports: what to watch. */
+  files: string[];
+}
+
+/**
+ * Runs a `.ts` or `.js` module and gathers its exported toolsets (classes or instances), registries, tools and agents.
+ * Node keeps a module for the life of the process, so loading it anew takes a new process.
+ *
+ * @example
+ * const { tools, agents } = await loadModule('src/tools.ts');
+ */
+export async function loadModule(file: string, options: LoadOptions = {}): Promise<LoadedModule> {
+  if (!/\.[cm]?[jt]sx?$/.test(file) || !statSync(file, { throwIfNoEntry: false })?.isFile()) {
+    throw new ToolwrightError('module_not_found', `${file} is not a .ts or .js file. Give the path of your tools' module.`);
+  }
+  const path = realpathSync(file);
+  try {
+    const exports = sortExports(await chosenExports(path, file, options.export));
+    const tools = await gather(exports, path, options.describeOnly ?? false);
+    const agents = exports.agents.map(({ value }) => value);
+    if (tools.size > 0 || agents.length > 0) return { tools, agents, files: [...new Set([path, ...compiledFiles.keys()])] };
+  } catch (cause) {
+    if (cause instanceof ToolwrightError) throw cause;
+    throw new ToolwrightError('module_failed', `${file} failed while loading: ${messageOf(cause)}`, { cause });
+  }
+  const remedy = 'Export a class with @tool methods, an instance of one, a registry, a tool or an agent.';
+  throw new ToolwrightError('no_tools', `${file} exports no tools. ${remedy}`);
+}
+
+async function chosenExports(path: string, file: string, only?: string): Promise<Record<string, unknown>> {
+  const exports = { ...(await importFile(path)) };
+  // CommonJS has no top-level await, so a promise stands in for it.
+  if ('default' in exports) exports.default = await exports.default;
+  if (only === undefined) return exports;
+  if (Object.hasOwn(exports, only)) return { [only]: exports[only] };
+  const names = Object.keys(exports).join(', ');
+  throw new ToolwrightError('unknown_export', `${file} has no export "${only}". It exports: ${names || 'nothing'}.`);
+}
+
+/** A registry may filter or guard a toolset, so what one already covers is never added again in the raw. */
+async function gather(exports: SortedExports, path: string, describeOnly: boolean): Promise<ToolRegistry> {
+  const tools: Tool[] = [];
+  const isSame = (a: Tool, b: Tool) => a.execute === b.execute;
+  const addNew = (more: Iterable<Tool>, isTwin = isSame) => {
+    const known = new Map(tools.map((tool) => [tool.name, tool]));
+    for (const tool of more) {
+      const twin = known.get(tool.name);
+      if (!twin || !isTwin(twin, tool)) tools.push(tool);
+    }
+  };
+  const isSameMethod = (a: Tool, b: Tool) =>
+    isSame(a, b) || (a.source !== undefined && a.source.instance === b.source?.instance && a.origin === b.origin);
+  const protections = (registry: ToolRegistry) =>
+    Math.max(0, ...registry.tools.map(({ guards = [], middleware = [] }) => guards.length + middleware.length));
+
+  const registries = exports.registries.map(({ value }) => value);
+  for (const registry of registries.sort((a, b) => protections(b) - protections(a))) addNew(registry, isSameMethod);
+  for (const { value: agent } of exports.agents) {
+    const own = [agent.config.tools ?? []].flat().flatMap((it) => (it instanceof ToolRegistry ? [...it] : [it]));
+    addNew(own.filter(isTool), (a, b) => a.origin === b.origin);
+  }
+  const executors = new Set(tools.map((tool) => Reflect.get(tool, 'execute')));
+  addNew(exports.looseTools.map(({ value }) => value).filter((tool) => !executors.has(Reflect.get(tool, 'execute'))));
+
+  const covered = new Set(tools.flatMap(({ source }) => source?.instance ?? []));
+  for (const { value } of exports.instances) if (!covered.has(value)) tools.push(...(await toolsOfInstance(value, path)));
+  const heirs = [
+    ...covered,
+    ...exports.instances.map(({ value }) => value),
+    ...exports.classes.map(({ value }) => value.prototype as object),
+  ];
+  for (const entry of exports.classes) {
+    if (!heirs.some((heir) => heir instanceof entry.value)) tools.push(...(await toolsOfClass(entry, path, describeOnly)));
+  }
+
+  try {
+    return new ToolRegistry(tools);
+  } catch (error) {
+    if (!(error instanceof ToolwrightError) || error.code !== 'duplicate_tool_name') throw error;
+    throw new ToolwrightError(error.code, `${error.message} Or choose one export with --export.`);
+  }
+}

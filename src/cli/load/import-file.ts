@@ -1,0 +1,44 @@
+import { createRequire, register } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { TYPESCRIPT, compiled, compiledFiles } from './compiled.js';
+import { besideCli } from './own-files.cjs';
+
+type Exports = Record<string, unknown>;
+
+interface CommonJsModule {
+  _compile(code: string, path: string): void;
+}
+
+let isHooked = false;
+
+function hookTypeScript(require: NodeJS.Require): void {
+  if (isHooked) return;
+  isHooked = true;
+  process.setSourceMapsEnabled(true);
+  for (const extension of ['.ts', '.tsx', '.cts', '.mts']) {
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Node 20 has no other hook for `require`.
+    require.extensions[extension] = (module, path) =>
+      (module as unknown as CommonJsModule)._compile(compiled(path, 'commonjs').code, path);
+  }
+  register(pathToFileURL(besideCli('load/import-hooks.js')), { data: compiledFiles });
+}
+
+/** Runs a TypeScript or JavaScript file, ESM or CommonJS, and gives its exports. */
+export async function importFile(path: string): Promise<Exports> {
+  if (TYPESCRIPT.test(path)) {
+    const { format } = compiled(path);
+    const require = createRequire(path);
+    hookTypeScript(require);
+    if (format === 'commonjs') return asExports(require(path));
+  }
+  const exports = (await import(pathToFileURL(path).href)) as Exports;
+  // `import` only guesses at a CommonJS file's names.
+  const commonJs = createRequire(path).cache[path];
+  return commonJs ? asExports(commonJs.exports) : exports;
+}
+
+/** `module.exports = new Toolset()` is a default export. */
+function asExports(value: unknown): Exports {
+  const isPlain = [null, Object.prototype].includes(Object.getPrototypeOf(Object(value)) as object | null);
+  return isPlain && !('execute' in Object(value)) ? (Object(value) as Exports) : { default: value };
+}
