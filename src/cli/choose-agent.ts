@@ -1,4 +1,4 @@
-import { Agent, type AnyAgent, type Model, ToolwrightError, openaiModel } from '../index.js';
+import { Agent, type AgentTool, type AnyAgent, type Model, ToolwrightError, openaiModel } from '../index.js';
 import { localModel } from '../local/index.js';
 import type { LoadedModule } from './load-module.js';
 import type { ModelOptions } from './options.js';
@@ -36,11 +36,15 @@ export function handoffsOf({ config: { handoffs = [] } }: AnyAgent): readonly An
 
 function frontAgent(agents: AnyAgent[]): AnyAgent {
   const serves = (agent: AnyAgent, other: AnyAgent) =>
-    handoffsOf(other).includes(agent) || other.tools.tools.some(({ origin }) => origin === agent.asTool().origin);
+    handoffsOf(other).includes(agent) ||
+    other.tools.tools.some((tool: Partial<AgentTool>) => tool.delegate?.agent === agent);
   const [first, ...others] = agents.filter((agent) => !agents.some((other) => other !== agent && serves(agent, other)));
   if (first && others.length === 0) return first;
   const names = agents.map(({ name }) => name).join(', ');
-  throw new ToolwrightError('ambiguous_agent', `The module exports several agents (${names}). Choose one with --export.`);
+  throw new ToolwrightError(
+    'ambiguous_agent',
+    `The module exports several agents (${names}). Choose one with --export.`,
+  );
 }
 
 /** Those it hands off to move too, or the conversation would go to a provider that the user did not choose. */

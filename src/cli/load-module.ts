@@ -30,14 +30,18 @@ export interface LoadedModule {
  */
 export async function loadModule(file: string, options: LoadOptions = {}): Promise<LoadedModule> {
   if (!/\.[cm]?[jt]sx?$/.test(file) || !statSync(file, { throwIfNoEntry: false })?.isFile()) {
-    throw new ToolwrightError('module_not_found', `${file} is not a .ts or .js file. Give the path of your tools' module.`);
+    throw new ToolwrightError(
+      'module_not_found',
+      `${file} is not a .ts or .js file. Give the path of your tools' module.`,
+    );
   }
   const path = realpathSync(file);
   try {
     const exports = sortExports(await chosenExports(path, file, options.export));
     const tools = await gather(exports, path, options.describeOnly ?? false);
     const agents = exports.agents.map(({ value }) => value);
-    if (tools.size > 0 || agents.length > 0) return { tools, agents, files: [...new Set([path, ...compiledFiles.keys()])] };
+    if (tools.size > 0 || agents.length > 0)
+      return { tools, agents, files: [...new Set([path, ...compiledFiles.keys()])] };
   } catch (cause) {
     if (cause instanceof ToolwrightError) throw cause;
     throw new ToolwrightError('module_failed', `${file} failed while loading: ${messageOf(cause)}`, { cause });
@@ -82,14 +86,16 @@ async function gather(exports: SortedExports, path: string, describeOnly: boolea
   addNew(exports.looseTools.map(({ value }) => value).filter((tool) => !executors.has(Reflect.get(tool, 'execute'))));
 
   const covered = new Set(tools.flatMap(({ source }) => source?.instance ?? []));
-  for (const { value } of exports.instances) if (!covered.has(value)) tools.push(...(await toolsOfInstance(value, path)));
+  for (const { value } of exports.instances)
+    if (!covered.has(value)) tools.push(...(await toolsOfInstance(value, path)));
   const heirs = [
     ...covered,
     ...exports.instances.map(({ value }) => value),
     ...exports.classes.map(({ value }) => value.prototype as object),
   ];
   for (const entry of exports.classes) {
-    if (!heirs.some((heir) => heir instanceof entry.value)) tools.push(...(await toolsOfClass(entry, path, describeOnly)));
+    if (!heirs.some((heir) => heir instanceof entry.value))
+      tools.push(...(await toolsOfClass(entry, path, describeOnly)));
   }
 
   try {

@@ -26,5 +26,8 @@ export const withContext = (command: Command): Command =>
 /** Adds `--model` and `--base-url`, which `chooseModel` and `chooseAgent` read. */
 export const withModel = (command: Command): Command =>
   command
-    .option('-m, --model <name>', 'a model\'s name, a .gguf file, "local" or "local:owner/repo" (default: the agent\'s)')
+    .option(
+      '-m, --model <name>',
+      'a model\'s name, a .gguf file, "local" or "local:owner/repo" (default: the agent\'s)',
+    )
     .option('--base-url <url>', 'an OpenAI-compatible server (default: $OPENAI_BASE_URL, or OpenAI)');

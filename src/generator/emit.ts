@@ -68,7 +68,10 @@ function codeOf(program: ts.Program, source: ts.SourceFile, rename: (specifier: 
   if (fault) {
     const { line, character } = source.getLineAndCharacterOfPosition(fault.start);
     const cause = ts.flattenDiagnosticMessageText(fault.messageText, ' ');
-    throw new ToolwrightError('syntax_error', `${relative('.', source.fileName)}:${line + 1}:${character + 1}: ${cause}`);
+    throw new ToolwrightError(
+      'syntax_error',
+      `${relative('.', source.fileName)}:${line + 1}:${character + 1}: ${cause}`,
+    );
   }
   const renameImports: ts.TransformerFactory<ts.SourceFile> = (context) => {
     const visit = <T extends ts.Node>(parent: T): T => {

@@ -1,7 +1,8 @@
-import { stemmer } from 'stemmer';
+import { stem } from 'porter2';
 
 const GRAMMAR = 'a an the this that it its is are be to of for by with and or in on as s you your given use used';
-const FILLER = 'do does stuff thing something some data info information tool function method helper handle process call';
+const FILLER =
+  'do does stuff thing something some data info information tool function method helper handle process call';
 const SYNONYMS = [
   'get fetch retrieve read load return',
   'find search lookup look query',
@@ -10,9 +11,9 @@ const SYNONYMS = [
   'update modify edit change',
 ];
 
-const ignored = new Set(`${GRAMMAR} ${FILLER} up`.split(' ').map(stemmer));
+const ignored = new Set(`${GRAMMAR} ${FILLER} up`.split(' ').map(stem));
 const preferred = new Map(
-  SYNONYMS.map((line) => line.split(' ').map(stemmer)).flatMap((stems) => stems.map((stem) => [stem, stems[0]])),
+  SYNONYMS.map((line) => line.split(' ').map(stem)).flatMap((stems) => stems.map((word) => [word, stems[0]])),
 );
 const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
 
@@ -21,7 +22,7 @@ export function meaningOf(text: string): Set<string> {
   const spaced = text.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ').toLowerCase();
   // Chinese, Japanese and Thai put no spaces between words.
   const words = (spaced.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).flatMap((run) =>
-    /[^\0-\u07ff]/.test(run) ? Array.from(segmenter.segment(run), ({ segment }) => segment) : stemmer(run),
+    /[^\0-\u07ff]/.test(run) ? Array.from(segmenter.segment(run), ({ segment }) => segment) : stem(run),
   );
   return new Set(words.filter((word) => !ignored.has(word)).map((word) => preferred.get(word) ?? word));
 }

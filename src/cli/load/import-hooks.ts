@@ -20,7 +20,9 @@ function facade(path: string, { exports }: EmittedFile): string {
   return [
     `import { createRequire } from 'node:module';`,
     `const loaded = createRequire(import.meta.url)(${quote(path)});`,
-    ...exports.map((name, index) => `const _${index} = loaded[${quote(name)}]; export { _${index} as ${quote(name)} };`),
+    ...exports.map(
+      (name, index) => `const _${index} = loaded[${quote(name)}]; export { _${index} as ${quote(name)} };`,
+    ),
     exports.includes('default') ? '' : 'export default loaded;',
   ].join('\n');
 }

@@ -16,7 +16,8 @@ export interface SortedExports {
 }
 
 // By shape, since the module may use another copy of the package.
-const isAgent = (value: unknown) => isRecord(value) && isRecord(value.config) && typeof value.resumeStream === 'function';
+const isAgent = (value: unknown) =>
+  isRecord(value) && isRecord(value.config) && typeof value.resumeStream === 'function';
 
 export const isTool = (value: unknown): value is Tool =>
   isRecord(value) && typeof value.execute === 'function' && typeof value.bind === 'function';

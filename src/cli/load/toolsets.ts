@@ -53,7 +53,8 @@ function takesArguments(Class: Constructor): boolean {
 function extractorFor(path: string): typeof extractTools {
   const require = createRequire(path);
   try {
-    const loaded = require.cache[require.resolve('toolwright')]?.exports as { extractTools: never } | undefined;
+    const loaded = require.cache[require.resolve('toolwright')]?.exports as
+      { extractTools: typeof extractTools } | undefined;
     return loaded?.extractTools ?? extractTools;
   } catch {
     return extractTools;
