@@ -45,7 +45,7 @@ test('with no weights, it replays the default question and says so', async () =>
   const { code, stdout, stderr } = await demo({ handler: refuse(403) });
   expect(stderr).toMatch(/Could not download .*\nThis is a replay/);
   expect(stdout.split(REPLAY_LABEL)).toHaveLength(3);
-  expect(stdout).toMatch(/▸ list_tables[^]*▸ run_query[^]*│ Dalia Haddad +21 +4298[^]*● Dalia Haddad.* 21 .*4,298/);
+  expect(stdout).toMatch(/▸ list_tables[^]*▸ run_query[^]*│ Dalia Haddad +4298[^]*● Dalia Haddad.* 4298/);
   expect(code).toBe(0);
 });
 

@@ -6,15 +6,14 @@ import { Agent, ToolwrightError, extractTools } from 'toolwright';
 import { SqlTools } from 'toolwright/toolsets/sql';
 import { chooseModel } from './choose-model.js';
 import { createShop } from './database.js';
-import { DEFAULT_QUESTION } from './replay.js';
+import { DEFAULT_QUESTION, LAST_MONTH } from './replay.js';
 import { showEvents, showFailure, showHeading } from './screen.js';
 
-const lastMonth = new Date(new Date().setUTCDate(0)).toISOString().slice(0, 7);
 const instructions = [
   "You answer questions about a shop's SQLite database.",
-  'Call list_tables first, then run_query. Never guess a figure.',
-  `Last month was ${lastMonth}.`,
-  'Answer in one or two plain sentences, with names rather than ids.',
+  'After list_tables, call run_query at once. Never describe what you are going to do, and never guess a figure.',
+  `Last month was ${LAST_MONTH}.`,
+  'When you have the result, answer in one or two plain sentences, with names rather than ids.',
 ].join(' ');
 
 const question = process.argv.slice(2).join(' ').trim() || DEFAULT_QUESTION;

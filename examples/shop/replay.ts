@@ -3,20 +3,18 @@ import { scriptedModel } from 'toolwright/testing';
 
 export const DEFAULT_QUESTION = 'Which employee had the most sales last month?';
 
-export const REPLAY_LABEL = 'replay of a script, not a model';
+export const REPLAY_LABEL = 'replay of a run by SmolLM3-3B';
 
-const query = `SELECT name, count(*) AS orders, sum(total) AS sales
-FROM orders JOIN employees ON employees.id = employee_id
-WHERE order_date >= date('now', 'start of month', '-1 month')
-AND order_date < date('now', 'start of month')
-GROUP BY name ORDER BY sales DESC LIMIT 3`;
+export const LAST_MONTH = new Date(new Date().setUTCDate(0)).toISOString().slice(0, 7);
 
-/** Stands in for a model on the default question. These turns are scripted: they are no recording of a model's run. */
+const plan = `To find the employee with the most sales last month, I'll first filter the orders table for orders placed in the last month (${LAST_MONTH}) and then aggregate the sales by employee.`;
+const query = `SELECT e.name, SUM(o.total) AS total_sales FROM employees e JOIN orders o ON e.id = o.employee_id WHERE o.order_date >= '${LAST_MONTH}-01' AND o.order_date < '${LAST_MONTH}-31' GROUP BY e.name ORDER BY total_sales DESC LIMIT 1;`;
+
+/** What the embedded model wrote for the default question. Only the month is changed, to keep up with the calendar. */
 export function replayModel(): Model {
   return scriptedModel([
     { toolCalls: [{ name: 'list_tables' }] },
-    { toolCalls: [{ name: 'describe_table', args: { table: 'orders' } }] },
-    { toolCalls: [{ name: 'run_query', args: { query } }] },
-    'Dalia Haddad had the most sales last month: 21 orders, worth 4,298 in all.',
+    { text: plan, toolCalls: [{ name: 'run_query', args: { query } }] },
+    'Dalia Haddad had the most sales last month with a total of 4298.',
   ]);
 }
