@@ -1,0 +1,82 @@
+import { ToolContext, tool } from '../../src/index.js';
+import type { FileToolsOptions } from './options.js';
+import { Workspace } from './workspace.js';
+
+/** The workspace applies its own limits of time and size, which the pipeline's would otherwise cap. */
+const READ = { readOnly: true, timeoutMs: Infinity, maxResultLength: Infinity };
+
+/**
+ * Lets a model list, read and search the files in one folder, and change nothing.
+ *
+ * @example
+ * const tools = extractTools(new FileTools({ root: './project', hide: ['secrets'] }));
+ */
+export class FileTools {
+  protected readonly files: Workspace;
+
+  constructor(options: FileToolsOptions) {
+    this.files = new Workspace(options);
+  }
+
+  /**
+   * @param path A folder, relative to the root.
+   * @param glob Only paths that match, such as *.md at any depth, or src/*.ts in one folder.
+   * @param offset Entries to pass over, to continue a cut list.
+   */
+  @tool('List files and folders at every depth, shallowest first. Use it to look around or to find a file by name.', {
+    name: 'list_files',
+    ...READ,
+  })
+  listFiles(
+    path = '.',
+    glob?: string,
+    /** @minimum 0 @TJS-type integer */ offset = 0,
+    ctx?: ToolContext,
+  ): Promise<string> {
+    return this.files.list({ path, glob, offset }, ctx?.signal);
+  }
+
+  /**
+   * @param path A file, relative to the root.
+   * @param start_line The first line to read.
+   * @param end_line The last line to read.
+   * @param start_column Where in the first line to start. Only for very long lines.
+   */
+  @tool('Read a text file, or a range of its lines. In a long file, find the place with search_files first.', {
+    name: 'read_file',
+    ...READ,
+  })
+  readFile(
+    path: string,
+    /** @minimum 1 @TJS-type integer */ start_line = 1,
+    /** @minimum 1 @TJS-type integer */ end_line?: number,
+    /** @minimum 1 @TJS-type integer */ start_column = 1,
+    ctx?: ToolContext,
+  ): Promise<string> {
+    return this.files.read(path, { startLine: start_line, endLine: end_line, startColumn: start_column }, ctx?.signal);
+  }
+
+  /**
+   * @param query The text to find, within one line.
+   * @param path A folder or file, relative to the root.
+   * @param glob Only files that match, such as *.ts.
+   * @param regex Whether the query is a JavaScript regular expression.
+   * @param case_sensitive Whether letter case must match.
+   * @param offset Matches to pass over, to continue a cut result.
+   */
+  @tool('Search inside files. Use it to find where something is written: it gives path:line: text for each match.', {
+    name: 'search_files',
+    ...READ,
+  })
+  searchFiles(
+    query: string,
+    path = '.',
+    glob?: string,
+    regex = false,
+    case_sensitive = false,
+    /** @minimum 0 @TJS-type integer */ offset = 0,
+    ctx?: ToolContext,
+  ): Promise<string> {
+    return this.files.search({ query, path, glob, regex, caseSensitive: case_sensitive, offset }, ctx?.signal);
+  }
+}

@@ -1,0 +1,73 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { explained, refuse, systemCode } from './errors.js';
+import type { Entry } from './folder.js';
+
+/** Should the file be swapped after it was checked, a link is not followed and a pipe is not waited for. */
+export const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
+/** Shared, since it is filled and decoded in one synchronous step. */
+const buffer = Buffer.alloc(64 * 1024);
+
+export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n');
+
+/** Steps back from the middle of a surrogate pair: half of one is not valid Unicode, and providers refuse it. */
+export const boundary = (text: string, index: number): number =>
+  (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
+
+/** A slice keeps alive the whole string that it was cut from; a copy does not. */
+export const detached = (text: string): string => Buffer.from(text).toString();
+
+export function requireFile({ kind, path }: Entry): void {
+  if (kind === 'folder') throw refuse('wrong_kind', `${path || '.'} is a folder. See what is in it with list_files.`);
+  if (kind === 'special') throw refuse('wrong_kind', `${path} is a pipe, socket or device, not a file.`);
+}
+
+/** A file's text in chunks, with no byte-order mark and with `\n` for every line end. */
+export function* readText(entry: Entry): Generator<string> {
+  requireFile(entry);
+  let fd;
+  try {
+    fd = openSync(entry.real, READ_FLAGS);
+    const stats = fstatSync(fd);
+    if (!stats.isFile()) requireFile({ ...entry, kind: 'special' });
+    let decoder;
+    let afterReturn = false;
+    for (let position = 0, more = true; more;) {
+      const bytes = buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, position));
+      decoder ??= new TextDecoder(ENCODING_BY_MARK[bytes.toString('hex', 0, 2)]);
+      more = bytes.length > 0 && position + bytes.length !== stats.size;
+      const text = decoder.decode(bytes, { stream: more });
+      if (position === 0 && text.includes('\0'))
+        throw refuse('not_text', `${entry.path} is a binary file (${stats.size} bytes), not text.`);
+      position += bytes.length;
+      yield withLineFeeds(afterReturn && text.startsWith('\n') ? text.slice(1) : text);
+      afterReturn = text.endsWith('\r');
+    }
+  } catch (error) {
+    throw explained(error, entry.path);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** As `readText`, for one file among many: a fault in it is reported, not thrown. */
+export function* readTextOrOmit(entry: Entry, onFault: (fault: string) => void): Generator<string> {
+  let garbled = false;
+  try {
+    for (const chunk of readText(entry)) {
+      garbled ||= chunk.includes('\uFFFD');
+      yield chunk;
+    }
+  } catch (error) {
+    onFault(systemCode(error) === 'files_not_text' ? 'Binary, so not searched' : 'Could not be read');
+  }
+  if (garbled) onFault('Not valid UTF-8, so accented words may be missed');
+}
+
+export function countLineEnds(text: string): number {
+  let count = 0;
+  for (let index = text.indexOf('\n'); index >= 0; index = text.indexOf('\n', index + 1)) count++;
+  return count;
+}

@@ -1,0 +1,78 @@
+import { type Edit, edited, rewritten } from './edit.js';
+import { refuse } from './errors.js';
+import { Folder } from './folder.js';
+import { Job } from './job.js';
+import { listLines, matching } from './list.js';
+import { FILE_LIMITS, type FileLimits, type FileToolsOptions, checkedSettings } from './options.js';
+import { page } from './page.js';
+import { type Range, readRange } from './read.js';
+import { type Query, searchLines } from './search.js';
+import { changeFile } from './write.js';
+
+/** Which files to go through, and how many results to pass over. */
+export interface Selection {
+  path?: string;
+  glob?: string;
+  offset?: number;
+}
+
+/**
+ * The files below a root, under the guards and limits of `FileTools`. A subclass has it as `this.files`.
+ *
+ * @example
+ * await this.files.search({ query: 'TODO', glob: '*.ts' }, ctx.signal);
+ */
+export class Workspace {
+  readonly #limits: FileLimits;
+  readonly #folder: Folder;
+
+  constructor(options: FileToolsOptions) {
+    this.#limits = checkedSettings('FileTools', options, FILE_LIMITS);
+    this.#folder = new Folder('FileTools', options);
+  }
+
+  /** The real, absolute path of something that exists and is visible. Keep it from the model. */
+  resolve(path: string): string {
+    return this.#folder.find(path).real;
+  }
+
+  async list({ path = '.', glob, offset = 0 }: Selection = {}, signal?: AbortSignal): Promise<string> {
+    const { timeoutMs, maxEntries, maxChars } = this.#limits;
+    const job = new Job(timeoutMs, signal);
+    const lines = listLines(matching(this.#folder, this.#folder.find(path), glob, job));
+    return await page(lines, { offset, maxLines: maxEntries, maxChars }, 'No files.', job);
+  }
+
+  async read(path: string, range: Range = {}, signal?: AbortSignal): Promise<string> {
+    const { timeoutMs, maxChars } = this.#limits;
+    return await readRange(this.#folder.find(path), range, maxChars, new Job(timeoutMs, signal));
+  }
+
+  async search({ path = '.', glob, offset = 0, ...query }: Query & Selection, signal?: AbortSignal): Promise<string> {
+    const { timeoutMs, maxMatches, maxChars } = this.#limits;
+    const job = new Job(timeoutMs, signal);
+    const lines = searchLines(matching(this.#folder, this.#folder.find(path), glob, job), query, job);
+    const hint = !query.regex && /[|\\^]|\.[*+]/.test(query.query) ? ' For a regular expression, set regex=true.' : '';
+    return await page(lines, { offset, maxLines: maxMatches, maxChars }, `No matches.${hint}`, job);
+  }
+
+  async write(path: string, content: string, signal?: AbortSignal): Promise<string> {
+    if (path.endsWith('/')) throw refuse('wrong_kind', "Give a file's path. Its folders are made as needed.");
+    const entry = this.#folder.place(path);
+    await changeFile(entry, (before) => rewritten(before, content), this.#limits.maxWriteBytes, signal);
+    return `${entry.kind === 'missing' ? 'Created' : 'Replaced'} ${entry.path}.`;
+  }
+
+  async edit(path: string, edit: Edit, signal?: AbortSignal): Promise<string> {
+    const { maxWriteBytes } = this.#limits;
+    const entry = this.#folder.find(path);
+    let count = 0;
+    const change = (before = '') => {
+      const result = edited(before, edit, maxWriteBytes);
+      count = result.count;
+      return result.text;
+    };
+    await changeFile(entry, change, maxWriteBytes, signal);
+    return `Edited ${entry.path}: ${count} ${count === 1 ? 'replacement' : 'replacements'}.`;
+  }
+}
