@@ -1,0 +1,38 @@
+import { ToolContext, tool } from '../../src/index.js';
+import { type DocumentResults, type DocumentToolsOptions, Library } from './library.js';
+
+/**
+ * Lets a model search a folder of Markdown and text by keywords, and cite what it finds.
+ *
+ * @example
+ * const tools = extractTools(new DocumentTools({ root: './handbook' }));
+ */
+export class DocumentTools {
+  protected readonly library: Library;
+
+  constructor(options: DocumentToolsOptions) {
+    this.library = new Library(options);
+  }
+
+  /**
+   * @param query Words that the passage is likely to contain.
+   * @param max_results Most excerpts to return.
+   */
+  @tool(
+    'Search the documents for the best excerpts and their sources. Use it before answering a question they may cover.',
+    {
+      name: 'search_documents',
+      readOnly: true,
+      // The library applies its own limits.
+      timeoutMs: Infinity,
+      maxResultLength: Infinity,
+    },
+  )
+  searchDocuments(
+    query: string,
+    /** @minimum 1 @maximum 20 @TJS-type integer */ max_results = 5,
+    ctx?: ToolContext,
+  ): Promise<DocumentResults> {
+    return this.library.search(query, max_results, ctx?.signal);
+  }
+}

@@ -1,0 +1,92 @@
+import { boundary, countLineEnds } from '../files/text.js';
+
+const MAX_HEADING_LENGTH = 100;
+
+export interface Passage {
+  /** The file, relative to the root. */
+  source: string;
+  /** The line that the excerpt starts on. */
+  line: number;
+  /** The headings above it, such as `Returns > Damaged goods`. */
+  heading?: string;
+  excerpt: string;
+}
+
+/** Lines, with those longer than `length` in parts that end at a space where there is one. */
+function* linesOf(chunks: Iterable<string>, length: number): Generator<string> {
+  let text = '';
+  for (const chunk of chunks) {
+    text += chunk;
+    let start = 0;
+    for (;;) {
+      const window = text.slice(start, start + length);
+      let end = window.indexOf('\n') + 1;
+      if (end === 0 && text.length - start <= length) break;
+      end ||= window.lastIndexOf(' ') + 1 || boundary(text, start + length) - start || 2;
+      yield text.slice(start, (start += end));
+    }
+    text = text.slice(start);
+  }
+  if (text) yield text;
+}
+
+/** Follows the headings of a Markdown file, line by line. */
+class Outline {
+  #titles: string[] = [];
+  #fence = '';
+
+  get trail(): string | undefined {
+    return this.#titles.filter(Boolean).join(' > ') || undefined;
+  }
+
+  /** The level and title of a heading. In a code block, `#` starts a comment. */
+  headingIn(line: string): [level: number, title: string] | undefined {
+    const [, marks, rest = ''] = /^ {0,3}(#{1,6}(?=[ \t])|`{3,}|~{3,})(.*)/.exec(line) ?? [];
+    if (!marks) return undefined;
+    if (this.#fence) {
+      if (marks.startsWith(this.#fence) && !rest.trim()) this.#fence = '';
+    } else if (marks.startsWith('#')) return [marks.length, rest.replace(/\s#+\s*$/, '').trim()];
+    else if (!rest.includes('`')) this.#fence = marks;
+    return undefined;
+  }
+
+  enter(level: number, title: string): void {
+    this.#titles = this.#titles.slice(0, level - 1);
+    this.#titles[level - 1] = title.slice(0, boundary(title, MAX_HEADING_LENGTH));
+  }
+}
+
+/** Cuts a file at its headings, and a long section between paragraphs, into passages of at most `length` characters. */
+export function* passagesOf(source: string, chunks: Iterable<string>, length: number): Generator<Passage> {
+  const outline = /\.(md|mdx|markdown)$/i.test(source) ? new Outline() : undefined;
+  let [text, line, hasBody, atLineStart] = ['', 1, false, true];
+  function* take(end: number): Generator<Passage> {
+    const taken = text.slice(0, end);
+    const excerpt = taken.trim();
+    const heading = outline?.trail;
+    if (excerpt)
+      yield {
+        source,
+        line: line + countLineEnds(taken.slice(0, taken.indexOf(excerpt))),
+        ...(heading && { heading }),
+        excerpt,
+      };
+    line += countLineEnds(taken);
+    text = text.slice(end);
+  }
+
+  for (const part of linesOf(chunks, length)) {
+    const heading = atLineStart ? outline?.headingIn(part) : undefined;
+    // A heading with nothing under it stays with the next one.
+    if (heading && hasBody) yield* take(text.length);
+    while (text && text.length + part.length > length) {
+      const paragraphEnd = text.lastIndexOf('\n\n');
+      yield* take(paragraphEnd > length / 3 ? paragraphEnd + 2 : text.length);
+    }
+    if (heading) outline?.enter(...heading);
+    hasBody = !heading && (hasBody || part.trim() !== '');
+    atLineStart = part.endsWith('\n');
+    text += part;
+  }
+  yield* take(text.length);
+}
