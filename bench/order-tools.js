@@ -1,5 +1,5 @@
 // A toolset as TypeScript compiles it with emitDecoratorMetadata, made in a loop so that it can have any size.
-import { tool } from '../dist/esm/src/index.js';
+import { tool } from 'toolwright';
 import { Type } from 'class-transformer';
 import * as is from 'class-validator';
 import { toolDescription, toolName } from './overhead/workloads.js';

@@ -1,11 +1,11 @@
 // How often tool search finds the right tool, on the Berkeley Function Calling Leaderboard's questions.
-// Run: npm run build && node bench/search.js BFCL_FOLDER [--embed]. With --embed it downloads a 90 MB model.
+// Run: npm run bench:setup && node bench/search.js BFCL_FOLDER [--embed]. With --embed it downloads a 90 MB model.
 import { countTokens } from 'gpt-tokenizer';
 import MiniSearch from 'minisearch';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Agent, ToolRegistry, renderTool } from '../dist/esm/src/index.js';
-import { scriptedModel } from '../dist/esm/src/testing/index.js';
+import { Agent, ToolRegistry, renderTool } from 'toolwright';
+import { scriptedModel } from 'toolwright/testing';
 
 const [folder, flag] = process.argv.slice(2);
 const lines = (file) => readFileSync(join(folder, file), 'utf8').trim().split('\n').map(JSON.parse);

@@ -50,12 +50,14 @@ export function openaiModel(name: string, options: OpenAIModelOptions = {}): Mod
 
   let respond: Model['respond'] | undefined;
   let client = options.client as OpenAI | undefined;
+  let creating: Promise<OpenAI> | undefined;
   const api = () => options.api ?? (isOpenAI(client?.baseURL ?? baseUrlOf(options)) ? 'responses' : 'chat');
   const hosts = () => (api() === 'responses' ? RESPONSES : undefined);
 
   async function connect(request: ModelRequest): Promise<ModelResponse> {
     request.signal?.throwIfAborted();
-    client ??= await createClient(place, options);
+    // Runs that start together share one client, and a failure is not kept: the key may be set by the next run.
+    client ??= await (creating ??= createClient(place, options).finally(() => (creating = undefined)));
     if (!respond) {
       const format = FORMATS[api()];
       const target = { model: name, vendor: vendorOf(name, client.baseURL) };

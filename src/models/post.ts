@@ -56,16 +56,18 @@ async function apiError(client: OpenAI, response: Response): Promise<Error> {
  * builds the URL and headers once, and they are reused.
  */
 function prepared(client: OpenAI, clientFetch: typeof fetch): Post {
-  let template: Awaited<ReturnType<OpenAI['buildRequest']>> | undefined;
-  let madeFrom = '';
+  let template: Promise<{ url: string; init: RequestInit; headers: Record<string, string> }> | undefined;
+  let madeFrom: unknown[] = [];
   return async (path, body, signal) => {
-    const inputs = [path, client.baseURL, client.apiKey, client.organization, client.project].join('\n');
-    if (!template || inputs !== madeFrom) {
-      template = await client.buildRequest({ method: 'post', path, body: {} });
+    const inputs = [path, client.baseURL, client.apiKey, client.organization, client.project];
+    if (!template || inputs.some((input, index) => input !== madeFrom[index])) {
       madeFrom = inputs;
+      template = client
+        .buildRequest({ method: 'post', path, body: {} })
+        .then(({ url, req }) => ({ url, init: req, headers: Object.fromEntries(req.headers) }));
     }
-    const init = { ...template.req, method: 'POST', headers: new Headers(template.req.headers), body, signal };
-    const response = await clientFetch(template.url, init);
+    const { url, init, headers } = await template;
+    const response = await clientFetch(url, { ...init, method: 'POST', headers: { ...headers }, body, signal });
     if (!response.ok) throw await apiError(client, response);
     return response;
   };

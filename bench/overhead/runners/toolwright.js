@@ -1,4 +1,4 @@
-import { Agent, extractTools, openaiModel } from '../../../dist/esm/src/index.js';
+import { Agent, extractTools, openaiModel } from 'toolwright';
 import { orderTools } from '../../order-tools.js';
 import { BASE_URL, INSTRUCTIONS, MODEL, QUESTION } from '../workloads.js';
 
