@@ -1,6 +1,7 @@
 import { inlineData } from '../core/attachment.js';
 import type { Attachment, JsonObject, Tool, ToolRegistry } from '../index.js';
 import { toPortableSchema } from '../schema/index.js';
+import { filePart } from './ai-sdk-model/prompt.js';
 import { type AdapterOptions, ShownError, awaitsApproval, optionsFor, withDecision } from './foreign-call.js';
 import { Turn } from './turn.js';
 
@@ -65,7 +66,8 @@ function isApproved({ toolCallId, messages }: AiSdkCall): true | undefined {
   return (request && partsOf(messages.at(-1)).find(answers)?.approved === true) || undefined;
 }
 
-function outputPart(attachment: Attachment): OutputPart {
+/** The forms of AI SDK 6, which 7 takes with a warning. */
+function plainPart(attachment: Attachment): OutputPart {
   const inline = inlineData(attachment);
   if (!inline) return { type: `${attachment.type}-url`, url: attachment.url };
   const content = { data: inline.base64, mediaType: inline.mediaType };
@@ -74,20 +76,18 @@ function outputPart(attachment: Attachment): OutputPart {
     : { type: 'file-data', ...content, filename: attachment.filename };
 }
 
-const toModelOutput: AiSdkTool['toModelOutput'] = ({ output }) =>
-  typeof output === 'string'
-    ? { type: 'text', value: output }
-    : { type: 'content', value: [{ type: 'text', text: output.text }, ...output.attachments.map(outputPart)] };
-
 function adapt(tools: ToolRegistry, tool: Tool, options: AdapterOptions): AiSdkTool {
   const optionsOf = (call: AiSdkCall) => optionsFor(options, { callId: call.toolCallId, signal: call.abortSignal });
   const needsApproval: AiSdkTool['needsApproval'] = (input, call) =>
     awaitsApproval(tools, tool.name, input, optionsOf(call));
+  let outputPart = plainPart;
   return {
     description: tool.description,
     inputSchema: uncheckedSchema(tool),
     ...(tool.needsApproval && { needsApproval }),
     async execute(input, call) {
+      // Only AI SDK 7 has this field. Its form is left out of the types, which 6 must accept too.
+      if ('context' in call) outputPart = (attachment) => filePart(attachment, 'v4') as OutputPart;
       const decided = withDecision(optionsOf(call), () => isApproved(call));
       const result = await Turn.of(call.messages)
         .run(tool, () => tools.call(tool.name, input, decided))
@@ -95,7 +95,10 @@ function adapt(tools: ToolRegistry, tool: Tool, options: AdapterOptions): AiSdkT
       if (!result.ok) throw new ShownError(result);
       return result.attachments ? { text: result.text, attachments: result.attachments } : result.text;
     },
-    toModelOutput,
+    toModelOutput: ({ output }) =>
+      typeof output === 'string'
+        ? { type: 'text', value: output }
+        : { type: 'content', value: [{ type: 'text', text: output.text }, ...output.attachments.map(outputPart)] },
   };
 }
 

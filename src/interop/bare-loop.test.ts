@@ -89,7 +89,7 @@ test('a write never overlaps or overtakes another call, even one that fails', as
     const ended = new Set();
     const early = [];
     const work = steps.map((tool, index) =>
-      turn.run(tool as any, async () => {
+      turn.run(tool, async () => {
         const blocks = (other, at) => !ended.has(at) && !(other.readOnly && tool.readOnly);
         if (steps.slice(0, index).some(blocks)) early.push(index);
         await scheduler.schedule(Promise.resolve());

@@ -1,5 +1,6 @@
 import { inlineData } from '../core/attachment.js';
 import { type Attachment, type Tool, ToolRegistry, renderTool } from '../index.js';
+import { memoise } from '../schema/index.js';
 import { type AdapterOptions, awaitsApproval, optionsFor, withDecision } from './foreign-call.js';
 import { Turn } from './turn.js';
 
@@ -24,6 +25,8 @@ export interface OpenAIAgentsTool {
   ) => Promise<unknown>;
 }
 
+const approvalChecksOf = memoise<AgentsRunContext, Turn>(() => new Turn());
+
 function outputPart(attachment: Attachment): object {
   if (attachment.type === 'image') return { type: 'image', image: attachment.url };
   const { url, filename } = attachment;
@@ -37,8 +40,11 @@ function adapt(tools: ToolRegistry, tool: Tool, options: AdapterOptions): OpenAI
   return {
     ...(renderTool(tool, 'openai') as unknown as OpenAIAgentsTool),
     isEnabled: async ({ context }) => (await alone.list(optionsFor(options, { context }))).length > 0,
-    needsApproval: ({ context }, input, callId) =>
-      awaitsApproval(tools, name, input, optionsFor(options, { context, callId })),
+    needsApproval(run, input, callId) {
+      const own = optionsFor(options, { context: run.context, callId });
+      // The SDK starts a call as soon as this answers, so the answers must keep the calls' order.
+      return approvalChecksOf(run).run({}, () => awaitsApproval(tools, name, input, own));
+    },
     async invoke(run, input, { toolCall, signal } = {}) {
       const callId = toolCall?.callId;
       const decided = withDecision(optionsFor(options, { context: run.context, callId, signal }), () =>

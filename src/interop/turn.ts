@@ -1,4 +1,4 @@
-import type { Tool } from '../index.js';
+import type { ToolPolicy } from '../index.js';
 
 const ignore = (): void => undefined;
 
@@ -19,7 +19,7 @@ export class Turn {
     return turn;
   }
 
-  run<T>(tool: Tool | undefined, call: () => Promise<T>): Promise<T> {
+  run<T>(tool: ToolPolicy | undefined, call: () => Promise<T>): Promise<T> {
     if (!tool || tool.readOnly || tool.concurrent) {
       const result = this.#lastSolo.then(call);
       this.#sinceSolo.push(result.then(ignore, ignore));

@@ -1,18 +1,20 @@
 import { inlineData } from '../../core/attachment.js';
-import type { AssistantMessage, ContentPart, ModelRequest, ToolCall, ToolMessage } from '../../index.js';
+import type { AssistantMessage, Attachment, ContentPart, ModelRequest, ToolCall, ToolMessage } from '../../index.js';
 import { argumentsToReplay, attachmentLabel } from '../../models/index.js';
 import { type AiSdkLanguageModel, type Part, providerKey } from './specification.js';
 
-function userPart(part: ContentPart, { specificationVersion }: AiSdkLanguageModel): object {
-  if (part.type === 'text') return part;
+export function filePart(part: Attachment, version: AiSdkLanguageModel['specificationVersion']): object {
   const inline = inlineData(part);
   const filename = part.type === 'file' ? part.filename : undefined;
   // A link does not say what it leads to, and the only documents that providers fetch are PDFs.
   const mediaType = inline?.mediaType ?? (part.type === 'image' ? 'image/*' : 'application/pdf');
   const data = inline?.base64 ?? new URL(part.url);
   const tagged = inline ? { type: 'data', data } : { type: 'url', url: data };
-  return { type: 'file', filename, mediaType, data: specificationVersion === 'v4' ? tagged : data };
+  return { type: 'file', filename, mediaType, data: version === 'v4' ? tagged : data };
 }
+
+const userPart = (part: ContentPart, model: AiSdkLanguageModel): object =>
+  part.type === 'text' ? part : filePart(part, model.specificationVersion);
 
 function callPart({ id, name, arguments: args }: ToolCall): object {
   const input: unknown = JSON.parse(argumentsToReplay(args, 'other'));

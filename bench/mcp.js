@@ -1,0 +1,71 @@
+// A server's CPU time for one MCP request: Toolwright beside the official McpServer, on the same tools and zod schemas.
+// Run: npm run build && node bench/mcp.js
+import assert from 'node:assert/strict';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { CASES, cpuMicroseconds, createRegistry } from './mcp-server.js';
+
+const SERVER = fileURLToPath(new URL('mcp-server.js', import.meta.url));
+const ROUNDS = 7;
+const WAYS = [
+  { way: 'stdio, 2025-11-25', mode: 'legacy', scale: 4 },
+  { way: 'HTTP, 2025-11-25', mode: 'legacy', http: true, scale: 1 },
+  { way: 'HTTP, 2026-07-28', mode: { pin: '2026-07-28' }, http: true, scale: 1 },
+];
+
+async function start(kind, { mode, http }) {
+  const client = new Client({ name: 'bench', version: '1' }, { versionNegotiation: { mode } });
+  const child = http && fork(SERVER, [kind, 'http']);
+  const transport = child
+    ? new StreamableHTTPClientTransport(new URL((await once(child, 'message'))[0]))
+    : new StdioClientTransport({ command: process.execPath, args: [SERVER, kind, 'stdio'] });
+  await client.connect(transport);
+  return {
+    send: ({ name, args }) => (name ? client.callTool({ name, arguments: args }) : client.listTools()),
+    cpu: async () => Number((await client.callTool({ name: 'cpu', arguments: {} })).content[0].text),
+    stop: () => client.close().then(() => child && child.kill()),
+  };
+}
+
+/** The median for each server. They take turns, after two rounds that warm them up. */
+async function measure(servers, request, count) {
+  const samples = servers.map(() => []);
+  for (let round = -2; round < ROUNDS; round++) {
+    for (const [index, { send, cpu }] of servers.entries()) {
+      const before = await cpu();
+      for (let sent = 0; sent < count; sent++) await send(request);
+      if (round >= 0) samples[index].push(((await cpu()) - before) / count);
+    }
+  }
+  return samples.map((times) => times.sort((a, b) => a - b)[ROUNDS >> 1]);
+}
+
+const rows = [];
+const registry = createRegistry();
+const direct = { send: ({ name, args }) => registry.call(name, args), cpu: cpuMicroseconds };
+for (const request of CASES.filter(({ name }) => name)) {
+  const [time] = await measure([direct], request, request.count * 10);
+  rows.push({ way: 'registry.call', request: request.label, 'Toolwright µs': Math.round(time) });
+}
+
+for (const setting of WAYS) {
+  const servers = await Promise.all(['toolwright', 'official'].map((kind) => start(kind, setting)));
+  for (const request of CASES) {
+    const [ours, theirs] = await Promise.all(servers.map(({ send }) => send(request)));
+    assert.deepEqual([ours.content, ours.structuredContent], [theirs.content, theirs.structuredContent]);
+    assert.ok(!ours.isError);
+    const [own, official] = await measure(servers, request, request.count * setting.scale);
+    rows.push({
+      way: setting.way,
+      request: request.label,
+      'Toolwright µs': Math.round(own),
+      'official µs': Math.round(official),
+      ratio: Number((own / official).toFixed(2)),
+    });
+  }
+  await Promise.all(servers.map(({ stop }) => stop()));
+}
+console.table(rows);
