@@ -119,7 +119,7 @@ const renameKeys = (object, rename) =>
         }
       }
     }
-    if (process.env.COUNT) console.log(cases.length, count, faults.length);
+    if (process.env.BFCL_DATA) console.log(`${cases.length} tools; ${count - faults.length} of ${count} calls arrived`);
     expect(faults).toEqual([]);
     expect(count).toBeGreaterThan(0);
   }, 300_000);
@@ -138,7 +138,7 @@ const renameKeys = (object, rename) =>
         if (ok || received !== undefined || !text.includes(named)) faults.push({ id, args, named, text });
       }
     }
-    if (process.env.COUNT) console.log(count, faults.length);
+    if (process.env.BFCL_DATA) console.log(`${count - faults.length} of ${count} spoilt calls were refused`);
     expect(faults.slice(0, 10)).toEqual([]);
     expect(count).toBeGreaterThan(0);
   }, 300_000);

@@ -4,6 +4,7 @@ import type { ClassMarker, OpenSchema } from '../schema/stored-signature.js';
 import { Unrepresentable, isAbsent, isUnresolved, leafSchema, membersOf, objectFlags, ts } from './compiler.js';
 import { literalValue } from './default-value.js';
 import { annotate } from './keywords.js';
+import { readArray, readTuple } from './read-array.js';
 import { readObject } from './read-object.js';
 import { readUnion } from './read-union.js';
 import { templatePattern } from './template-pattern.js';
@@ -128,15 +129,11 @@ export class TypeReader {
   }
 
   private leaveOpen(type: ts.Type): OpenSchema {
-    const declaration = type.getSymbol()?.declarations?.[0];
+    const declaration = type.getSymbol()?.declarations?.find(ts.isTypeParameterDeclaration);
     // A method's own type parameter is never filled in, so all that is known of it is its constraint.
     if (declaration && ts.isMethodDeclaration(declaration.parent)) {
       const constraint = this.checker.getBaseConstraintOfType(type);
-      const spelling = written(
-        declaration && ts.isTypeParameterDeclaration(declaration) ? declaration.constraint : undefined,
-        NO_SCOPE,
-      );
-      return constraint ? this.read(constraint, spelling) : {};
+      return constraint ? this.read(constraint, written(declaration.constraint, NO_SCOPE)) : {};
     }
     this.generic = true;
     return { $generic: this.checker.typeToString(type) };
@@ -159,54 +156,15 @@ export class TypeReader {
       const instanceOf = { $class: 'Date' } satisfies ClassMarker as unknown as Constructor;
       return { type: 'string', format: 'date-time', ...(this.markClass && { instanceOf }) };
     }
-    if (checker.isTupleType(type)) return this.readTuple(type as ts.TupleTypeReference, shape);
-    if (checker.isArrayType(type)) {
-      const [item = checker.getUnknownType()] = checker.getTypeArguments(type as ts.TypeReference);
-      if (item.flags & TypeFlags.Never) return { type: 'array', maxItems: 0 };
-      return { type: 'array', items: this.readItem(item, itemOf(shape)) };
-    }
+    if (checker.isTupleType(type)) return readTuple(this, type as ts.TupleTypeReference, shape);
+    if (checker.isArrayType(type)) return readArray(this, type as ts.TypeReference, shape);
     return readObject(this, type, shape);
-  }
-
-  private readItem(type: ts.Type, spelling: Written | undefined): OpenSchema {
-    if (!this.markClass && type.isUnion() && type.types.some(isAbsent)) this.refuse(type, 'It is written as null.');
-    return this.read(type, spelling);
-  }
-
-  private readTuple(type: ts.TupleTypeReference, shape: Written | undefined): OpenSchema {
-    const { elementFlags, fixedLength, minLength, labeledElementDeclarations: labels } = type.target;
-    if (elementFlags.length > fixedLength + 1)
-      this.refuse(type, 'Move the rest element to the end, or take an object.');
-    const nodes = shape && ts.isTupleTypeNode(shape.node) ? shape.node.elements : undefined;
-    const types = this.checker.getTypeArguments(type).slice(0, elementFlags.length);
-    const items = types.map((item, index) => {
-      const spelling = shape && nodes?.length === types.length ? written(nodes[index], shape.scope) : undefined;
-      const schema = this.readItem(item, index < fixedLength ? spelling : undefined);
-      const label = labels?.[index]?.name.getText();
-      return label ? { description: label, ...schema } : schema;
-    });
-    const rest = items[fixedLength];
-    return {
-      type: 'array',
-      ...(fixedLength > 0 && { prefixItems: items.slice(0, fixedLength) }),
-      items: rest ?? false,
-      ...(minLength > 0 && { minItems: minLength }),
-      ...(!rest && { maxItems: fixedLength }),
-    };
   }
 }
 
 function isDate(type: ts.Type): boolean {
   const symbol = type.getSymbol();
   return symbol?.name === 'Date' && (symbol.declarations ?? []).some((d) => d.getSourceFile().hasNoDefaultLib);
-}
-
-function itemOf(shape: Written | undefined): Written | undefined {
-  if (!shape) return undefined;
-  const { node, scope } = shape;
-  if (ts.isArrayTypeNode(node)) return { node: node.elementType, scope };
-  const isArray = ts.isTypeReferenceNode(node) && /^(Readonly)?Array$/.test(node.typeName.getText());
-  return isArray ? written(node.typeArguments?.[0], scope) : undefined;
 }
 
 /** True for `Partial<T>` and `T & U`, whose very keys are unknown until `T` is. */

@@ -164,7 +164,7 @@ export function writtenOrder(checker: ts.TypeChecker, start: Written | undefined
     } else if (ts.isIdentifier(node)) {
       const symbol = symbolAt(checker, node);
       const argument = symbol && scope.get(symbol);
-      if (argument) return visit(argument.node, argument.scope);
+      if (argument) visit(argument.node, argument.scope);
       for (const declaration of symbol?.declarations ?? []) {
         if (!declaration.getSourceFile().hasNoDefaultLib && !ts.isSourceFile(declaration)) visit(declaration, scope);
       }
