@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100, 1000, 10_000];
+const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100, 1000];
 const TOOLS_PER_FILE = 10;
 const RUNS = 3;
 
@@ -49,9 +49,10 @@ function createProject(tools) {
   const main = `
     import { extractTools } from 'toolwright';
     ${files.map((n) => `import { Tools${n} } from './tools${n}.js';`).join('\n')}
-    const start = performance.now();
+    const start = process.cpuUsage();
     for (const Toolset of [${files.map((n) => `Tools${n}`).join()}] as (new () => object)[]) extractTools(new Toolset());
-    console.log(performance.now() - start);`;
+    const { user, system } = process.cpuUsage(start);
+    console.log((user + system) / 1000);`;
   const compilerOptions = {
     target: 'es2022',
     module: 'nodenext',
@@ -81,7 +82,7 @@ for (const tools of SIZES) {
   const extractFromSource = () => Number(node('--import', 'tsx', 'src/main.ts'));
 
   const tsc = best(() => cpuTime(tsc59, '--noEmit'));
-  const firstStart = Math.round(extractFromSource());
+  extractFromSource();
   const cachedStart = best(extractFromSource);
   const generate = best(() => cpuTime(cli, 'generate'));
   const main = join(cwd, 'src/main.ts');
@@ -91,9 +92,9 @@ for (const tools of SIZES) {
     'tsc 5.9 (CPU ms)': tsc,
     'generate (CPU ms)': generate,
     ratio: Number((generate / tsc).toFixed(2)),
-    'first start (ms)': firstStart,
-    'cached start (ms)': cachedStart,
-    'registered (ms)': best(extractFromSource),
+
+    'cached start (CPU ms)': cachedStart,
+    'registered (CPU ms)': best(extractFromSource),
   };
   rmSync(cwd, { recursive: true });
 }
