@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 
 test('after 10,000 runs on one signal, listeners, timers and the heap are back where they began', () => {
-  const { stdout, stderr } = spawnSync(process.execPath, ['--expose-gc', 'test/fixtures/many-runs.js'], { encoding: 'utf8' });
+  const { stdout, stderr } = spawnSync(process.execPath, ['--expose-gc', 'test/fixtures/many-runs.js'], {
+    encoding: 'utf8',
+  });
   expect(stderr).toBe('');
   const { bytesPerRun, ...left } = JSON.parse(stdout);
   expect(left).toEqual({ timers: 0, listeners: 0 });
