@@ -10,7 +10,7 @@ export type * from './core/tool.js';
 export type { TokenCounts, Usage } from './core/usage.js';
 export { type Dialect, renderTool, toStrictSchema } from './schema/dialects/index.js';
 export { onAbort, untilAborted } from './core/abort.js';
-export { redact, registerSecret } from './core/secrets.js';
+export { redact, registerSecret, removeSecrets } from './core/secrets.js';
 export { nearest } from './schema/nearest.js';
 export { file, image } from './core/attachment.js';
 export type { CallOptions } from './core/scope.js';

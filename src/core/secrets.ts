@@ -20,6 +20,12 @@ export function registerSecret(secret: string | undefined): void {
   secrets = [...new Set([...secrets, ...spellings])].sort((a, b) => b.length - a.length);
 }
 
+/**
+ * Removes registered secrets and nothing else, so it suits data. Use it before you cut or encode a text.
+ *
+ * @example
+ * removeSecrets(body).slice(0, 500);
+ */
 export function removeSecrets(text: string): string {
   for (const secret of secrets) text = text.replaceAll(secret, MASK);
   return text;

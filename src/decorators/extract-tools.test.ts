@@ -247,3 +247,20 @@ describe('mistakes are errors at once', () => {
     expect(() => tool(Mute.prototype, 'act')).toThrow('needs its parentheses');
   });
 });
+
+test('details follow the description, for each instance and in a subclass', () => {
+  class Catalogue {
+    constructor(readonly shelves: string) {}
+
+    @tool('Search.', { schema: { type: 'object' }, details: (catalogue: Catalogue) => catalogue.shelves })
+    search() {}
+  }
+  class Library extends Catalogue {
+    @tool('Find a book.')
+    override search() {}
+  }
+  const described = (toolset) => extractTools(toolset).get('search').description;
+  expect(described(new Catalogue('Shelves: A'))).toBe('Search.\n\nShelves: A');
+  expect(described(new Catalogue(''))).toBe('Search.');
+  expect(described(new Library('Shelves: B'))).toBe('Find a book.\n\nShelves: B');
+});

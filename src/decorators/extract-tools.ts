@@ -17,6 +17,8 @@ type Blueprint = (instance: object) => Tool;
 /** Kept per class, so that extracting from a new instance on every request costs almost nothing. */
 const blueprintsByPrototype = new WeakMap<object, Blueprint[]>();
 
+const withDetails = (description: string, details?: string) => (details ? `${description}\n\n${details}` : description);
+
 function toBlueprint(toolset: Constructor, toolMethod: ToolMethod, extracted: Site): Blueprint {
   const { method, options, declaredIn, site: declared } = toolMethod;
   const origin = `${toolset.name}.${method}`;
@@ -32,6 +34,7 @@ function toBlueprint(toolset: Constructor, toolMethod: ToolMethod, extracted: Si
   });
   return (instance) => ({
     ...definition,
+    description: withDetails(definition.description, options.details?.(instance as never)),
     source: { instance, method, toolset, declaredIn },
     // Looked up on each call, so that overrides, proxies and spies are honoured.
     execute: ({ parameters }) => Reflect.apply((instance as Methods)[method] as Methods[string], instance, parameters),

@@ -11,6 +11,8 @@ export interface ToolOptions extends ToolPolicy {
   name?: string;
   /** Tells the model what the tool does and when to use it. */
   description?: string;
+  /** For a method: text to follow the description, worked out from each instance as its tools are extracted. */
+  details?: (toolset: never) => string;
   /** Replaces the signature as the source of the schema. The tool then receives `(args, ctx)`. */
   schema?: Schema;
   /** Every result is checked against it. */
@@ -120,7 +122,7 @@ interface Declaration {
 
 /** Everything of a tool but the code it runs, so that a class's instances can share it. */
 export function defineTool({ origin, options, input, returns }: Declaration): Omit<Tool, 'execute'> {
-  const { description, schema, outputSchema, inject, examples, ...settings } = options;
+  const { description, details, schema, outputSchema, inject, examples, ...settings } = options;
   if (!description?.trim()) {
     const remedy = 'Give it one: models choose tools by their descriptions.';
     throw new ToolwrightError('missing_description', `${origin} has no description. ${remedy}`);

@@ -3,7 +3,7 @@ import type { AnyArguments, AnyContext, Tool } from '../core/tool.js';
 import type { Infer, Schema } from '../schema/contract.js';
 import { defineTool, explicitInput, type ToolInput, type ToolOptions } from './define-tool.js';
 
-export interface FunctionToolOptions extends ToolOptions {
+export interface FunctionToolOptions extends Omit<ToolOptions, 'details'> {
   description: string;
 }
 
