@@ -1,0 +1,53 @@
+import type { IncomingMessage } from 'node:http';
+import { pipeline, type Readable, type Transform } from 'node:stream';
+import { TextDecoder } from 'node:util';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { failure, quoted } from './errors.js';
+
+const DECOMPRESSORS = new Map<string, () => Transform>([
+  ['gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
+
+export const ACCEPTED_ENCODINGS = [...DECOMPRESSORS.keys()].join(', ');
+
+const CHARSET = /charset\s*=\s*["']?([\w:.-]+)/i;
+const META_CHARSET = new RegExp(`<meta[^<>]*${CHARSET.source}`, 'i');
+
+function decompressed(response: IncomingMessage): Readable {
+  const encoding = response.headers['content-encoding']?.toLowerCase() ?? 'identity';
+  if (encoding === 'identity' || response.statusCode === 204) return response;
+  const decompress = DECOMPRESSORS.get(encoding);
+  if (!decompress) throw failure('http_unreadable', `The answer is packed as ${quoted(encoding)}. Try another source.`);
+  // The reader of the last stream sees any error.
+  return pipeline(response, decompress(), () => undefined);
+}
+
+/** Decodes in the charset that the answer declares. */
+function decoderFor(contentType: string, start: Buffer): TextDecoder {
+  const declared =
+    CHARSET.exec(contentType) ?? META_CHARSET.exec(/html/i.test(contentType) ? start.toString('latin1', 0, 1024) : '');
+  try {
+    return new TextDecoder(declared?.[1]);
+  } catch {
+    throw failure(
+      'http_unreadable',
+      `The answer's charset, ${quoted(declared?.[1] ?? '')}, is unknown. Try another source.`,
+    );
+  }
+}
+
+/** A response's text, piece by piece. Nothing is unpacked before it is asked for, nor past `maxBytes`. */
+export async function* textOf(response: IncomingMessage, maxBytes: number): AsyncGenerator<string> {
+  let decoder: TextDecoder | undefined;
+  let room = maxBytes;
+  for await (const chunk of decompressed(response) as AsyncIterable<Buffer>) {
+    decoder ??= decoderFor(response.headers['content-type'] ?? '', chunk);
+    yield decoder.decode(chunk.subarray(0, room), { stream: true });
+    room -= chunk.length;
+    if (room < 0)
+      throw failure('http_too_large', `The answer is larger than ${maxBytes} bytes. Ask the server for less.`);
+  }
+  if (decoder) yield decoder.decode();
+}
