@@ -1,0 +1,2 @@
+/** Where QuickJS is. It is loaded only in worker threads. */
+export const enginePath = (): string => require.resolve('quickjs-emscripten');

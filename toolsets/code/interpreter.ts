@@ -1,0 +1,69 @@
+import { ToolError, ToolRegistry } from '../../src/index.js';
+import type { AnyContext, Decision, MaybePromise, PendingCall, Tool, ToolContext } from '../../src/index.js';
+import { checkedLimits, invalidOptions } from '../limits.js';
+import { declareTools } from './declarations.js';
+import { Sandbox } from './sandbox.js';
+import { ScriptRun, type CodeLimits } from './script-run.js';
+import { ToolCalls } from './tool-calls.js';
+
+export interface CodeToolsOptions extends Partial<CodeLimits> {
+  /** What a script may call, as `await tools.name(args)`. */
+  tools?: ToolRegistry;
+  /** Asked when a script calls a tool that needs approval. Without it, such a tool does not run. */
+  approve?: (pending: PendingCall, ctx: AnyContext) => MaybePromise<Decision | undefined>;
+}
+
+const DEFAULTS: CodeLimits = { timeoutMs: 30_000, maxMemoryBytes: 64 * 2 ** 20, maxLength: 10_000, maxCalls: 100 };
+const MIN_MEMORY_BYTES = 16 * 2 ** 20;
+const MAX_CODE_LENGTH = 2 ** 20;
+
+export class Interpreter {
+  private readonly limits: CodeLimits;
+  private readonly tools: ToolRegistry;
+  private readonly approve: CodeToolsOptions['approve'];
+
+  constructor(options: CodeToolsOptions) {
+    this.limits = checkedLimits('CodeTools', options, DEFAULTS, ['tools', 'approve']);
+    this.tools = options.tools ?? new ToolRegistry();
+    this.approve = options.approve;
+    if (!((this.tools as unknown) instanceof ToolRegistry)) {
+      throw invalidOptions(
+        'CodeTools',
+        'tools must be a registry. Use extractTools(instance) or new ToolRegistry(list)',
+      );
+    }
+    if (this.limits.maxMemoryBytes < MIN_MEMORY_BYTES) {
+      throw invalidOptions(
+        'CodeTools',
+        `maxMemoryBytes must be at least ${MIN_MEMORY_BYTES}, which QuickJS starts with`,
+      );
+    }
+  }
+
+  /** Every caller reads this, so it leaves out the tools that only some of them have. */
+  describeTools(): string {
+    const usable = this.usable(this.tools.tools);
+    if (usable.length === 0) return '';
+    const common = usable.filter(({ enabled }) => typeof enabled !== 'function');
+    return [
+      'Do a job of many calls in one script, and return only what you need. A call that fails throws.',
+      declareTools(common),
+      ...(common.length < usable.length ? ['There may be more tools: run help() to see them all.'] : []),
+    ].join('\n');
+  }
+
+  async run(code: string, ctx: ToolContext): Promise<string> {
+    const { signal, context } = ctx;
+    if (code.length > MAX_CODE_LENGTH) throw new ToolError(`A script has at most ${MAX_CODE_LENGTH} characters.`);
+    const visible = await this.tools.list({ context });
+    const names = visible.map(({ name }) => name);
+    const help = code.includes('help') ? declareTools(this.usable(visible)) : '';
+    const calls = new ToolCalls(this.tools, new Set(names), ctx, (pending) => this.approve?.(pending, ctx));
+    signal.throwIfAborted();
+    return new ScriptRun(await Sandbox.acquire(), calls, this.limits).run({ code, names, help }, signal);
+  }
+
+  private usable(tools: readonly Tool[]): Tool[] {
+    return tools.filter(({ needsApproval }) => needsApproval !== true || this.approve);
+  }
+}
