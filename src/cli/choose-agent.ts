@@ -30,7 +30,7 @@ export function chooseAgent({ tools, agents }: LoadedModule, { model: name, base
   return onModel(agent, chooseModel(name ?? agent.model.name, baseUrl), new Map());
 }
 
-export function handoffsOf({ config: { handoffs = [] } }: AnyAgent): readonly AnyAgent[] {
+function handoffsOf({ config: { handoffs = [] } }: AnyAgent): readonly AnyAgent[] {
   return typeof handoffs === 'function' ? handoffs() : handoffs;
 }
 

@@ -3,7 +3,7 @@ import { messageOf } from '../core/errors.js';
 import { type AnyAgent, type Tool, ToolRegistry, ToolwrightError } from '../index.js';
 import { compiledFiles } from './load/compiled.js';
 import { importFile } from './load/import-file.js';
-import { type SortedExports, isTool, sortExports } from './load/sort-exports.js';
+import { type SortedExports, ownToolsOf, sortExports } from './load/sort-exports.js';
 import { toolsOfClass, toolsOfInstance } from './load/toolsets.js';
 
 export interface LoadOptions {
@@ -78,10 +78,7 @@ async function gather(exports: SortedExports, path: string, describeOnly: boolea
 
   const registries = exports.registries.map(({ value }) => value);
   for (const registry of registries.sort((a, b) => protections(b) - protections(a))) addNew(registry, isSameMethod);
-  for (const { value: agent } of exports.agents) {
-    const own = [agent.config.tools ?? []].flat().flatMap((it) => (it instanceof ToolRegistry ? [...it] : [it]));
-    addNew(own.filter(isTool), (a, b) => a.origin === b.origin);
-  }
+  for (const { value } of exports.agents) addNew(ownToolsOf(value), (a, b) => a.origin === b.origin);
   const executors = new Set(tools.map((tool) => Reflect.get(tool, 'execute')));
   addNew(exports.looseTools.map(({ value }) => value).filter((tool) => !executors.has(Reflect.get(tool, 'execute'))));
 

@@ -1,7 +1,11 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 
 export interface ModuleOptions {
   export?: string;
+}
+
+export interface JsonOptions {
+  json?: boolean;
 }
 
 export interface ContextOptions {
@@ -31,3 +35,18 @@ export const withModel = (command: Command): Command =>
       'a model\'s name, a .gguf file, "local" or "local:owner/repo" (default: the agent\'s)',
     )
     .option('--base-url <url>', 'an OpenAI-compatible server (default: $OPENAI_BASE_URL, or OpenAI)');
+
+/** The end of a command's `--help`. */
+export const examples = (...lines: string[]): string =>
+  `\nExamples:${lines.map((line) => `\n  $ toolwright ${line}`).join('')}`;
+
+/** Reads an option that may be repeated, or hold several values with commas between. */
+export const list = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(/\s*,\s*/)];
+
+/** Reads an option that is a whole number in a range. */
+export const numberFrom =
+  (least: number, most: number) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };

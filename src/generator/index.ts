@@ -1,2 +1,3 @@
 export { generate, type Generated, type Target } from './generate.js';
 export { GENERATED_HEADER } from './render.js';
+export { loadProject, type Project } from './project.js';

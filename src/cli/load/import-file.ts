@@ -1,4 +1,5 @@
-import { createRequire, register } from 'node:module';
+import Module, { createRequire, register } from 'node:module';
+import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { TYPESCRIPT, compiled, compiledFiles } from './compiled.js';
 import { besideCli } from './own-files.cjs';
@@ -10,6 +11,23 @@ interface CommonJsModule {
 }
 
 let isHooked = false;
+let isShared = false;
+
+/**
+ * Gives a CommonJS module the build of this package that the command line runs on. Two builds would each keep their
+ * own registered secrets, tracer and current call.
+ */
+function shareOwnBuild(): void {
+  if (isShared) return;
+  isShared = true;
+  const [commonJs, esm] = [besideCli('../../../cjs') + sep, besideCli('../../../esm') + sep];
+  const loader = Module as unknown as { _resolveFilename: (...parameters: unknown[]) => string };
+  const resolve = loader._resolveFilename.bind(loader);
+  loader._resolveFilename = (...parameters) => {
+    const path = resolve(...parameters);
+    return path.startsWith(commonJs) ? esm + path.slice(commonJs.length) : path;
+  };
+}
 
 function hookTypeScript(require: NodeJS.Require): void {
   if (isHooked) return;
@@ -25,6 +43,7 @@ function hookTypeScript(require: NodeJS.Require): void {
 
 /** Runs a TypeScript or JavaScript file, ESM or CommonJS, and gives its exports. */
 export async function importFile(path: string): Promise<Exports> {
+  shareOwnBuild();
   if (TYPESCRIPT.test(path)) {
     const { format } = compiled(path);
     const require = createRequire(path);

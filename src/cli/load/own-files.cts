@@ -4,3 +4,7 @@ import { join } from 'node:path';
 export function besideCli(path: string): string {
   return join(__dirname, '..', path);
 }
+
+export function ownVersion(): string {
+  return (require('toolwright/package.json') as { version: string }).version;
+}

@@ -19,7 +19,7 @@ export interface SortedExports {
 const isAgent = (value: unknown) =>
   isRecord(value) && isRecord(value.config) && typeof value.resumeStream === 'function';
 
-export const isTool = (value: unknown): value is Tool =>
+const isTool = (value: unknown): value is Tool =>
   isRecord(value) && typeof value.execute === 'function' && typeof value.bind === 'function';
 
 const isToolClass = (value: unknown) =>
@@ -37,4 +37,11 @@ export function sortExports(exports: Record<string, unknown>): SortedExports {
     instances: pick(hasTools),
     classes: pick(isToolClass),
   };
+}
+
+/** The tools that an agent was given: no hosted tools, and none of those it adds for handoffs and search. */
+export function ownToolsOf({ config }: AnyAgent): Tool[] {
+  return [config.tools ?? []]
+    .flat()
+    .flatMap((entry) => (entry instanceof ToolRegistry ? [...entry] : [entry].filter(isTool)));
 }

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Constructor } from '../../core/json.js';
 import { type Tool, ToolwrightError, extractTools } from '../../index.js';
@@ -9,15 +8,14 @@ import type { Named } from './sort-exports.js';
 
 /** The tools of an instance that the module at `path` gave. */
 export async function toolsOfInstance(instance: object, path: string): Promise<Tool[]> {
-  const extract = extractorFor(path);
   try {
-    return [...extract(instance)];
+    return [...extractTools(instance)];
   } catch (error) {
     // An application registers its schemas in its entry point, which is seldom the module that holds the tools.
     const generated = TYPESCRIPT.test(path) ? undefined : findGenerated(dirname(path));
     if (!generated) throw error;
     ((await importFile(generated)).registerSchemas as () => void)();
-    return [...extract(instance)];
+    return [...extractTools(instance)];
   }
 }
 
@@ -47,18 +45,6 @@ function takesArguments(Class: Constructor): boolean {
   const parent = Object.getPrototypeOf(Class) as Constructor;
   const isImplicit = !/\bconstructor\s*\(/.test(String(Class)) || String(Class).includes('super(...arguments)');
   return Class.length > 0 || (isImplicit && parent.prototype !== undefined && takesArguments(parent));
-}
-
-/** A CommonJS module has loaded the package's other build, which knows where its tools were declared. */
-function extractorFor(path: string): typeof extractTools {
-  const require = createRequire(path);
-  try {
-    const loaded = require.cache[require.resolve('toolwright')]?.exports as
-      { extractTools: typeof extractTools } | undefined;
-    return loaded?.extractTools ?? extractTools;
-  } catch {
-    return extractTools;
-  }
 }
 
 function findGenerated(directory: string): string | undefined {

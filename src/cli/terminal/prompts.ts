@@ -1,0 +1,64 @@
+import { createInterface } from 'node:readline';
+import { setImmediate } from 'node:timers/promises';
+import type { Decision, PendingCall } from '../../index.js';
+import { block, errorColors, inline, note } from './output.js';
+
+const { stdin, stderr } = process;
+const CTRL_C = 3;
+
+export const INTERRUPTED = Symbol('interrupted');
+
+let pipedLines: AsyncIterator<string, undefined> | undefined;
+
+/** Reads a line, or all the lines of a paste. It gives nothing at the end of input. */
+export async function ask(prompt: string, history: string[] = []): Promise<string | undefined | typeof INTERRUPTED> {
+  if (!stdin.isTTY) {
+    pipedLines ??= createInterface({ input: stdin, crlfDelay: Infinity })[Symbol.asyncIterator]();
+    return (await pipedLines.next()).value;
+  }
+  const editor = createInterface({ input: stdin, output: stderr, terminal: true, prompt, history });
+  const lines: string[] = [];
+  const answer = await new Promise<string | undefined | typeof INTERRUPTED>((resolve) => {
+    editor.on('line', (line) => {
+      lines.push(line);
+      void setImmediate().then(() => resolve([...lines, editor.line].join('\n').trimEnd()));
+    });
+    editor.on('SIGINT', () => resolve(INTERRUPTED)).on('close', () => resolve(undefined));
+    editor.prompt();
+  });
+  editor.close();
+  if (typeof answer !== 'string') note('');
+  return answer;
+}
+
+/**
+ * Calls `interrupt` on Ctrl-C while `work` runs. The keyboard stays raw, so that the signal does not reach the tools'
+ * child processes, and so that nothing typed ahead can answer a question that has not been seen.
+ */
+export async function interruptible<T>(work: () => Promise<T>, interrupt: () => void): Promise<T> {
+  const onKeys = (keys: Buffer) => keys.includes(CTRL_C) && interrupt();
+  process.on('SIGINT', interrupt);
+  if (stdin.isTTY) stdin.setRawMode(true).on('data', onKeys).resume();
+  try {
+    return await work();
+  } finally {
+    process.off('SIGINT', interrupt);
+    if (stdin.isTTY) stdin.off('data', onKeys).setRawMode(false).pause();
+  }
+}
+
+/** Shows a call in full and asks. Only "y" or "yes" approves; other words refuse, and are the reason. */
+export async function askApproval(call: PendingCall): Promise<Decision | typeof INTERRUPTED> {
+  const { bold, dim, yellow } = errorColors;
+  // What was typed while the process was busy is still waiting in the terminal.
+  await interruptible(
+    () => setImmediate().then(setImmediate),
+    () => undefined,
+  );
+  note(`${yellow('!')} ${bold(inline(call.name))} needs approval`);
+  note(block(JSON.stringify(call.arguments, null, 2), `  ${dim('│')} `));
+  const answer = await ask(`  Run it? ${dim('[y/N, or say why not]')} `);
+  if (answer === INTERRUPTED) return answer;
+  const words = answer?.trim() ?? '';
+  return /^y(es)?$/i.test(words) || (!/^(no?)?$/i.test(words) && { approved: false, reason: words });
+}
