@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchProject } from '../generator/fixtures/scratch.js';
+import { startTestServer } from '../testing/index.js';
+import { SHOP, toolwright } from './fixtures/cli.js';
+
+const CASES = `
+- { question: right, tool: search, arguments: { query: late, limit: 10 } }
+- { question: wrong argument, tool: refund, arguments: { id: 007 } }
+- { question: wrong tool, tool: refund, tools: [refund, search] }
+- { question: no call, calls: [] }
+`;
+const REPLIES = {
+  right: { toolCalls: [{ name: 'search', args: { query: 'Late', limit: null } }] },
+  'wrong argument': { toolCalls: [{ name: 'refund', args: { id: '7' } }] },
+  'wrong tool': { toolCalls: [{ name: 'search', args: { query: 'a' } }] },
+  'no call': 'Hello',
+};
+const byQuestion = ({ body }) => REPLIES[body.messages.at(-1).content];
+
+async function evaluate(script, args: string[], files = {}) {
+  const cwd = scratchProject({ 'shop.js': SHOP, 'cases.yaml': CASES, ...files });
+  const server = await startTestServer(script);
+  const result = await toolwright(cwd, [
+    'eval',
+    'shop.js',
+    'cases.yaml',
+    '-m',
+    'test',
+    '--base-url',
+    server.baseURL,
+    ...args,
+  ]);
+  await server.close();
+  expect(existsSync(join(cwd, 'ran.log'))).toBe(false);
+  return { ...result, requests: server.requests };
+}
+
+test('reports both rates and each miss, and runs no tool', async () => {
+  const { stdout, status, requests } = await evaluate(byQuestion, ['--concurrency', '1']);
+  expect(stdout).toContain('wrong argument cases.yaml:3\n    refund: id is "7", not "007"');
+  expect(stdout).toContain('It called search, and should have called refund.');
+  expect(stdout).toMatch(/Right tool +75% +3\/4 +95% interval 30% to 95%\nRight arguments +50% +2\/4/);
+  expect(requests.map(({ body }: any) => body.tools.length)).toEqual([5, 5, 2, 5]);
+  expect(status).toBe(1);
+});
+
+test('repeats, and passes at --min', async () => {
+  const { json, status } = await evaluate(byQuestion, ['--repeat', '3', '--min', '50', '--json']);
+  expect(json()).toMatchObject({
+    rightArguments: { right: 6, of: 12 },
+    byTool: { refund: { rightTool: { rate: 0.5 } } },
+  });
+  expect(status).toBe(0);
+});
+
+test('a model that cannot be asked is not a wrong answer, and is not asked for long', async () => {
+  const { json, status, requests } = await evaluate(
+    () => ({ status: 401 }),
+    ['--repeat', '9', '--concurrency', '1', '--json'],
+  );
+  expect(json()).toMatchObject({ rightTool: { of: 0 }, notJudged: 36 });
+  expect([status, requests.length]).toEqual([2, 3]);
+});
+
+test("uses the agent's instructions, and lets it search for tools first", async () => {
+  const agent = `import { Agent } from 'toolwright';
+    export default new Agent({ name: 'A', model: 'own', instructions: 'Be brief.', tools, toolSearch: { above: 2, limit: 1 } });`;
+  const script = [{ toolCalls: [{ name: 'find_tools', args: { query: 'find orders' } }] }, REPLIES.right];
+  const { status, requests } = await evaluate(script, [], {
+    'shop.js': SHOP + agent,
+    'cases.yaml': 'question: right\ntool: search',
+  });
+  expect(requests[0].body.messages[0].content).toBe('Be brief.');
+  expect([status, requests.length]).toEqual([0, 2]);
+});
