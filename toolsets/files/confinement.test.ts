@@ -35,7 +35,7 @@ const { base, root, call, text, code } = setUp(
     dangling: { link: '../new.txt' },
     loop: { link: 'loop' },
   },
-  { hide: ['app/private', 'app/*.secret', 'Plans (2024)', 'caf\u00e9'] },
+  { hide: ['app\\private', 'app/*.secret', 'Plans (2024)', 'caf\u00e9'] },
 );
 
 const everyTool = (path) =>

@@ -1,16 +1,32 @@
+import { runInNewContext } from 'node:vm';
 import picomatch from 'picomatch';
+import { refuse } from './errors.js';
+
+const MAX_GLOB_LENGTH = 200;
+const MAX_PARSE_MS = 1000;
+
+/** Reads `\` as Windows writes it. Besides, picomatch never finishes parsing a glob that ends in four of them. */
+const tidied = (glob: string): string => glob.normalize().replaceAll('\\', '/').replace(/\/$/, '');
 
 /**
  * A glob as a test of paths from its folder, in any letter case. One with no `/` matches a name at any depth.
  * Parentheses mean themselves, as in `Plans (2024)`.
  */
-export function globToRegExp(glob: string): RegExp {
-  const trimmed = glob
-    .normalize()
-    .replace(/\/$/, '')
-    .replace(/(?<!\\)[()|]/g, '\\$&');
-  const pattern = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
+function globToRegExp(glob: string): RegExp {
+  const escaped = tidied(glob).replace(/[()|]/g, '\\$&');
+  const pattern = escaped.includes('/') ? escaped.replace(/^\.?\//, '') : `**/${escaped}`;
   return picomatch.makeRe(pattern || '**', { dot: true, flags: 'is', windows: false });
+}
+
+/** Parsing can take exponential time too: POSIX classes are the known way, and the time limit is for any other. */
+export function untrustedGlobToRegExp(glob: string): RegExp {
+  const advice = `Give a glob of at most ${MAX_GLOB_LENGTH} characters, using only *, **, ?, [a-z] and {a,b}.`;
+  if (glob.length > MAX_GLOB_LENGTH || glob.includes('[:')) throw refuse('invalid_pattern', advice);
+  try {
+    return runInNewContext('parse()', { parse: () => globToRegExp(glob) }, { timeout: MAX_PARSE_MS }) as RegExp;
+  } catch (error) {
+    throw refuse('invalid_pattern', advice, error);
+  }
 }
 
 /** Some file systems open the same file whatever invisible characters, last dots or stream name are added. */
@@ -21,8 +37,8 @@ const canonical = (path: string): string =>
 export function pathTest(globs: string[]): (path: string) => boolean {
   const anyOf = (some: string[]) => new RegExp(some.map((glob) => globToRegExp(glob).source).join('|') || '(?!)', 'is');
   // Most globs concern only the last name, which is much quicker to test.
-  const byName = anyOf(globs.filter((glob) => !glob.includes('/')).map((glob) => `/${glob}`));
-  const byPath = anyOf(globs.filter((glob) => glob.includes('/')));
+  const byName = anyOf(globs.filter((glob) => !tidied(glob).includes('/')).map((glob) => `/${glob}`));
+  const byPath = anyOf(globs.filter((glob) => tidied(glob).includes('/')));
   const matches = (path: string) => byName.test(path.slice(path.lastIndexOf('/') + 1)) || byPath.test(path);
   return (path) => {
     if (!/[^ -~]|:|[. ](\/|$)/.test(path)) return matches(path);

@@ -1,12 +1,9 @@
-import { refuse } from './errors.js';
 import type { Entry, Folder } from './folder.js';
-import { globToRegExp } from './globs.js';
+import { untrustedGlobToRegExp } from './globs.js';
 import type { Job } from './job.js';
 import { findHitsInThread } from './matcher.js';
 import { shown } from './page.js';
 import { walk } from './walk.js';
-
-const MAX_GLOB_LENGTH = 200;
 
 /** What is below `start` and matches a model's glob, which may be written from `start` or from the root. */
 export async function* matching(
@@ -19,10 +16,8 @@ export async function* matching(
     yield* walk(folder, start, job);
     return;
   }
-  if (glob.length > MAX_GLOB_LENGTH)
-    throw refuse('invalid_pattern', `A glob has at most ${MAX_GLOB_LENGTH} characters.`);
   const negated = glob.startsWith('!');
-  const pattern = globToRegExp(glob.slice(Number(negated)));
+  const pattern = untrustedGlobToRegExp(glob.slice(Number(negated)));
   const spellings = (path: string) => (start.path ? `${path}\n${path.slice(start.path.length + 1)}` : path);
   let count = 0;
   for await (const batch of walk(folder, start, job)) {

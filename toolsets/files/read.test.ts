@@ -21,7 +21,9 @@ it.each([
 
 it('says when a file is binary, empty, not UTF-8 or a folder', async () => {
   const { text } = setUp({ 'd/a.png': Buffer.from([137, 80, 0, 1]), empty: '', old: Buffer.from('café', 'latin1') });
-  expect(await text('read_file', { path: 'd/a.png' })).toBe('Error: d/a.png is a binary file (4 bytes), not text.');
+  expect(await text('read_file', { path: 'd/a.png' })).toBe(
+    'Error: d/a.png holds NUL bytes, so it is taken for a binary file (4 bytes).',
+  );
   expect(await text('read_file', { path: 'empty' })).toBe('[The file is empty.]');
   expect(await text('read_file', { path: 'old' })).toMatch(/^caf\uFFFD\n\[.*not valid UTF-8/);
   expect(await text('read_file', { path: 'd' })).toContain('list_files');

@@ -3,7 +3,7 @@ import { setUp } from './fixtures/tree.js';
 const { text, code } = setUp({
   'README.md': 'Total (net)\n\ntotal: 5\n',
   'src/a.ts': 'const total = 1;',
-  'src/deep/b.TS': 'cafe\u0301',
+  'src/deep/b.TS': 'cafe\u0301\n30\u00a0days',
   'node_modules/x/index.js': 'total',
   'logo.png': Buffer.from('\0total'),
 });
@@ -29,6 +29,8 @@ it.each([
   [{ glob: 'src/deep/*', path: 'src' }, ['src/deep/b.TS']],
   [{ glob: '!*.ts', path: 'src' }, ['src/deep/']],
   [{ glob: '*.js', path: 'node_modules' }, ['node_modules/x/index.js']],
+  [{ glob: 'src\\*.ts' }, ['src/a.ts']],
+  [{ glob: 'a\\\\\\\\' }, ['No files.']],
   [{ glob: '[' }, ['No files.']],
 ])('lists %j', async (args, expected) => {
   expect(await lines('list_files', args)).toEqual(expected);
@@ -42,6 +44,7 @@ it.each([
   [{ query: '\\: \\d$', regex: true }, ['README.md:3: total: 5']],
   [{ query: '^$', regex: true }, ['README.md:2: ']],
   [{ query: 'caf\u00e9' }, ['src/deep/b.TS:1: cafe\u0301']],
+  [{ query: '30 days' }, ['src/deep/b.TS:2: 30\u00a0days']],
   [{ query: 'a|b' }, ['No matches. For a regular expression, set regex=true.']],
 ])('searches for %j', async (args, expected) => {
   expect(await lines('search_files', args)).toEqual(expected);
@@ -54,12 +57,15 @@ it('says what it did not search', async () => {
   expect(await text('search_files', { query: 'total', glob: '*.py' })).toContain('No path matches the glob');
 });
 
-it.each([{ query: '' }, { query: 'a\nb' }, { query: '(', regex: true }, { query: 'a', glob: '{a,b}'.repeat(99) }])(
-  'refuses a bad pattern (%#)',
-  async (args) => {
-    expect(await code('search_files', args)).toBe('files_invalid_pattern');
-  },
-);
+it.each([
+  { query: '' },
+  { query: 'a\nb' },
+  { query: '(', regex: true },
+  { query: 'a', glob: '[+[/@[:alpha:]{,('.repeat(11) },
+  { query: 'a', glob: '{a,b}'.repeat(99) },
+])('refuses a bad pattern (%#)', async (args) => {
+  expect(await code('search_files', args)).toBe('files_invalid_pattern');
+});
 
 it.each([
   ['list_files', {}],

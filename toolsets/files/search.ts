@@ -20,7 +20,8 @@ export interface Query {
 /** `line` counts from 1; `skipped` is how much of that line comes before the text. */
 type FilePiece = Piece & { path: string; line: number; skipped: number };
 
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+/** A no-break space looks like any other, so it matches like one. */
+const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll(' ', '[ \u00a0\u202f]');
 
 function compile({ query, regex, caseSensitive }: Query): RegExp {
   if (!query || query.length > MAX_QUERY_LENGTH || /[\r\n]/.test(query)) {

@@ -40,7 +40,10 @@ export function* readText(entry: Entry): Generator<string> {
       more = bytes.length > 0 && position + bytes.length !== stats.size;
       const text = decoder.decode(bytes, { stream: more });
       if (position === 0 && text.includes('\0'))
-        throw refuse('not_text', `${entry.path} is a binary file (${stats.size} bytes), not text.`);
+        throw refuse(
+          'not_text',
+          `${entry.path} holds NUL bytes, so it is taken for a binary file (${stats.size} bytes).`,
+        );
       position += bytes.length;
       yield withLineFeeds(afterReturn && text.startsWith('\n') ? text.slice(1) : text);
       afterReturn = text.endsWith('\r');
