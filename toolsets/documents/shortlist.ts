@@ -49,10 +49,10 @@ export class Shortlist {
       if (!sources.has(file)) sources.set(file, passage.source);
       if (sources.get(file) === passage.source) index.add(passage);
     }
-    // The shortlist is rich in rare words, so their weight is put back to what it is in the whole folder.
+    // The shortlist is rich in rare words, so they get weight back: half, since they are still rare in its headings.
     const weights = this.#words.map((_, word) => {
       const holders = this.#kept.filter(({ counts }) => counts[word]).length;
-      return this.#rarity(word) / rarity(holders, this.#kept.length);
+      return Math.sqrt(this.#rarity(word) / rarity(holders, this.#kept.length));
     });
     return index.search(this.#words, count, { boostTerm: (_, word) => weights[word] ?? 1 });
   }
