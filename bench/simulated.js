@@ -1,8 +1,8 @@
 // SimulatedTools through the call pipeline, with 100 and 1,000 pages to search.
 //
 //   npm run build && node bench/simulated.js
-import { extractTools } from 'toolwright';
-import { SimulatedTools } from 'toolwright/toolsets/simulated';
+import { extractTools } from '../dist/esm/src/index.js';
+import { SimulatedTools } from '../dist/esm/toolsets/simulated/index.js';
 
 const CALLS = 5000;
 const pages = (length) =>
