@@ -1,6 +1,6 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { ToolInput, ToolOptions } from '../registry/define-tool.js';
-import { inlineRoot } from '../schema/canonical.js';
+import { inlineRef } from '../schema/subschemas.js';
 import { contractOfType } from '../schema/contract.js';
 import { nearest } from '../schema/nearest.js';
 import type { MethodSignature, ParameterSignature, TypeSchema } from '../schema/signature.js';
@@ -23,7 +23,7 @@ function argumentObject(
 ): TypeSchema | undefined {
   const [sole] = shown;
   if (!sole || shown.length > 1 || sole.rest) return undefined;
-  const { default: _, ...type } = inlineRoot({ ...typeOf(sole, origin), ...($defs && { $defs }) });
+  const { default: _, ...type } = inlineRef({ ...typeOf(sole, origin), ...($defs && { $defs }) });
   return hasFixedProperties(type) ? type : undefined;
 }
 

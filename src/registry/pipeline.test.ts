@@ -91,6 +91,7 @@ describe('results', () => {
     ['undefined', undefined, 'Done. The tool returned no value.'],
     ['null', null, 'null'],
     ['text', 'plain "text"', 'plain "text"'],
+    ['half a surrogate pair', 'a\ud83d', 'a\ufffd'],
     ['empty text', '', '""'],
     ['a BigInt', { id: 9007199254740993n }, '{"id":"9007199254740993"}'],
     ['a Date', [new Date(0)], '["1970-01-01T00:00:00.000Z"]'],

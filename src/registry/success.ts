@@ -1,3 +1,4 @@
+/// <reference lib="es2024.string" />
 import { removeSecrets } from '../core/secrets.js';
 import type { ToolSuccess } from '../core/tool.js';
 import { JsonConverter } from './to-json.js';
@@ -5,9 +6,12 @@ import { JsonConverter } from './to-json.js';
 export const DEFAULT_MAX_RESULT_LENGTH = 50_000;
 
 export function cut(text: string, limit: number, overflowed = false): string {
-  if (text.length <= limit && !overflowed) return text;
   // Half a surrogate pair is not valid Unicode, and providers refuse it.
-  const kept = text.slice(0, limit).replace(/[\uD800-\uDBFF]$/, '');
+  if (text.length <= limit && !overflowed) return text.toWellFormed();
+  const kept = text
+    .slice(0, limit)
+    .replace(/[\uD800-\uDBFF]$/, '')
+    .toWellFormed();
   return `${kept}\n[Cut off: only the first ${limit} characters are shown. Ask for less, or for another part.]`;
 }
 

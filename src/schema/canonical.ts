@@ -1,5 +1,5 @@
 import { isRecord, type JsonSchema } from '../core/json.js';
-import { mapSubschemas, resolveRef } from './subschemas.js';
+import { inlineRef, mapSubschemas } from './subschemas.js';
 
 /** Inlining can grow a schema exponentially, and some come from other people's servers. */
 const MAX_NODES = 50_000;
@@ -59,17 +59,7 @@ function inlineReferences(root: JsonSchema): JsonSchema {
   }
 
   const expanded = expandReference('#', []);
-  return names.size === 0 ? expanded : { ...inlineRoot({ ...expanded, $defs }), $defs };
-}
-
-/** Providers need the root itself to be an object, even when its type is recursive. */
-export function inlineRoot(schema: JsonSchema): JsonSchema {
-  let root = schema;
-  for (let hops = 0; root.$ref !== undefined && hops < 10; hops++) {
-    const { $ref, ...own } = root;
-    root = { ...resolveRef($ref, schema), ...own };
-  }
-  return root;
+  return names.size === 0 ? expanded : { ...inlineRef({ ...expanded, $defs }), $defs };
 }
 
 /** Makes unknown keys an error wherever the listed properties are clearly all there are. */

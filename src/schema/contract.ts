@@ -1,11 +1,12 @@
 import { ToolwrightError, messageOf } from '../core/errors.js';
 import { andThen, isRecord, type Constructor, type Json, type JsonSchema, type MaybePromise } from '../core/json.js';
 import type { Checked, Issue } from '../core/tool.js';
-import { inlineRoot, toCanonical } from './canonical.js';
+import { toCanonical } from './canonical.js';
 import { compileType } from './compile-type.js';
 import { memoise } from './memoise.js';
 import type { TypeSchema } from './signature.js';
 import { isStandardSchema, jsonSchemaOf, toChecked, type StandardSchema } from './standard-schema.js';
+import { inlineRef } from './subschemas.js';
 import { createValidator, type Validator } from './validation/validator.js';
 
 /** A Standard Schema, a class-validator DTO class or a JSON Schema. */
@@ -86,7 +87,7 @@ function withoutFields(schema: JsonSchema, omit: readonly string[]): JsonSchema 
 export function contractOfType(type: TypeSchema, { place, omit }: ContractOptions): Contract {
   return naming(place, () => {
     const { schema, build } = compileType(type, { place, omit });
-    return new Contract(inlineRoot(schema), build);
+    return new Contract(inlineRef(schema), build);
   });
 }
 

@@ -1,4 +1,5 @@
 import { type Json, type JsonSchema, type JsonType, isRecord } from '../core/json.js';
+import { fingerprint } from './fingerprint.js';
 
 const ONE = ['items', 'additionalProperties', 'propertyNames', 'contains', 'not', 'if', 'then', 'else'];
 const LIST = ['prefixItems', 'anyOf', 'oneOf', 'allOf'];
@@ -33,8 +34,17 @@ export function distinct<T>(values: readonly T[]): T[] {
 }
 
 /** The values that a schema lists, if it lists any. */
-export function valuesOf(schema: JsonSchema): Json[] | undefined {
-  return schema.const === undefined ? schema.enum : [schema.const];
+export function valuesOf({ const: only, enum: values }: JsonSchema): Json[] | undefined {
+  return only === undefined ? values : (values?.filter((value) => fingerprint(value) === fingerprint(only)) ?? [only]);
+}
+
+export const typesOf = (schema: JsonSchema): JsonType[] => [schema.type ?? []].flat();
+
+/** Replaces a node's own `$ref` with its target. Providers need that at the root, even when its type is recursive. */
+export function inlineRef(schema: JsonSchema, root = schema): JsonSchema {
+  const { $ref, ...siblings } = schema;
+  const target = $ref === undefined ? undefined : resolveRef($ref, root);
+  return target ? { ...target, ...siblings } : schema;
 }
 
 /** The `type` that goes with a list of scalars. */

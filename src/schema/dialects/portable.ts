@@ -1,16 +1,9 @@
 import type { JsonSchema } from '../../core/json.js';
 import { memoise } from '../memoise.js';
 import { keepKeywords, withSentences } from '../prose.js';
-import { distinct, mapSubschemas, resolveRef } from '../subschemas.js';
+import { distinct, inlineRef, mapSubschemas } from '../subschemas.js';
 
 const REFUSED_AT_ROOT = ['anyOf', 'oneOf', 'allOf', 'not', 'enum', 'const', '$schema'];
-
-/** Replaces a `$ref` with its target, one level deep. */
-export function inlineRef(schema: JsonSchema, root: JsonSchema): JsonSchema {
-  const { $ref, ...siblings } = schema;
-  const target = $ref === undefined ? undefined : resolveRef($ref, root);
-  return target ? { ...target, ...siblings } : schema;
-}
 
 /** Providers want the root to be a plain object, so a union there offers the fields of all its branches. */
 function flattenRoot(root: JsonSchema): JsonSchema {

@@ -1,10 +1,9 @@
 import { type Json, type JsonSchema, isRecord } from '../../core/json.js';
 import { memoise } from '../memoise.js';
-import { inlineRef } from './portable.js';
 import { acceptsNull, orNull } from '../nullable.js';
 import { inProse, keepKeywords } from '../prose.js';
 import { exceededLimit } from './strict-limits.js';
-import { distinct, mapValues, resolveRef, typeOfValues, unionOf, valuesOf } from '../subschemas.js';
+import { inlineRef, distinct, mapValues, resolveRef, typeOfValues, unionOf, valuesOf } from '../subschemas.js';
 
 const KEYWORDS = new Set([
   ...['type', 'enum', 'const', 'anyOf', '$ref', 'properties', 'required', 'additionalProperties'],

@@ -1,9 +1,9 @@
 import type { Constructor } from '../../core/json.js';
 import type { TypeSchema } from '../signature.js';
-import { resolveRef, unionOf } from '../subschemas.js';
+import { resolveRef, typesOf, unionOf } from '../subschemas.js';
 import { type Field, isDto } from './fields.js';
 import { classNode, namedClass } from './metadata-type.js';
-import { isCollection, isUntyped, mapBranches, mapElements, typesOf } from './narrow.js';
+import { isCollection, isUntyped, mapBranches, mapElements } from './narrow.js';
 
 /** A class node that JSON selects by a discriminator. */
 export interface ClassNode extends TypeSchema {

@@ -2,7 +2,8 @@ import type { Constructor } from '../../core/json.js';
 import type { TypeSchema } from '../signature.js';
 import { type Field, isDto } from './fields.js';
 import { DATE, meaningOf } from './keywords.js';
-import { isUntyped, typesOf } from './narrow.js';
+import { isUntyped } from './narrow.js';
+import { typesOf } from '../subschemas.js';
 
 const BUILT_IN = new Map<unknown, TypeSchema>([
   [String, { type: 'string' }],

@@ -1,9 +1,7 @@
 import type { JsonSchema, JsonType } from '../../core/json.js';
 import { inProse, withSentences } from '../prose.js';
 import type { TypeSchema } from '../signature.js';
-import { unionOf, valuesOf } from '../subschemas.js';
-
-export const typesOf = (node: JsonSchema): JsonType[] => [node.type ?? []].flat();
+import { typesOf, unionOf, valuesOf } from '../subschemas.js';
 
 /** Nothing is known of it: `unknown` in source, or a field that only metadata describes. */
 export const isUntyped = (node: TypeSchema) =>

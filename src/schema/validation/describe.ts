@@ -1,6 +1,6 @@
 import type { Json, JsonSchema, JsonType } from '../../core/json.js';
-import { fingerprint } from '../fingerprint.js';
 import { clip } from '../issues.js';
+import { typesOf, valuesOf } from '../subschemas.js';
 
 const MAX_CHOICES_SHOWN = 30;
 
@@ -14,14 +14,6 @@ const TYPE_NAMES: Record<JsonType, string> = {
   object: 'an object',
 };
 
-export const typesOf = ({ type }: JsonSchema): JsonType[] | undefined => (type === undefined ? type : [type].flat());
-
-export function choicesOf({ const: only, enum: choices }: JsonSchema): Json[] | undefined {
-  return only === undefined
-    ? choices
-    : (choices?.filter((choice) => fingerprint(choice) === fingerprint(only)) ?? [only]);
-}
-
 export function list(items: readonly string[]): string {
   const more = items.length - MAX_CHOICES_SHOWN;
   return items.slice(0, MAX_CHOICES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
@@ -29,10 +21,10 @@ export function list(items: readonly string[]): string {
 
 /** What a schema expects, as in "must be …". */
 export function describeExpected(schema: JsonSchema): string {
-  const choices = choicesOf(schema)?.map((choice) => JSON.stringify(choice));
+  const choices = valuesOf(schema)?.map((choice) => JSON.stringify(choice));
   if (choices) return choices.length === 1 ? list(choices) : `one of ${list(choices)}`;
   const branches = schema.anyOf ?? schema.oneOf;
-  const options = typesOf(schema)?.map((type) => TYPE_NAMES[type]) ?? branches?.map(describeExpected);
+  const options = schema.type ? typesOf(schema).map((type) => TYPE_NAMES[type]) : branches?.map(describeExpected);
   return options ? [...new Set(options)].join(' or ') : 'a value';
 }
 

@@ -1,7 +1,7 @@
 import { isRecord, type Json, type JsonSchema, type JsonType } from '../../core/json.js';
 import { fingerprint } from '../fingerprint.js';
 import { isRoundedInteger, parseJson } from '../parse-json.js';
-import { choicesOf, typesOf } from './describe.js';
+import { typesOf, valuesOf } from '../subschemas.js';
 import type { Walk } from './walk.js';
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
@@ -18,13 +18,13 @@ const IS_TYPE: Record<JsonType, (value: Json) => boolean> = {
 
 /** Tests the `type`, `enum` and `const` of a schema. */
 export function kindTest(schema: JsonSchema): (value: Json) => boolean {
-  const tests = typesOf(schema)?.map((type) => {
+  const tests = typesOf(schema).map((type) => {
     if (!Object.hasOwn(IS_TYPE, type)) throw new Error(`"${type}" is not a JSON Schema type`);
     return IS_TYPE[type];
   });
-  const onlyTest = tests?.length === 1 ? tests[0] : undefined;
-  const hasType = onlyTest ?? ((value: Json) => tests?.some((test) => test(value)) ?? true);
-  const choices = choicesOf(schema);
+  const onlyTest = tests.length === 1 ? tests[0] : undefined;
+  const hasType = onlyTest ?? ((value: Json) => tests.length === 0 || tests.some((test) => test(value)));
+  const choices = valuesOf(schema);
   if (!choices) return hasType;
   const scalars = new Set(choices);
   const containers = new Set(choices.filter((choice) => typeof choice === 'object').map(fingerprint));
@@ -41,7 +41,7 @@ export function choiceInAnyCase(text: string, choices: readonly Json[]): Json | 
 
 /** What a model that sent `text` in the wrong form can only have meant, if anything. */
 export function meaningOf(text: string, schema: JsonSchema, walk: Walk): Json | undefined {
-  const choice = choiceInAnyCase(text, choicesOf(schema) ?? []);
+  const choice = choiceInAnyCase(text, valuesOf(schema) ?? []);
   if (choice !== undefined) return choice;
   const trimmed = text.trim();
   if (/^(true|false)$/i.test(trimmed)) return trimmed.toLowerCase() === 'true';

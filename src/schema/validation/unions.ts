@@ -1,5 +1,6 @@
 import { isRecord, type Json, type JsonSchema } from '../../core/json.js';
-import { choicesOf, describeExpected, mismatch } from './describe.js';
+import { valuesOf } from '../subschemas.js';
+import { describeExpected, mismatch } from './describe.js';
 import { fingerprint } from '../fingerprint.js';
 import { choiceInAnyCase, kindTest } from './kind.js';
 import type { Attempt, Check, Compiler, Walk } from './walk.js';
@@ -16,7 +17,7 @@ function toBranch(declared: JsonSchema, { compile, resolve }: Compiler): Branch 
   const schema = resolve(declared);
   const tags = new Map<string, Json[]>();
   for (const key of schema.required ?? []) {
-    const choices = choicesOf(schema.properties?.[key] ?? {});
+    const choices = valuesOf(schema.properties?.[key] ?? {});
     if (choices?.every((choice) => typeof choice !== 'object')) tags.set(key, choices);
   }
   return { schema, check: compile(declared), hasKind: kindTest(schema), tags };
