@@ -1,3 +1,4 @@
 // What integrations share with the pipeline, beyond the public API.
 export { failure, refusal, toError } from './failure.js';
 export { OUTCOME_UNKNOWN } from './pipeline.js';
+export { parseResult } from './success.js';

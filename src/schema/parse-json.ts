@@ -15,17 +15,21 @@ export function isRoundedInteger(literal: string): boolean {
   return literal.length > 400 || significantDigits(literal) !== significantDigits(Number(literal).toExponential());
 }
 
-function roundedIntegersIn(text: string): Set<number> {
-  return new Set(text.match(STRING_OR_NUMBER)?.filter(isRoundedInteger).map(Number));
+/** Where the digits that were sent are lost, a whole number that uses all of a float's was most likely rounded. */
+const looksRounded = (literal: string): boolean => /^-?\d+$/.test(literal) && significantDigits(literal).length > 15;
+
+function roundedIntegersIn(text: string, rewritten: boolean): Set<number> {
+  const literals = text.match(STRING_OR_NUMBER) ?? [];
+  return new Set(literals.filter(rewritten ? looksRounded : isRoundedInteger).map(Number));
 }
 
 /** Finds what `JSON.parse` lets through but a tool must not get. */
-function findHazard(root: Json, text: string, maxDepth: number): Issue | undefined {
+function findHazard(root: Json, text: string, maxDepth: number, rewritten: boolean): Issue | undefined {
   let rounded: Set<number> | undefined;
 
   function visit(value: Json, depth: number): Issue | undefined {
     if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-      if (Number.isFinite(value) && !(rounded ??= roundedIntegersIn(text)).has(value)) return undefined;
+      if (Number.isFinite(value) && !(rounded ??= roundedIntegersIn(text, rewritten)).has(value)) return undefined;
       return { path: [], message: 'is too large to be held exactly as a number; if it is an id, send it as a string' };
     }
     if (typeof value !== 'object' || value === null) return undefined;
@@ -41,8 +45,13 @@ function findHazard(root: Json, text: string, maxDepth: number): Issue | undefin
   return visit(root, 1);
 }
 
-/** Parses JSON from a model, within the size and depth limits. `depth` is how deep the text itself already sits. */
-export function parseJson(text: string, depth = 0): Checked<Json> {
+/**
+ * Parses JSON from a model, within the size and depth limits.
+ *
+ * @param depth How deep the text itself already sits.
+ * @param rewritten The text was made from a value, which another parser may have read from the model's own.
+ */
+export function parseJson(text: string, depth = 0, rewritten = false): Checked<Json> {
   if (text.length > MAX_JSON_BYTES / 3 && Buffer.byteLength(text) > MAX_JSON_BYTES) {
     return { issues: [{ path: [], message: 'must be at most 1 MiB of JSON; send less at a time' }] };
   }
@@ -52,6 +61,6 @@ export function parseJson(text: string, depth = 0): Checked<Json> {
   } catch (error) {
     return { issues: [{ path: [], message: `must be complete, valid JSON (${messageOf(error)})` }] };
   }
-  const hazard = findHazard(value, text, MAX_JSON_DEPTH - depth);
+  const hazard = findHazard(value, text, MAX_JSON_DEPTH - depth, rewritten);
   return hazard ? { issues: [hazard] } : { value };
 }
