@@ -39,8 +39,8 @@ const TOOLS = [
 export const CASES = [
   { label: 'two numbers', name: 'add', args: { a: 1, b: 2 }, count: 200 },
   { label: 'one order, in and out', name: 'save', args: orders[0], count: 200 },
-  { label: '200 orders, in and out', name: 'saveAll', args: { orders }, count: 40 },
-  { label: 'list 4 tools', count: 40 },
+  { label: '200 orders, in and out', name: 'saveAll', args: { orders }, count: 30 },
+  { label: 'list 4 tools', count: 20 },
 ];
 
 export const createRegistry = () =>

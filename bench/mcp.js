@@ -9,9 +9,9 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { CASES, cpuMicroseconds, createRegistry } from './mcp-server.js';
 
 const SERVER = fileURLToPath(new URL('mcp-server.js', import.meta.url));
-const ROUNDS = 7;
+const ROUNDS = 5;
 const WAYS = [
-  { way: 'stdio, 2025-11-25', mode: 'legacy', scale: 4 },
+  { way: 'stdio, 2025-11-25', mode: 'legacy', scale: 10 },
   { way: 'HTTP, 2025-11-25', mode: 'legacy', http: true, scale: 1 },
   { way: 'HTTP, 2026-07-28', mode: { pin: '2026-07-28' }, http: true, scale: 1 },
 ];

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { ClientCapabilities, InputRequiredResult, Server, ServerContext } from '@modelcontextprotocol/server';
+import type { ClientCapabilities, InputRequiredResult, ServerContext } from '@modelcontextprotocol/server';
 import type { Decision, PendingCall } from '../index.js';
 import type { ServerSdk } from './sdk.js';
 
@@ -23,10 +23,10 @@ export function answerOf(sdk: ServerSdk, { mcpReq }: ServerContext, pending: Pen
   return answer.kind === 'elicit' ? answer.action === 'accept' && answer.content?.approve === true : undefined;
 }
 
-export function canAsk(sdk: ServerSdk, server: Server, { mcpReq }: ServerContext): boolean {
+/** @param declared What a client before 2026-07-28 said on connecting; later ones say it in each request. */
+export function canAsk(sdk: ServerSdk, declared: ClientCapabilities | undefined, { mcpReq }: ServerContext): boolean {
   const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
-  // eslint-disable-next-line @typescript-eslint/no-deprecated -- clients before 2026-07-28 state them nowhere else.
-  const { elicitation } = envelope?.[sdk.CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities() ?? {};
+  const { elicitation } = envelope?.[sdk.CLIENT_CAPABILITIES_META_KEY] ?? declared ?? {};
   return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
 }
 

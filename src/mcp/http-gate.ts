@@ -3,6 +3,9 @@ import { ToolwrightError } from '../index.js';
 
 export const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
+const PARSE_ERROR = -32700;
+const SERVER_ERROR = -32000;
+
 export interface GateOptions {
   /** The names that clients reach the server by, besides loopback: `['mcp.example.com']`. */
   allowedHosts?: readonly string[];
@@ -10,9 +13,17 @@ export interface GateOptions {
   allowedOrigins?: readonly string[];
 }
 
-export function refuse(response: ServerResponse, status: number, message: string, headers?: object): void {
+export interface Refusal {
+  status: number;
+  reason: string;
+  headers?: Record<string, string>;
+}
+
+export function refuse(response: ServerResponse, { status, reason: message, headers }: Refusal): void {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(JSON.stringify({ jsonrpc: '2.0', error: { code: -32000, message }, id: null }));
+  response.end(
+    JSON.stringify({ jsonrpc: '2.0', error: { code: status === 400 ? PARSE_ERROR : SERVER_ERROR, message }, id: null }),
+  );
 }
 
 /** Reads `host`, `host:port` and `scheme://host`. */

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { McpRequestContext } from '@modelcontextprotocol/server';
 import type { CallOptions, ToolRegistry } from '../index.js';
-import { type GateOptions, createGate, refuse } from './http-gate.js';
+import { DEFAULT_MAX_BODY_BYTES, readBody, withoutBody } from './http-body.js';
+import { type GateOptions, type Refusal, createGate, refuse } from './http-gate.js';
 import { type ServerSdk, loadNodeAdapter, loadServer } from './sdk.js';
 import type { McpServerOptions } from './server-options.js';
 import { ToolServer } from './tool-server.js';
@@ -70,7 +71,7 @@ function legacyServer(sdk: ServerSdk, calls: Map<string, ToolServer>, exchange: 
  * app.all('/mcp', (req, res) => handler(req, res, { context: { user: req.user } }));
  */
 export async function createMcpHandler(tools: ToolRegistry, options: McpHandlerOptions = {}): Promise<McpHandler> {
-  const { authenticate, challenge = 'Bearer', maxBodyBytes: maxRequestBodySize, onError: onerror } = options;
+  const { authenticate, challenge = 'Bearer', maxBodyBytes = DEFAULT_MAX_BODY_BYTES, onError: onerror } = options;
   const gate = createGate(options);
   const sdk = await loadServer();
   const { toNodeHandler } = await loadNodeAdapter();
@@ -83,7 +84,7 @@ export async function createMcpHandler(tools: ToolRegistry, options: McpHandlerO
     return new ToolServer(sdk, exchange.tools, { ...exchange.settings, listChanged: true }).server;
   }
 
-  const endpoint = sdk.createMcpHandler(serverFor, { maxRequestBodySize, onerror });
+  const endpoint = sdk.createMcpHandler(serverFor, { onerror });
   const stopFollowing = tools.onReplace(() => endpoint.notify.toolsChanged());
 
   async function identify(request: IncomingMessage): Promise<unknown> {
@@ -95,27 +96,39 @@ export async function createMcpHandler(tools: ToolRegistry, options: McpHandlerO
     }
   }
 
-  async function handle(...[request, response, given]: Parameters<McpHandler>): Promise<void> {
+  async function admit(
+    request: IncomingMessage,
+    parsed: unknown,
+  ): Promise<Refusal | { caller: unknown; body: unknown }> {
     const objection = gate(request);
-    if (objection) return refuse(response, 403, objection);
+    if (objection) return { status: 403, reason: objection };
     const caller = await identify(request);
-    if (authenticate && !caller) return refuse(response, 401, 'Unauthorized.', { 'www-authenticate': challenge });
-    if (closed) return refuse(response, 503, 'The server is shutting down.');
+    if (authenticate && !caller)
+      return { status: 401, reason: 'Unauthorized.', headers: { 'www-authenticate': challenge } };
+    const read = parsed === undefined ? await readBody(request, maxBodyBytes) : { body: parsed };
+    if (closed) return { status: 503, reason: 'The server is shutting down.' };
+    return 'status' in read ? read : { caller: caller === true ? undefined : caller, body: read.body };
+  }
 
+  async function handle(...[request, response, given]: Parameters<McpHandler>): Promise<void> {
     const own = typeof given === 'object' ? given : {};
+    const admitted = await admit(request, own.body);
+    if ('status' in admitted) {
+      refuse(response, admitted);
+      return;
+    }
     const settings = {
       ...options,
       maskErrors: options.maskErrors ?? true,
-      context: own.context ?? (caller === true ? undefined : caller) ?? options.context,
+      context: own.context ?? admitted.caller ?? options.context,
       approve: own.approve ?? options.approve,
       guards: own.guards ? [...(options.guards ?? []), ...own.guards] : options.guards,
     };
     // `authInfo` is all that the SDK passes from a request to the server made for it.
     const extra: Exchange = { tools: own.tools ?? tools, settings, response };
     const authInfo = { token: '', clientId: '', scopes: [], extra };
-    const parsedBody = own.body ?? (request.readableEnded ? (request as { body?: unknown }).body : undefined);
-    const fetch = (webRequest: Request) => endpoint.fetch(webRequest, { authInfo, parsedBody });
-    await toNodeHandler({ fetch }, { maxRequestBodySize, onerror })(request, response, parsedBody);
+    const fetch = (webRequest: Request) => endpoint.fetch(webRequest, { authInfo, parsedBody: admitted.body });
+    await toNodeHandler({ fetch }, { onerror })(withoutBody(request), response);
   }
 
   async function close(): Promise<void> {

@@ -42,7 +42,7 @@ export async function serveHttp(tools: ToolRegistry, options: McpHttpOptions = {
   const handler = await createMcpHandler(tools, { ...options, allowedHosts: [ownName, ...allowedHosts] });
   const server = createServer((request, response) => {
     if (request.url?.split('?')[0] === path) handler(request, response).catch(() => response.destroy());
-    else refuse(response, 404, `The MCP endpoint is ${path}.`);
+    else refuse(response, { status: 404, reason: `The MCP endpoint is ${path}.` });
   });
   try {
     await once(server.listen(port, host), 'listening');

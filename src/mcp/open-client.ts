@@ -19,7 +19,7 @@ function failWhenStreamEnds(sdk: ClientSdk, transport: Transport): Transport {
 }
 
 async function transportFor(sdk: ClientSdk, target: McpTarget): Promise<Transport> {
-  if ('transport' in target) return target.transport as Transport;
+  if ('transport' in target) return target.transport;
   if ('command' in target) return new (await loadStdioClient()).StdioClientTransport(target);
   const requestInit = { headers: target.headers };
   return failWhenStreamEnds(sdk, new sdk.StreamableHTTPClientTransport(new URL(target.url), { requestInit }));

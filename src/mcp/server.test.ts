@@ -53,6 +53,8 @@ describe.each(CLIENTS.flatMap((kind) => ['HTTP', 'a connection'].map((over) => [
         return structuredContent;
       };
       expect(await structured('rows', { count: 2 })).toEqual({ result: [{ id: 0 }, { id: 1 }] });
+      expect(await structured('notes', { secret: false })).toEqual({ note: 'n'.repeat(3000), key: '' });
+      expect(await structured('notes', { secret: true })).toMatchObject({ key: '[redacted]' });
       expect(await structured('pair')).toEqual({ pair: ['a', 1] });
       expect(await structured('liar')).toEqual({ _text: '{"total":"many"}' });
       expect(await structured('account')).toEqual({ name: 'Ada', note: 'key [redacted]' });

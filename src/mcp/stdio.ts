@@ -1,4 +1,4 @@
-import { Writable } from 'node:stream';
+import type { Writable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/server';
 import type { ToolRegistry } from '../index.js';
 import { loadServer, loadStdioServer } from './sdk.js';
@@ -43,10 +43,9 @@ export async function serveTransport(
 function reserveStdout(): { protocol: Writable; release: () => void } {
   const { stdout, stderr } = process;
   const write = stdout.write.bind(stdout);
-  const protocol = new Writable({ decodeStrings: false, write: (text: string, _, done) => void write(text, done) });
-  // Each reply that waits for a slow reader listens, and a broken pipe is reported through its callback.
-  protocol.setMaxListeners(0);
-  stdout.on('error', () => undefined);
+  const protocol = new Proxy(stdout, {
+    get: (_, key) => (key === 'write' ? write : (Reflect.get(stdout, key) as unknown)),
+  });
   stdout.write = (...args: unknown[]) => {
     stderr.write(...(args as [string]));
     // On `false`, a pipe would wait for stdout to drain, which it never does.

@@ -1,5 +1,6 @@
 import { isRecord } from '../core/json.js';
-import type { JsonSchema } from '../index.js';
+import type { JsonSchema, ToolSuccess } from '../index.js';
+import { parseResult } from '../registry/index.js';
 import { mapSubschemas } from '../schema/index.js';
 import type { ServerSdk } from './sdk.js';
 
@@ -16,8 +17,7 @@ const TEXT_SCHEMA: JsonSchema = {
 
 export interface StructuredOutput {
   schema: JsonSchema;
-  /** Reads the text that a model would, since that is already cut to size and free of secrets and excluded fields. */
-  of(text: string): Record<string, unknown>;
+  of(result: ToolSuccess): Record<string, unknown>;
 }
 
 /** A draft-07 validator, as in older clients, would apply `items` to a tuple's fixed positions too. */
@@ -53,16 +53,16 @@ function create(sdk: ServerSdk, declared: JsonSchema): StructuredOutput {
   let check: ReturnType<ServerSdk['fromJsonSchema']> | undefined;
   return {
     schema,
-    of(text) {
+    of(result) {
       try {
-        const json: unknown = JSON.parse(text);
+        const json = parseResult(result);
         const content = isObject ? json : { result: json };
         check ??= sdk.fromJsonSchema(schema);
         if (isRecord(content) && 'value' in check['~standard'].validate(content)) return content;
       } catch {
         // Not JSON: cut to size, or no value at all.
       }
-      return { [TEXT_FIELD]: text };
+      return { [TEXT_FIELD]: result.text };
     },
   };
 }

@@ -93,10 +93,11 @@ export class ToolServer {
     if (result.ok) {
       if (result.attachments) content.push(...result.attachments.map(toContentBlock));
       const output = structuredOutput(sdk, tool?.outputSchema);
-      return output ? { content, structuredContent: output.of(result.text) } : { content };
+      return output ? { content, structuredContent: output.of(result) } : { content };
     }
     const { error, pending } = result;
-    if (pending && approve === 'client' && canAsk(sdk, this.server, request)) return question(sdk, pending);
+    if (pending && approve === 'client' && canAsk(sdk, this.server.getClientCapabilities(), request))
+      return question(sdk, pending);
     this.#report(error, name);
     if (await this.#isUnknown(name, error)) throw new sdk.ProtocolError(sdk.INVALID_PARAMS, error.message);
     return { content, isError: true };
