@@ -1,4 +1,4 @@
-// The servers that mcp.js times: node bench/mcp-server.js toolwright|official stdio|http
+// The servers that mcp.js times: node bench/mcp-server.js typed|zod|official stdio|http
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from '@modelcontextprotocol/node';
@@ -43,8 +43,15 @@ export const CASES = [
   { label: 'list 4 tools', count: 20 },
 ];
 
-export const createRegistry = () =>
-  new ToolRegistry(TOOLS.map(({ run, ...options }) => createFunctionTool(run, { description: 'A tool.', ...options })));
+const zodTool = ({ run, ...options }) => createFunctionTool(run, { description: 'A tool.', ...options });
+
+/** What a method's signature gives: JSON Schemas, of which the return type's only describes. */
+const typedTool = ({ schema, outputSchema, ...rest }) => ({
+  ...zodTool({ ...rest, schema: z.toJSONSchema(schema) }),
+  outputSchema: outputSchema && z.toJSONSchema(outputSchema),
+});
+
+export const createRegistry = (toTool = typedTool) => new ToolRegistry(TOOLS.map(toTool));
 
 function createOfficialServer() {
   const server = new McpServer({ name: 'official', version: '1' });
@@ -71,8 +78,10 @@ async function serveOfficialHttp() {
 }
 
 const STARTS = {
-  'toolwright stdio': () => serveStdio(createRegistry()),
-  'toolwright http': () => serveHttp(createRegistry()),
+  'typed stdio': () => serveStdio(createRegistry()),
+  'typed http': () => serveHttp(createRegistry()),
+  'zod stdio': () => serveStdio(createRegistry(zodTool)),
+  'zod http': () => serveHttp(createRegistry(zodTool)),
   'official stdio': () => serveOfficialStdio(createOfficialServer),
   'official http': serveOfficialHttp,
 };

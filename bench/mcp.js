@@ -1,4 +1,5 @@
-// A server's CPU time for one MCP request: Toolwright beside the official McpServer, on the same tools and zod schemas.
+// A server's CPU time for one MCP request: the official McpServer with zod, beside Toolwright serving the same tools
+// with the schemas that signatures give ("typed"), and with those zod schemas.
 // Run: npm run build && node bench/mcp.js
 import assert from 'node:assert/strict';
 import { fork } from 'node:child_process';
@@ -48,22 +49,26 @@ const registry = createRegistry();
 const direct = { send: ({ name, args }) => registry.call(name, args), cpu: cpuMicroseconds };
 for (const request of CASES.filter(({ name }) => name)) {
   const [time] = await measure([direct], request, request.count * 10);
-  rows.push({ way: 'registry.call', request: request.label, 'Toolwright µs': Math.round(time) });
+  rows.push({ way: 'registry.call', request: request.label, 'typed µs': Math.round(time) });
 }
 
 for (const setting of WAYS) {
-  const servers = await Promise.all(['toolwright', 'official'].map((kind) => start(kind, setting)));
+  const servers = await Promise.all(['official', 'typed', 'zod'].map((kind) => start(kind, setting)));
   for (const request of CASES) {
-    const [ours, theirs] = await Promise.all(servers.map(({ send }) => send(request)));
-    assert.deepEqual([ours.content, ours.structuredContent], [theirs.content, theirs.structuredContent]);
-    assert.ok(!ours.isError);
-    const [own, official] = await measure(servers, request, request.count * setting.scale);
+    const [theirs, ...ours] = await Promise.all(servers.map(({ send }) => send(request)));
+    assert.ok(!theirs.isError);
+    for (const { content, structuredContent } of ours) {
+      assert.deepEqual([content, structuredContent], [theirs.content, theirs.structuredContent]);
+    }
+    const [official, typed, zod] = await measure(servers, request, request.count * setting.scale);
+    const ratio = (time) => Number((time / official).toFixed(2));
     rows.push({
       way: setting.way,
       request: request.label,
-      'Toolwright µs': Math.round(own),
       'official µs': Math.round(official),
-      ratio: Number((own / official).toFixed(2)),
+      'typed µs': Math.round(typed),
+      'typed ×': ratio(typed),
+      'zod ×': ratio(zod),
     });
   }
   await Promise.all(servers.map(({ stop }) => stop()));
