@@ -3,7 +3,7 @@ import { ToolError, untilAborted } from '../../src/index.js';
 import { type Entry, Folder } from '../files/folder.js';
 import { pathTest } from '../files/globs.js';
 import { Job } from '../files/job.js';
-import { type FolderOptions, checkedSettings } from '../files/options.js';
+import { type FolderOptions, checkedOptions } from '../files/options.js';
 import { readTextOrOmit } from '../files/text.js';
 import { walk } from '../files/walk.js';
 import { versionOf } from '../files/write.js';
@@ -12,9 +12,7 @@ import { type Passage, passagesOf } from './passages.js';
 import { Shortlist } from './shortlist.js';
 import { queryWords } from './words.js';
 
-export interface DocumentSettings {
-  /** Globs of the files to search. */
-  include: string[];
+export interface DocumentLimits {
   /** Characters in one excerpt. */
   excerptLength: number;
   /** Documents up to this size in all are indexed in memory. More than that are read through for each search. */
@@ -23,7 +21,11 @@ export interface DocumentSettings {
   timeoutMs: number;
 }
 
-export type DocumentToolsOptions = FolderOptions & Partial<DocumentSettings>;
+export type DocumentToolsOptions = FolderOptions &
+  Partial<DocumentLimits> & {
+    /** Globs of the files to search. The default is Markdown and text. */
+    include?: string[];
+  };
 
 export interface DocumentResults {
   /** The best first. */
@@ -32,8 +34,8 @@ export interface DocumentResults {
   note?: string;
 }
 
-const DEFAULTS: DocumentSettings = {
-  include: ['*.{md,mdx,markdown,txt,text,rst}'],
+const INCLUDED = ['*.{md,mdx,markdown,txt,text,rst}'];
+const DEFAULTS: DocumentLimits = {
   excerptLength: 1000,
   maxIndexBytes: 4 * 2 ** 20,
   timeoutMs: 60_000,
@@ -62,7 +64,7 @@ function stateOf({ path, real }: Entry): { size: number; version: string } {
  * const { results } = await this.library.search('refund policy', 3, ctx.signal);
  */
 export class Library {
-  readonly #settings: DocumentSettings;
+  readonly #limits: DocumentLimits;
   readonly #folder: Folder;
   readonly #isIncluded: (path: string) => boolean;
   #index = new PassageIndex();
@@ -71,9 +73,9 @@ export class Library {
   #lastUpdate: Promise<unknown> = Promise.resolve();
 
   constructor(options: DocumentToolsOptions) {
-    this.#settings = checkedSettings('DocumentTools', options, DEFAULTS);
+    this.#limits = checkedOptions('DocumentTools', options, DEFAULTS, ['include']);
     this.#folder = new Folder('DocumentTools', options);
-    this.#isIncluded = pathTest(this.#settings.include);
+    this.#isIncluded = pathTest(options.include ?? INCLUDED);
   }
 
   async search(query: string, count = 5, signal?: AbortSignal): Promise<DocumentResults> {
@@ -84,7 +86,7 @@ export class Library {
       });
     }
     const job = new Job(
-      this.#settings.timeoutMs,
+      this.#limits.timeoutMs,
       signal,
       'Tell the user that the documents could not be searched in time.',
     );
@@ -118,7 +120,7 @@ export class Library {
     onFault: (fault: string) => void,
   ): Promise<void> {
     if (job.due) await job.pause();
-    for (const passage of passagesOf(entry.path, readTextOrOmit(entry, onFault), this.#settings.excerptLength)) {
+    for (const passage of passagesOf(entry.path, readTextOrOmit(entry, onFault), this.#limits.excerptLength)) {
       use(passage);
       if (job.due) await job.pause();
     }
@@ -133,7 +135,7 @@ export class Library {
         if (found.has(entry.real)) continue;
         const { size, version } = stateOf(entry);
         bytes += Math.max(size, MIN_FILE_BYTES);
-        if (bytes > this.#settings.maxIndexBytes) return undefined;
+        if (bytes > this.#limits.maxIndexBytes) return undefined;
         found.set(entry.real, { entry, version });
       }
     }

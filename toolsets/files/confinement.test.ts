@@ -189,6 +189,6 @@ it.each([
   [{ maxChars: NaN }, 'maxChars must be a number'],
 ])('refuses bad options (%#)', (options, message) => {
   expect(() => new FileTools({ root, ...options } as any)).toThrow(
-    expect.objectContaining({ code: 'invalid_folder_options', message: expect.stringContaining(message) }),
+    expect.objectContaining({ code: 'invalid_toolset_options', message: expect.stringContaining(message) }),
   );
 });

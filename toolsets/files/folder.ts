@@ -1,9 +1,10 @@
 import { type Dirent, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { nearest } from '../../src/index.js';
-import { explained, refuse } from './errors.js';
+import { invalidOptions } from '../limits.js';
+import { explained, refuse, systemCode } from './errors.js';
 import { pathTest } from './globs.js';
-import { type FolderOptions, invalidOptions } from './options.js';
+import type { FolderOptions } from './options.js';
 
 const HIDDEN = [
   ...['.env*', '*.env', '.git', '.git-credentials', '.hg', '.svn'],
@@ -52,7 +53,10 @@ export class Folder {
     try {
       this.#root = realpathSync.native(root);
     } catch (error) {
-      throw invalidOptions(owner, `the root ${this.#given} cannot be opened. Create it, or correct the path`, error);
+      throw invalidOptions(
+        owner,
+        `the root ${this.#given} cannot be opened (${systemCode(error) ?? ''}). Create it, or correct the path`,
+      );
     }
     if (!statSync(this.#root).isDirectory()) throw invalidOptions(owner, `the root ${this.#given} must be a folder`);
     const [hidden, shown] = [pathTest([...HIDDEN, ...hide]), pathTest(show)];

@@ -16,7 +16,7 @@ export class Job {
   readonly #omitted = new Map<string, { paths: string[]; count: number }>();
 
   constructor(
-    readonly timeoutMs = Infinity,
+    readonly timeoutMs: number,
     readonly signal?: AbortSignal,
     readonly advice = 'Ask for less: a narrower path, or a simpler pattern.',
   ) {

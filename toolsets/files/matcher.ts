@@ -5,7 +5,6 @@ import { refuse } from './errors.js';
 import type { Job } from './job.js';
 
 const IDLE_MS = 10_000;
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 /** Lines to test. Part of a long line comes with its surroundings, and a match must start between `from` and `to`. */
 export interface Piece {
@@ -66,7 +65,7 @@ export async function findHitsInThread(pattern: RegExp, pieces: Piece[], job: Jo
   try {
     worker.postMessage([pattern, pieces]);
     const reply = new Promise<unknown[]>((resolve, reject) => {
-      timer = setTimeout(() => reject(job.timeout()), Math.min(Math.max(job.remainingMs, 0), MAX_DELAY_MS));
+      timer = setTimeout(() => reject(job.timeout()), Math.max(job.remainingMs, 0));
       once(worker, 'message').then(resolve, (error: unknown) => {
         reject(refuse('invalid_pattern', 'The pattern is too complex. Use a simpler one.', error));
       });

@@ -1,4 +1,4 @@
-import { ToolwrightError } from '../../src/index.js';
+import { checkedLimits, invalidOptions } from '../limits.js';
 
 /** Which files a model may see. A pattern with no `/` matches a name at any depth; one with `/` starts at the root. */
 export interface FolderOptions {
@@ -35,33 +35,21 @@ export const FILE_LIMITS: FileLimits = {
   maxWriteBytes: 10 * 2 ** 20,
 };
 
-const LISTS = ['hide', 'show', 'skip'];
-
-export const invalidOptions = (owner: string, problem: string, cause?: unknown): ToolwrightError =>
-  new ToolwrightError('invalid_folder_options', `${owner}: ${problem}.`, { cause });
-
 const isList = (value: unknown) => Array.isArray(value) && value.every((item) => item && typeof item === 'string');
 
-/** Checks the options of a toolset over a folder, and gives their settings with the defaults filled in. */
-export function checkedSettings<T extends object>(owner: string, options: FolderOptions & Partial<T>, defaults: T): T {
+/** Checks the options of a toolset over a folder, and gives its limits. `ownLists` names its other lists of globs. */
+export function checkedOptions<Limits extends Record<keyof Limits, number>>(
+  toolset: string,
+  options: FolderOptions & Partial<NoInfer<Limits>>,
+  defaults: Limits,
+  ownLists: string[] = [],
+): Limits {
   const given = { ...options } as Record<string, unknown>;
   if (typeof given.root !== 'string' || !given.root) {
-    throw invalidOptions(owner, 'give { root: path }. If it comes from the environment, is it set?');
+    throw invalidOptions(toolset, 'give { root: path }. If it comes from the environment, is it set?');
   }
-  const settings = { ...defaults } as Record<string, unknown>;
-  const known = ['root', ...LISTS, ...Object.keys(defaults)];
-  for (const [key, value] of Object.entries(given)) {
-    // A misspelt `hide` would otherwise show what it was meant to hide.
-    if (!known.includes(key))
-      throw invalidOptions(owner, `there is no option "${key}". The options are ${known.join(', ')}`);
-    if (value === undefined || key === 'root') continue;
-    if (typeof settings[key] === 'number') {
-      if (typeof value !== 'number' || !(value >= 1)) throw invalidOptions(owner, `${key} must be a number from 1 up`);
-      settings[key] = Math.floor(value);
-    } else {
-      if (!isList(value)) throw invalidOptions(owner, `${key} must be an array of strings, none of them empty`);
-      if (key in settings) settings[key] = value;
-    }
-  }
-  return settings as T;
+  const lists = ['hide', 'show', 'skip', ...ownLists];
+  const faulty = lists.find((key) => given[key] !== undefined && !isList(given[key]));
+  if (faulty) throw invalidOptions(toolset, `${faulty} must be an array of globs, none of them empty`);
+  return checkedLimits(toolset, options, defaults, ['root', ...lists]);
 }

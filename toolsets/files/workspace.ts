@@ -3,7 +3,7 @@ import { refuse } from './errors.js';
 import { Folder } from './folder.js';
 import { Job } from './job.js';
 import { listLines, matching } from './list.js';
-import { FILE_LIMITS, type FileLimits, type FileToolsOptions, checkedSettings } from './options.js';
+import { FILE_LIMITS, type FileLimits, type FileToolsOptions, checkedOptions } from './options.js';
 import { page } from './page.js';
 import { type Range, readRange } from './read.js';
 import { type Query, searchLines } from './search.js';
@@ -27,7 +27,7 @@ export class Workspace {
   readonly #folder: Folder;
 
   constructor(options: FileToolsOptions) {
-    this.#limits = checkedSettings('FileTools', options, FILE_LIMITS);
+    this.#limits = checkedOptions('FileTools', options, FILE_LIMITS);
     this.#folder = new Folder('FileTools', options);
   }
 
