@@ -1,0 +1,17 @@
+import { Module, ValidationPipe } from '@nestjs/common';
+import { APP_PIPE } from '@nestjs/core';
+import { ToolwrightModule } from 'toolwright/nest';
+import { AuthModule } from './auth/auth.module.js';
+import { DatabaseModule } from './database.js';
+import { SupportModule } from './support/support.module.js';
+
+@Module({
+  imports: [
+    ToolwrightModule.forRootAsync({ useFactory: () => ({ model: process.env.OPENAI_MODEL ?? 'gpt-5.4-mini' }) }),
+    DatabaseModule,
+    AuthModule,
+    SupportModule,
+  ],
+  providers: [{ provide: APP_PIPE, useValue: new ValidationPipe({ whitelist: true }) }],
+})
+export class AppModule {}

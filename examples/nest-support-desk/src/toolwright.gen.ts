@@ -1,0 +1,45 @@
+// Written by `toolwright generate`. Run it again instead of editing this file.
+/* eslint-disable */
+import { AdminOrdersService } from "./orders/admin-orders.service.js";
+import { OrdersService } from "./orders/orders.service.js";
+import { RefundDto } from "./orders/refund.dto.js";
+
+/** Gives each toolset the schemas of its methods. Call it once, before `extractTools`. */
+export function registerSchemas(): void {
+  register(AdminOrdersService, "AdminOrdersService", {
+    "revenue": {
+      parameters: [],
+      returns: {"type":"number"},
+      written: [],
+    },
+  });
+  register(OrdersService, "OrdersService", {
+    "list": {
+      parameters: [
+        {"name":"status","optional":true,"schema":{"type":"string","enum":["delivered","late"],"description":"Only the orders in this state."}},
+      ],
+      returns: {"type":"array","items":{"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]}},
+      written: ["status"],
+    },
+    "find": {
+      parameters: [
+        {"name":"id","schema":{"type":"number"}},
+      ],
+      returns: {"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]},
+      written: ["id"],
+    },
+    "refund": {
+      parameters: [
+        {"name":"args","schema":{"type":"object","properties":{"orderId":{"type":"number"},"cents":{"type":"number","description":"How much to pay back."},"reason":{"type":"string"}},"required":["orderId","cents","reason"],"additionalProperties":false,"instanceOf":RefundDto}},
+        {"name":"ctx","context":true},
+      ],
+      returns: {"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]},
+      written: ["",""],
+    },
+  });
+}
+
+function register(toolset: object, name: string, methods: object): void {
+  const value = { version: 1, name, methods };
+  Object.defineProperty(toolset, Symbol.for("toolwright.schemas"), { value, configurable: true });
+}
