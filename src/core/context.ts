@@ -68,6 +68,11 @@ export class ToolContext<T = unknown> implements RunContext<T> {
     this.onProgress?.(message);
   }
 
+  /** @internal Like `signal.aborted`, without making the signal. */
+  get aborted(): boolean {
+    return this.controller?.signal.aborted ?? false;
+  }
+
   /** @internal */
   abort(reason: unknown): void {
     (this.controller ??= new AbortController()).abort(reason);

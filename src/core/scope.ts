@@ -31,7 +31,7 @@ export interface CallOptions<T = unknown> {
 /** What code inherits from the tool call, or the `trace()`, that it runs inside. */
 export interface Scope {
   traceId: string;
-  call?: { ctx: ToolContext; options: CallOptions };
+  call?: { ctx: ToolContext; options: CallOptions; ended?: boolean };
 }
 
 export const scopes = new AsyncLocalStorage<Scope>();
@@ -45,7 +45,8 @@ export function inherit<O extends CallOptions>(options: O): O {
     ...options,
     traceId: options.traceId ?? scope.traceId,
     context: options.context ?? ctx?.context,
-    request: options.request ?? outer?.request,
+    // A worker that a tool has started outlives the call, and goes on to other people's jobs.
+    request: options.request ?? (scope.call?.ended ? undefined : outer?.request),
     signal: options.signal ?? ctx?.signal,
     maskErrors: options.maskErrors ?? outer?.maskErrors,
     guards: outer?.guards ? [...outer.guards, ...(options.guards ?? [])] : options.guards,

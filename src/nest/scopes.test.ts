@@ -133,6 +133,26 @@ test('a run that is woken by someone else’s request does not become theirs', a
   expect(await answer.promise).toMatch('needs a signed-in caller');
 });
 
+test('a run inside a tool has the tool’s caller, but one that a worker starts afterwards has none', async () => {
+  const wake = deferred();
+  @Injectable()
+  class Jobs {
+    later?: Promise<string>;
+    constructor(@InjectAgent('a') private readonly agent: Agent) {}
+
+    @tool('Start a worker.')
+    start() {
+      const job = async () => (await this.agent.run('items')).output;
+      this.later = wake.promise.then(job);
+      return job();
+    }
+  }
+  const { app, call } = await boot({ ...metadata, providers: [...metadata.providers, Jobs] });
+  expect((await call(Jobs, 'start', {}, { user: ADA })).text).not.toMatch('Error');
+  wake.resolve();
+  expect(await app.get(Jobs).later).toMatch('needs a signed-in caller');
+});
+
 describe.each([Scope.TRANSIENT, Scope.REQUEST])('scope %d', (scope) => {
   @Injectable({ scope })
   class Counter {

@@ -40,10 +40,12 @@ function throughMiddleware(call: Invocation, index = 0): unknown {
 
 /** One call on its way: parse → normalise → validate → authorise → approve → execute → check output → serialise. */
 class Call {
+  ended = false;
+
   constructor(
     private readonly tool: Tool,
-    private readonly ctx: AnyContext,
-    private readonly options: CallOptions,
+    readonly ctx: AnyContext,
+    readonly options: CallOptions,
   ) {}
 
   async run(args: unknown, unknownTool: () => Promise<ToolFailure>): Promise<ToolResult> {
@@ -74,6 +76,8 @@ class Call {
       value = await this.#wait(throughMiddleware(call));
     } catch (thrown) {
       return await this.#failed(toError(thrown));
+    } finally {
+      this.ended = true;
     }
     return tool.checkOutput ? await this.#checkOutput(value) : success(value, tool.maxResultLength);
   }
@@ -152,8 +156,8 @@ export function callTool(
       onProgress,
     };
     const ctx = new ToolContext(init);
-    const scope = { traceId: ctx.traceId, call: { ctx, options } };
-    return scopes.run(scope, () => new Call(tool, ctx, options).run(args, unknownTool));
+    const call = new Call(tool, ctx, options);
+    return scopes.run({ traceId: ctx.traceId, call }, () => call.run(args, unknownTool));
   };
   return options.dryRun ? start() : spans.tracer({ kind: 'tool', tool, callId, args }, start);
 }
