@@ -18,6 +18,7 @@ export function currentRequest(): CallerRequest | undefined {
 
 export function contextOf(request: CallerRequest, options: ToolwrightOptions): unknown {
   if (options.context) return options.context(request as never);
+  if (request.user) return { user: request.user };
   return {
     // Read late, because on an open route it is a tool's own guard that signs the caller in.
     get user() {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import {
   BadRequestException,
   Body,
@@ -21,8 +22,8 @@ import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR, APP_PIPE, BaseExceptionFilter, 
 import { Transform } from 'class-transformer';
 import { IsInt, Max } from 'class-validator';
 import fc from 'fast-check';
-import { catchError, map, of, throwError, timeout } from 'rxjs';
-import { ToolError, createFunctionTool, tool } from '../index.js';
+import { catchError, finalize, map, of, retry, throwError, timeout } from 'rxjs';
+import { ToolContext, ToolError, createFunctionTool, tool } from '../index.js';
 import { ADA, BOB, PLATFORMS, Roles, RolesGuard, boot, deferred, logged } from './fixtures/harness.js';
 import { ToolwrightModule, getToolContext } from './index.js';
 
@@ -181,6 +182,15 @@ describe('guards', () => {
       expect(seen.map(({ handler }) => handler.name)).toEqual(['wipe']);
     });
 
+    test('in a subclass with a class guard of its own keeps the parent’s class guard', async () => {
+      @Injectable()
+      @UseGuards({ canActivate: () => true })
+      class Heir extends AccountTools {}
+      const { call } = await boot({ providers: [Heir] });
+      expect((await call(Heir, 'close', {}, { user: BOB })).error.code).toBe('forbidden');
+      expect((await call(Heir, 'close', {}, { user: ADA })).error.code).toBe('approval_required');
+    });
+
     test('that first makes a guarded method a tool keeps its guards too', async () => {
       class Service {
         @UseGuards(RolesGuard)
@@ -276,6 +286,25 @@ describe('interceptors and pipes', () => {
   test('a pipe’s refusal reaches the model', async () => {
     const { call } = await boot({ providers: [Payments] });
     expect((await call(Payments, 'count', { n: 1 })).text).toBe('Error: too many; too late');
+  });
+
+  test('an interceptor that retries does not repeat a call that has timed out', async () => {
+    const ended = deferred();
+    const retrying = { intercept: (_: any, next: any) => next.handle().pipe(retry(), finalize(ended.resolve)) };
+    @Injectable()
+    class Flaky {
+      @tool('Fail once it is too late.', { timeoutMs: 1 })
+      @UseInterceptors(retrying)
+      async send(ctx: ToolContext) {
+        seen.push('sent');
+        await once(ctx.signal, 'abort');
+        throw new Error('Lost');
+      }
+    }
+    const { call } = await boot({ providers: [Flaky] });
+    expect((await call(Flaky, 'send')).error.code).toBe('timeout');
+    await ended.promise;
+    expect(seen).toEqual(['sent']);
   });
 
   test('a write that an interceptor gave up on is not reported as undone', async () => {

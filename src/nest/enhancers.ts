@@ -64,7 +64,7 @@ export class Enhancers {
 
   /** Turns classes into instances. One that cannot be built is an error, where Nest would skip it. */
   resolve<T>(enhancers: object[], request: object | undefined): MaybePromise<T[]> {
-    const instances = enhancers.map((enhancer) => {
+    const instances = enhancers.map((enhancer): unknown => {
       const found = typeof enhancer === 'function' ? this.wrapperOf(enhancer as new () => object) : enhancer;
       if (isPromise(found)) return found.then((wrapper) => this.instanceOf(wrapper as Wrapper, request));
       return found instanceof InstanceWrapper ? this.instanceOf(found as Wrapper, request) : found;

@@ -73,13 +73,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     test('calls tools as its own user, under their guards', async () => {
       const { url } = await boot(metadata, { platform });
       const [ada, bob] = await Promise.all([signIn(url, 'ada'), signIn(url, 'bob')]);
-      expect(bob.tools.map(({ name }: any) => name)).toEqual([
-        'whoAmI',
-        'purge',
-        'refund',
-        'fail',
-        'wait',
-      ]);
+      expect(bob.tools.map(({ name }: any) => name)).toEqual(['whoAmI', 'purge', 'refund', 'fail', 'wait']);
       expect(await Promise.all([ada, bob, ada, bob].map(({ text }) => text('whoAmI')))).toEqual([
         'ada ada',
         'bob bob',

@@ -35,6 +35,9 @@ class VaultTools {
   }
 }
 
+@Module({})
+class Host {}
+
 const money = { imports: [ToolwrightModule.forFeature({ name: 'money', tools: [MoneyTools] })] };
 const providers = [Rates, MoneyTools];
 const ask = async (agent: any, text: string, user?: object) =>
@@ -115,7 +118,7 @@ describe('declaring agents', () => {
 
   test('of two modules that provide a toolset, an agent takes its own', async () => {
     const moduleFor = (name: string, euro: number) => ({
-      module: class Desk {},
+      module: Host,
       imports: [ToolwrightModule.forFeature({ name, tools: [MoneyTools] })],
       providers: [MoneyTools, { provide: Rates, useValue: { euro } }],
     });
@@ -242,7 +245,7 @@ describe('failing at boot', () => {
   class StricterVault extends VaultTools {}
   const agent = (options: object, name = 'a') => ToolwrightModule.forFeature({ name, ...options });
   const scoped = {
-    module: class Scoped {},
+    module: Host,
     providers: [{ provide: 'S', useFactory: () => 1, scope: Scope.REQUEST }],
     exports: ['S'],
   };

@@ -2,7 +2,7 @@ import { ForbiddenException } from '@nestjs/common';
 import { GuardsConsumer } from '@nestjs/core/guards/guards-consumer.js';
 import type { Module } from '@nestjs/core/injector/module.js';
 import { InterceptorsConsumer } from '@nestjs/core/interceptors/interceptors-consumer.js';
-import { fromEvent, isObservable, lastValueFrom, takeUntil } from 'rxjs';
+import { EMPTY, fromEvent, isObservable, lastValueFrom, takeUntil, type Observable } from 'rxjs';
 import { andThen, isPromise } from '../core/json.js';
 import {
   ToolError,
@@ -99,31 +99,31 @@ export class NestTool {
 
   private execute(call: Invocation): unknown {
     if (this.enhancers.list('interceptors').length === 0) return this.invoke(call);
-    if (this.tool.readOnly) return this.intercept(call, async () => await this.invoke(call));
-    return this.intercept(call, async () => {
-      this.started.add(call.ctx);
-      try {
-        return await this.invoke(call);
-      } catch (error) {
-        this.started.delete(call.ctx);
-        throw error;
-      }
-    });
+    const { sample, method } = this.handler;
+    const exchange = this.exchange(call.ctx, call.args);
+    return andThen(this.enhancers.of('interceptors', currentRequest()), (interceptors) =>
+      interceptorsConsumer
+        .intercept(interceptors, exchange, sample, method, () => this.handle(call), 'http')
+        .then((results: Observable<unknown>) => lastValueFrom(results, { defaultValue: undefined })),
+    );
   }
 
-  private async intercept({ args, ctx }: Invocation, next: () => Promise<unknown>): Promise<unknown> {
-    const { sample, method } = this.handler;
-    const interceptors = await this.enhancers.of('interceptors', currentRequest());
-    const exchange = this.exchange(ctx, args);
-    const result: unknown = await interceptorsConsumer.intercept(interceptors, exchange, sample, method, next, 'http');
-    ctx.signal.throwIfAborted();
-    return lastValue(result, ctx);
+  /** What `next.handle()` comes to. Ending empty, rather than failing, also stops an interceptor that retries. */
+  private async handle(call: Invocation): Promise<unknown> {
+    if (call.ctx.aborted) return EMPTY;
+    if (!this.tool.readOnly) this.started.add(call.ctx);
+    try {
+      return await this.invoke(call);
+    } catch (error) {
+      this.started.delete(call.ctx);
+      throw error;
+    }
   }
 
   private invoke(call: Invocation): unknown {
     if (!this.pipes.any) return this.run(call);
     return this.pipes.apply(call.parameters, currentRequest()).then((parameters) => {
-      call.ctx.signal.throwIfAborted();
+      if (call.ctx.aborted) throw call.ctx.signal.reason;
       return this.run({ ...call, parameters });
     });
   }
@@ -144,7 +144,7 @@ export class NestTool {
       text = describe(error, origin);
     }
     // The pipeline says so itself for its own timeouts.
-    const uncertain = this.started.has(ctx) && !ctx.signal.aborted;
+    const uncertain = this.started.has(ctx) && !ctx.aborted;
     return uncertain ? `${text} The tool had started, and may have taken effect: check before you repeat it.` : text;
   }
 

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Inject, Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
+import { onAbort } from '../index.js';
 import { TOOLWRIGHT_OPTIONS, type ToolwrightOptions } from './options.js';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
@@ -13,7 +14,10 @@ export class Shutdown implements OnModuleDestroy {
   private stopped?: Promise<void>;
   readonly signal = this.controller.signal;
 
-  constructor(@Inject(TOOLWRIGHT_OPTIONS) private readonly options: ToolwrightOptions) {}
+  constructor(@Inject(TOOLWRIGHT_OPTIONS) private readonly options: ToolwrightOptions) {
+    // Keeps the shared listener in place, so that each call does not add and remove it.
+    onAbort(this.signal, () => undefined);
+  }
 
   waitFor<T>(work: Promise<T>): Promise<T> {
     const forget = () => this.inFlight.delete(work);

@@ -96,7 +96,7 @@ export class Toolsets {
         if (!owner) throw noCaller(tool.origin, 'is request-scoped');
         return andThen(this.instances.get(wrapper, owner), (instance) => {
           checkClass(instance, toolset);
-          ctx.signal.throwIfAborted();
+          if (ctx.aborted) throw ctx.signal.reason;
           return run(instance);
         });
       };
