@@ -1,16 +1,27 @@
 // CPU time of one tool call through Nest, beside a direct one. Run: npm run build && node bench/nest.js
 import { Inject, Injectable, Module, Scope, SetMetadata, UseGuards, UseInterceptors } from '@nestjs/common';
 import { ContextIdFactory, ExternalContextCreator, NestFactory, REQUEST, Reflector } from '@nestjs/core';
+import * as is from 'class-validator';
 import assert from 'node:assert/strict';
 import { map } from 'rxjs';
 import { extractTools, tool } from '../dist/esm/src/index.js';
 import { ToolwrightModule, ToolwrightService } from '../dist/esm/src/nest/index.js';
-import { orderDto } from './order-tools.js';
 
 const CALLS = 5000;
 const ROUNDS = 7;
-const address = { street: 'High Street', city: 'Leeds', zip: '12345' };
-const ORDER = JSON.stringify({ customer: 'Acme', quantity: 2, priority: 'low', gift: false, tags: ['a'], address });
+const ORDER = JSON.stringify({ customer: 'Acme', quantity: 2, gift: false });
+
+class Order {
+  customer;
+  quantity;
+  gift;
+}
+const RULES = {
+  customer: [is.IsString(), is.Length(1, 40)],
+  quantity: [is.IsInt(), is.Min(1)],
+  gift: [is.IsBoolean()],
+};
+for (const [name, rules] of Object.entries(RULES)) Reflect.decorate(rules, Order.prototype, name);
 
 const reflector = new Reflector();
 const rolesGuard = {
@@ -26,7 +37,7 @@ function toolset(decorators = [], scope = Scope.DEFAULT) {
       return { placed: order.quantity };
     }
   }
-  const all = [tool('Place an order.'), ...decorators, Reflect.metadata('design:paramtypes', [orderDto()])];
+  const all = [tool('Place an order.'), ...decorators, Reflect.metadata('design:paramtypes', [Order])];
   Reflect.decorate(all, Orders.prototype, 'place', Object.getOwnPropertyDescriptor(Orders.prototype, 'place'));
   if (scope === Scope.REQUEST) Inject(REQUEST)(Orders, undefined, 0);
   Injectable({ scope })(Orders);

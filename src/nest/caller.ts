@@ -1,19 +1,10 @@
 import { ToolwrightError } from '../core/errors.js';
-import { scopes } from '../core/scope.js';
 import type { ToolwrightOptions } from './options.js';
 
 /** An Express or Fastify request, or whatever stands in for one in a job. */
 export interface CallerRequest {
   user?: unknown;
   headers?: Record<string, unknown>;
-}
-
-/**
- * The request that was given to the current call or its run. It is never taken from the ambient HTTP request: a queue
- * or an event emitter would then run one user's work as whichever user happened to wake it.
- */
-export function currentRequest(): CallerRequest | undefined {
-  return scopes.getStore()?.call?.options.request;
 }
 
 export function contextOf(request: CallerRequest, options: ToolwrightOptions): unknown {

@@ -12,9 +12,9 @@ import {
   type MaybePromise,
   type Tool,
 } from '../index.js';
-import { currentRequest, noCaller } from './caller.js';
+import { CallState } from './call-state.js';
+import { noCaller } from './caller.js';
 import { Enhancers, type Container } from './enhancers.js';
-import { exchangeOf, type Exchange } from './exchange.js';
 import { describe, describeFiltered } from './failure.js';
 import { handlerOf, type Handler } from './handler.js';
 import { Pipes } from './pipes.js';
@@ -34,9 +34,6 @@ export class NestTool {
   readonly enhancers: Enhancers;
   private readonly handler: Handler;
   private readonly pipes: Pipes;
-  private readonly exchanges = new WeakMap<AnyContext, Exchange>();
-  /** Calls whose method has started under an interceptor, and has not itself failed. */
-  private readonly started = new WeakSet<AnyContext>();
 
   constructor(
     private readonly tool: Tool,
@@ -68,8 +65,9 @@ export class NestTool {
 
   /** `onError` covers execution only. What is thrown before it is worded here, and kept as the `cause`. */
   private shielded<T>(work: () => MaybePromise<T>, ctx: AnyContext, args?: JsonObject): MaybePromise<T> {
+    const state = CallState.of(ctx);
     const refuse = async (cause: unknown): Promise<never> => {
-      if (args) this.exchange(ctx, args);
+      state.exchange(args);
       const code = (cause as Partial<ToolError> | undefined)?.code;
       const options = { cause, code: cause instanceof ForbiddenException ? 'forbidden' : code };
       throw new ToolError(await this.describe(cause, ctx), options);
@@ -85,9 +83,10 @@ export class NestTool {
   private authorise({ args, ctx }: Invocation): MaybePromise<void> {
     const declared = this.enhancers.list('guards');
     if (declared.length === 0) return;
-    const request = currentRequest();
+    const state = CallState.of(ctx);
+    const { request } = state;
     if (!request) throw noCaller(this.tool.origin, 'is guarded');
-    const exchange = this.exchange(ctx, args);
+    const exchange = state.exchange(args);
     return andThen(this.enhancers.of('guards', request), async (guards) => {
       if (!(await guardsConsumer.tryActivate(guards, exchange, this.handler.sample, this.handler.method, 'http'))) {
         throw new ForbiddenException(`You are not allowed to make this call to ${ctx.toolName}.`);
@@ -100,57 +99,54 @@ export class NestTool {
   private execute(call: Invocation): unknown {
     if (this.enhancers.list('interceptors').length === 0) return this.invoke(call);
     const { sample, method } = this.handler;
-    const exchange = this.exchange(call.ctx, call.args);
-    return andThen(this.enhancers.of('interceptors', currentRequest()), (interceptors) =>
+    const state = CallState.of(call.ctx);
+    const exchange = state.exchange(call.args);
+    return andThen(this.enhancers.of('interceptors', state.request), (interceptors) =>
       interceptorsConsumer
         .intercept(interceptors, exchange, sample, method, () => this.handle(call), 'http')
-        .then((results: Observable<unknown>) => lastValueFrom(results, { defaultValue: undefined })),
+        .then((results) => lastValueFrom(results as Observable<unknown>, { defaultValue: undefined })),
     );
   }
 
   /** What `next.handle()` comes to. Ending empty, rather than failing, also stops an interceptor that retries. */
   private async handle(call: Invocation): Promise<unknown> {
     if (call.ctx.aborted) return EMPTY;
-    if (!this.tool.readOnly) this.started.add(call.ctx);
+    const state = CallState.of(call.ctx);
+    state.mayHaveWritten = !this.tool.readOnly;
     try {
       return await this.invoke(call);
     } catch (error) {
-      this.started.delete(call.ctx);
+      state.mayHaveWritten = false;
       throw error;
     }
   }
 
   private invoke(call: Invocation): unknown {
     if (!this.pipes.any) return this.run(call);
-    return this.pipes.apply(call.parameters, currentRequest()).then((parameters) => {
+    return this.pipes.apply(call.parameters, CallState.of(call.ctx).request).then((parameters) => {
       if (call.ctx.aborted) throw call.ctx.signal.reason;
       return this.run({ ...call, parameters });
     });
   }
 
   private run(call: Invocation): unknown {
-    const result = this.tool.execute(call);
+    const result = CallState.of(call.ctx).reenter(() => this.tool.execute(call));
     if (!isPromise(result) && !isObservable(result)) return result;
     return this.container.shutdown.waitFor(Promise.resolve(result).then((value) => lastValue(value, call.ctx)));
   }
 
   private async describe(error: unknown, ctx: AnyContext): Promise<string> {
     const { origin } = this.tool;
+    const state = CallState.of(ctx);
     let text: string;
     try {
-      const filters = await this.enhancers.of('filters', currentRequest());
-      text = await describeFiltered(error, filters, this.exchange(ctx, {}), origin);
+      const filters = await this.enhancers.of('filters', state.request);
+      text = await describeFiltered(error, filters, state.exchange(), origin);
     } catch {
       text = describe(error, origin);
     }
     // The pipeline says so itself for its own timeouts.
-    const uncertain = this.started.has(ctx) && !ctx.aborted;
+    const uncertain = state.mayHaveWritten && !ctx.aborted;
     return uncertain ? `${text} The tool had started, and may have taken effect: check before you repeat it.` : text;
-  }
-
-  private exchange(ctx: AnyContext, args: JsonObject): Exchange {
-    let exchange = this.exchanges.get(ctx);
-    if (!exchange) this.exchanges.set(ctx, (exchange = exchangeOf(currentRequest(), args, ctx)));
-    return exchange;
   }
 }

@@ -1,10 +1,11 @@
 import { EventEmitter, once } from 'node:events';
 import { setImmediate as tick } from 'node:timers/promises';
-import { Controller, Get, Inject, Injectable, Query, Req, Scope, UseGuards } from '@nestjs/common';
+import { Controller, Get, Inject, Injectable, Query, Req, Scope, UseGuards, UseInterceptors } from '@nestjs/common';
 import { ContextIdFactory, REQUEST } from '@nestjs/core';
+import { Observable } from 'rxjs';
 import { Agent, ToolContext, tool } from '../index.js';
 import { ADA, BOB, PLATFORMS, boot, deferred } from './fixtures/harness.js';
-import { InjectAgent, ToolwrightModule } from './index.js';
+import { InjectAgent, ToolwrightModule, ToolwrightService } from './index.js';
 
 const USERS = 200;
 
@@ -151,6 +152,37 @@ test('a run inside a tool has the tool’s caller, but one that a worker starts 
   expect((await call(Jobs, 'start', {}, { user: ADA })).text).not.toMatch('Error');
   wake.resolve();
   expect(await app.get(Jobs).later).toMatch('needs a signed-in caller');
+});
+
+test('a call that an interceptor releases from inside another user’s call keeps its own caller', async () => {
+  const held: (() => void)[] = [];
+  const inPairs = {
+    intercept: (_: any, next: any) =>
+      new Observable((subscriber) => {
+        if (held.push(() => next.handle().subscribe(subscriber)) === 2) held.forEach((release) => release());
+      }),
+  };
+  @Injectable({ scope: Scope.REQUEST })
+  class Paired {
+    constructor(
+      @Inject(REQUEST) private readonly request: any,
+      private readonly toolwright: ToolwrightService,
+    ) {}
+
+    @tool('Ask in pairs.')
+    @UseInterceptors(inPairs)
+    async outer() {
+      return [this.request.user.id, (await this.toolwright.tools(Paired).call('inner')).text].join();
+    }
+
+    @tool('Who asks.')
+    inner() {
+      return this.request.user.id;
+    }
+  }
+  const { call } = await boot({ providers: [Paired] });
+  const results = await Promise.all([ADA, BOB].map((user) => call(Paired, 'outer', {}, { user })));
+  expect(results.map(({ text }) => text)).toEqual(['ada,ada', 'bob,bob']);
 });
 
 describe.each([Scope.TRANSIENT, Scope.REQUEST])('scope %d', (scope) => {

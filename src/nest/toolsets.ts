@@ -4,7 +4,8 @@ import type { Module } from '@nestjs/core/injector/module.js';
 import { andThen } from '../core/json.js';
 import { ToolRegistry, ToolwrightError, extractTools, hasTools } from '../index.js';
 import type { Constructor, Invocation, Tool } from '../index.js';
-import { currentRequest, noCaller } from './caller.js';
+import { CallState } from './call-state.js';
+import { noCaller } from './caller.js';
 import { Instances, isSingleton, type Wrapper } from './instances.js';
 import { NestTool } from './nest-tool.js';
 import type { ToolSource } from './options.js';
@@ -92,7 +93,7 @@ export class Toolsets {
         const run = (instance: object) =>
           Reflect.apply((instance as Methods)[method] as Methods[string], instance, parameters);
         if (isSingleton(wrapper)) return run(wrapper.instance);
-        const owner = currentRequest() ?? (wrapper.isDependencyTreeStatic() ? ctx : undefined);
+        const owner = CallState.of(ctx).request ?? (wrapper.isDependencyTreeStatic() ? ctx : undefined);
         if (!owner) throw noCaller(tool.origin, 'is request-scoped');
         return andThen(this.instances.get(wrapper, owner), (instance) => {
           checkClass(instance, toolset);
