@@ -31,7 +31,8 @@ const PRELUDE = String.raw`(send, names, help) => {
     get: (_, name) => (typeof name !== 'string' || name in known || name === 'then' || name === 'toJSON' ? known[name] : call(name)),
   });
   globalThis.help = () => help;
-  const log = (...values) => void post('log', values.map(show).join(' ') + '\n');
+  let logFull;
+  const log = (...values) => void (logFull ||= post('log', values.map(show).join(' ') + '\n'));
   globalThis.console = { log, info: log, warn: log, error: log, debug: log, table: log };
 
   const fail = (error) => {
@@ -79,7 +80,7 @@ export const WORKER = `
     const post = (message) => parentPort.postMessage({ ...message, exhausted });
     const send = vm.newFunction('send', (...handles) => {
       const type = vm.getString(handles[0]);
-      if (type === 'log' ? logged >= maxLength : calls > maxCalls) return;
+      if (type === 'log' ? logged >= maxLength : calls > maxCalls) return vm.true;
       const text = String(JSON.parse(vm.getString(handles[1])));
       if (type === 'call') {
         post({ type, id: ++calls, name: vm.getString(handles[2]).slice(0, 100), text: text.slice(0, maxArgumentsLength) });

@@ -54,7 +54,7 @@ export function describeFailure(reason: string, calls: readonly ScriptCall[], lo
   const writes = calls.filter(({ readOnly }) => !readOnly);
   const parts = [clip(reason, REASON_LENGTH)];
   if (writes.some(({ status }) => status !== 'did not run')) {
-    parts.push(`Nothing was undone, so do not repeat what took effect. Its writes, in order:\n${listCalls(writes)}`);
+    parts.push(`Nothing was undone, so do not repeat what took effect. Its writes:\n${listCalls(writes)}`);
   } else if (calls.length > 0) {
     parts.push('It changed nothing.');
   }

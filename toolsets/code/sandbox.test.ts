@@ -16,6 +16,7 @@ test.each([
   ['return { set: new Set([1]), map: new Map([["k", 1n]]) }', '{"set":[1],"map":{"k":"1"}}'],
   ['return "a\\0é😀"', 'a\0é😀'],
   ['return null', 'null'],
+  ['typeof Intl', 'undefined'],
   ['let a = 1', 'The script finished, but returned and logged nothing.'],
   ['const depth = (n) => (n ? 1 + depth(n - 1) : 0); depth(2000)', '2000'],
 ])('runs %s', async (code, text) => expect((await run(code)).text).toBe(text));

@@ -126,14 +126,8 @@ export async function jsonConverter(out: Excerpt, fields: readonly string[]): Pr
   // It builds no values, and only checks the grammar.
   const grammar = new TokenParser({ paths: [], keepStack: false });
 
-  class Reader extends Tokenizer {
-    // Numbers are copied as written, so a long id is never rounded.
-    protected override parseNumber(text: string): number {
-      filter.scalar(text);
-      return 0;
-    }
-  }
-  const reader = new Reader();
+  // Numbers are copied as written, so a long id is never rounded.
+  const reader = Object.assign(new Tokenizer(), { parseNumber: (text: string) => (filter.scalar(text), 0) });
   reader.onToken = ({ token, value }) => {
     grammar.write({ token, value });
     if (token === TokenType.STRING) filter.string(value as string);
