@@ -99,6 +99,7 @@ describe('after a write', () => {
   });
 
   test('a timeout says which call was under way, and drops the rest', async () => {
+    await setUp(list).run('"A thread is ready, so the time goes to the script."');
     const { error } = await setUp(list, { timeoutMs: 2000 }).run('tools.save(); tools.stall(); tools.save()');
     expect(error.code).toBe('code_timeout');
     expect(error.calls.map(({ status }) => status)).toEqual(['took effect', 'outcome unknown', 'did not run']);
