@@ -56,7 +56,7 @@ export default defineConfig(
   },
   forbid(
     ['src/*/**'],
-    `^(\\.\\./)+(${layers.filter((layer) => layer !== 'core').join('|')})/(?!index\\.js|loop\\.js)`,
+    `^(\\.\\./)+(${layers.filter((layer) => layer !== 'core').join('|')})/(?!index\\.js|loop/loop\\.js)`,
     'Integrations use the public API and core/. The loop has an entry of its own, for sandboxes without Node.',
   ),
   innerRules,

@@ -2,7 +2,7 @@ import { ToolError } from '../core/errors.js';
 import type { MaybePromise } from '../core/json.js';
 import { scopes, type CallOptions } from '../core/scope.js';
 import type { AnyContext, Tool } from '../core/tool.js';
-import { noUsage, type Usage } from '../core/usage.js';
+import { spentBetween } from '../core/usage.js';
 import type { ToolOptions } from '../registry/define-tool.js';
 import { describeError, toError } from '../registry/failure.js';
 import { createFunctionTool } from '../registry/function-tool.js';
@@ -71,7 +71,7 @@ async function runInside(
   const run = { ...createRun(agent, {}), ...parent?.link(agent) };
   const state = parent?.resumeFrom ?? initialState(agent.name, messagesOf(input), ctx.traceId);
 
-  const ending = runToEnd({ run, state });
+  const ending = (parent?.runNested ?? runToEnd)({ run, state });
   parent?.charge(ending.then((end) => spentBetween(state.usage, end.state.usage)));
   let end = await ending;
   if (end.status === 'paused' && parent) return new Paused(end.state);
@@ -80,11 +80,9 @@ async function runInside(
   return extractOutput(resultOf(end));
 }
 
-function spentBetween(before: Usage, after: Usage): Usage {
-  const spent = { ...after };
-  for (const key of Object.keys(noUsage) as (keyof Usage)[]) spent[key] -= before[key];
-  return spent;
-}
+/** A request to its model may itself have side effects. */
+export const writesThroughProvider = ({ hostedTools }: AnyAgent): boolean =>
+  hostedTools.some((tool) => tool.definition.type === 'mcp');
 
 export function agentTool<Output, Context>(
   agent: Agent<Output, Context>,
@@ -92,10 +90,9 @@ export function agentTool<Output, Context>(
 ): AgentTool {
   const { extractOutput = (result: RunResult<Output>) => result.output, ...settings } = options;
   const delegate = { agent, extractOutput };
-  const { config, hostedTools } = agent;
+  const { config } = agent;
   // What a handoff's target or a remote MCP server does cannot be known from here.
-  const onlyReads = () =>
-    agent.tools.tools.every((tool) => tool.readOnly) && !hostedTools.some((tool) => tool.definition.type === 'mcp');
+  const onlyReads = () => agent.tools.tools.every((tool) => tool.readOnly) && !writesThroughProvider(agent);
   const tool = createFunctionTool(({ input }: { input: string }, ctx) => runInside(delegate, input, ctx), {
     name: toToolName(agent.name),
     description: config.description ?? `Ask the ${agent.name} agent.`,

@@ -75,7 +75,7 @@ export function errorOfRun(error: unknown, state: RunState): unknown {
   if (!(error instanceof ToolwrightError)) return new RunError('run_failed', messageOf(error), state, { cause: error });
   const { code, message, cause } = error;
   const failure = new (CLASS_BY_CODE[code] ?? RunError)(code, message, state, 'cause' in error ? { cause } : undefined);
-  if (code !== 'tool_threw') return failure;
+  if (code !== 'tool_threw' || !cause) return failure;
   failuresByOriginal.set(cause as object, failure);
   return cause;
 }

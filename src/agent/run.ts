@@ -7,7 +7,7 @@ import type { StepEvent } from './events.js';
 import type { Decisions, Dispatch, Outcome, Reply, RunEnd, RunState } from './loop/loop.js';
 
 /** The live side of a run: everything that is not JSON state. */
-export interface Run extends RunOptions, Pick<CallOptions, 'maskErrors' | 'depthLeft'> {
+export interface Run extends RunOptions, Pick<CallOptions, 'maskErrors' | 'depthLeft' | 'guards'> {
   /** The agent that was started. Its limits, guardrails and output schema outlast a handoff. */
   root: AnyAgent;
   streaming?: boolean;
@@ -17,6 +17,8 @@ export interface Run extends RunOptions, Pick<CallOptions, 'maskErrors' | 'depth
   decisions?: Decisions;
   /** What is left of the token budget of the run that this one is nested in. */
   tokensLeft?: number;
+  /** Takes the place of running an agent that is called as a tool, for a runner that steps through it elsewhere. */
+  runNested?: (step: RunStep) => Promise<RunEnd>;
 }
 
 export interface RunStep {

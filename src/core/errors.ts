@@ -1,6 +1,8 @@
 const TOOL_ERROR = Symbol.for('toolwright.ToolError');
 const TOOLWRIGHT_ERROR = Symbol.for('toolwright.ToolwrightError');
 
+export const OUTCOME_UNKNOWN = 'Its outcome is unknown: it may have taken effect, so check before you repeat it.';
+
 /**
  * Makes `instanceof` go by a shared symbol, so that it holds between the ESM and the CommonJS copy of the package.
  * Subclasses keep the ordinary check.

@@ -36,3 +36,9 @@ export function addUsage(a: Usage, b: Usage): Usage {
     reasoningTokens: a.reasoningTokens + b.reasoningTokens,
   };
 }
+
+export function spentBetween(before: Usage, after: Usage): Usage {
+  const spent = { ...after };
+  for (const key of Object.keys(noUsage) as (keyof Usage)[]) spent[key] -= before[key];
+  return spent;
+}

@@ -1,4 +1,5 @@
 // What integrations share with the pipeline, beyond the public API.
 export { failure, refusal, toError } from './failure.js';
-export { OUTCOME_UNKNOWN } from './pipeline.js';
 export { parseResult } from './success.js';
+export { OUTCOME_UNKNOWN } from '../core/errors.js';
+export { denial } from './pipeline.js';

@@ -1,5 +1,5 @@
 import { ToolContext } from '../core/context.js';
-import { ToolError } from '../core/errors.js';
+import { OUTCOME_UNKNOWN, ToolError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import type { MaybePromise } from '../core/json.js';
 import { scopes, type CallOptions } from '../core/scope.js';
@@ -11,8 +11,6 @@ import { DEFAULT_TIMEOUT_MS, Interruption, withDeadline } from './deadline.js';
 import { describeError, failure, refusal, toError } from './failure.js';
 import { parseArguments } from './parse-arguments.js';
 import { success } from './success.js';
-
-export const OUTCOME_UNKNOWN = 'Its outcome is unknown: it may have taken effect, so check before you repeat it.';
 
 export function isEnabled({ enabled = true }: Tool, ctx: AnyContext): MaybePromise<boolean> {
   return typeof enabled === 'function' ? enabled(ctx) : enabled;

@@ -1,7 +1,7 @@
 import { untilAborted } from '../../core/abort.js';
-import { ToolwrightError } from '../../core/errors.js';
+import { OUTCOME_UNKNOWN, ToolwrightError } from '../../core/errors.js';
 import type { Message } from '../../core/message.js';
-import { OUTCOME_UNKNOWN, denial } from '../../registry/pipeline.js';
+import { denial } from '../../registry/pipeline.js';
 import { agentNamed } from '../features/handoffs.js';
 import { callIdsIn } from '../history.js';
 import { closeTurn, type Decisions, type RunState, type Slot } from '../loop/loop.js';

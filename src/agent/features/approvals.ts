@@ -5,7 +5,7 @@ import { fingerprint } from '../../schema/fingerprint.js';
 import { pendingCalls, type Decisions, type RunState } from '../loop/loop.js';
 import type { ToolWrapper } from '../run.js';
 
-const isDecision = (value: unknown): boolean =>
+export const isDecision = (value: unknown): boolean =>
   typeof value === 'boolean' || typeof (value as Exclude<Decision, boolean> | null)?.approved === 'boolean';
 
 /** A mistyped id or a `"false"` from a form would otherwise leave the run paused with no hint why. */
@@ -42,7 +42,7 @@ export const approvals: ToolWrapper = async (step, next) => {
     const decisions = pause.pending.map(({ id }) =>
       run.decisions && Object.hasOwn(run.decisions, id) ? run.decisions[id] : undefined,
     );
-    if (decisions.every((decision) => decision === undefined)) return { pause };
+    if (decisions.length > 0 && decisions.every((decision) => decision === undefined)) return { pause };
     // An agent that has started was itself approved before; the decisions are for calls inside it.
     const refusal = pause.state ? undefined : denial(decisions[0] as Decision);
     if (refusal) return { result: refusal };

@@ -106,6 +106,14 @@ describe.each(modes)('in a $mode run', ({ run, resume }) => {
       );
       expect([error.code, error.usage.totalTokens]).toEqual(['token_budget_exceeded', 30]);
     });
+
+    test('is charged once for what it spent before a pause', async () => {
+      const pay = toolOf('pay', () => 'Paid.', { needsApproval: true });
+      const inner = agentOf([{ ...calls('pay'), usage: { inputTokens: 40 } }, 'Settled.'], [pay], { name: 'Inner' });
+      const outer = agentOf([calls(ask('inner')), 'Done.'], [inner.asTool()], { budget: { tokens: 50 } });
+      const { state, pending } = await run(outer, 'Go.');
+      expect(resultsIn(await resume(outer, state, { [pending[0].id]: true }))).toEqual(['Settled.']);
+    });
   });
 
   describe('a handoff', () => {

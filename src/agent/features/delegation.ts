@@ -6,7 +6,7 @@ import type { Run, ToolWrapper } from '../run.js';
 import { tokensLeft } from './limits.js';
 
 /** How an agent that runs as a tool reaches the run that called it. */
-interface Parent {
+interface Parent extends Pick<Run, 'runNested'> {
   resumeFrom?: RunState;
   link(agent: AnyAgent): Partial<Run>;
   charge(usage: Promise<Usage>): void;
@@ -36,6 +36,7 @@ export const delegation: ToolWrapper = async (step, next) => {
   let spent: Promise<Usage> | undefined;
   const parent: Parent = {
     resumeFrom: pause?.state,
+    runNested: run.runNested,
     charge(usage) {
       spent = usage;
     },
@@ -44,7 +45,8 @@ export const delegation: ToolWrapper = async (step, next) => {
       demand,
       emit: emit && ((event) => emit({ type: 'nested', callId: call.id, agentName, event })),
       decisions: nestedDecisions(call.id, pause, run.decisions),
-      tokensLeft: tokensLeft(run, state),
+      // What it spent before a pause is in both runs' usage, and must count once.
+      tokensLeft: tokensLeft(run, state) + (pause?.state?.usage.totalTokens ?? 0),
     }),
   };
   const options: DelegatedOptions = { ...step.options, parent };

@@ -58,12 +58,18 @@ export const guardOutput: ModelWrapper = (step, next) => {
   });
 };
 
-export const guardToolCalls: ToolWrapper = (step, next) => {
+/** The guards that hold for an agent's calls, and for those of any agent that runs inside them. */
+export function guardsOf(step: { run: Run; agent: AnyAgent }): readonly ToolGuard[] | undefined {
   const guardrails = guardrailsOf('toolCall', step);
-  if (!guardrails) return next(step);
+  if (!guardrails) return step.run.guards;
   const guard: ToolGuard = async (call) => {
     const reason = await objection(guardrails, call, call.ctx);
     if (reason) throw new ToolError(`This call was blocked, so it did not run: ${reason}`, { code: 'call_blocked' });
   };
-  return next({ ...step, options: { ...step.options, guards: [guard] } });
+  return [...(step.run.guards ?? []), guard];
+}
+
+export const guardToolCalls: ToolWrapper = (step, next) => {
+  const guards = guardsOf(step);
+  return next(guards ? { ...step, options: { ...step.options, guards } } : step);
 };

@@ -63,7 +63,7 @@ export function agentNamed(root: AnyAgent, name: string): AnyAgent {
   );
 }
 
-function targetOf(agent: AnyAgent, { name }: ToolCall): string | undefined {
+export function targetOf(agent: AnyAgent, { name }: ToolCall): string | undefined {
   const tool: TransferTool | undefined = agent.tools.get(name);
   return tool?.transfersTo;
 }

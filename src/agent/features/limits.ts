@@ -27,6 +27,12 @@ export const turnLimits: ModelWrapper = (step, next) => {
   return next(step);
 };
 
+export const outOfTime = (agentName: string, timeMs: number, option = 'budget.timeMs'): ToolwrightError =>
+  new ToolwrightError(
+    'time_budget_exceeded',
+    `Agent "${agentName}" took more than the ${timeMs} ms that ${option} allows.`,
+  );
+
 /** Cancels the run when its time is up. */
 export const timeBudget: RunWrapper = (step, next) => {
   const { run, state } = step;
@@ -34,8 +40,7 @@ export const timeBudget: RunWrapper = (step, next) => {
   if (timeMs === undefined) return next(step);
 
   const deadline = followSignal(run.signal);
-  const message = `Agent "${run.root.name}" took more than the ${timeMs} ms that budget.timeMs allows.`;
-  const timer = startTimer(() => deadline.abort(new ToolwrightError('time_budget_exceeded', message)), timeMs);
+  const timer = startTimer(() => deadline.abort(outOfTime(run.root.name, timeMs)), timeMs);
   return next({ state, run: { ...run, signal: deadline.signal } }).finally(() => {
     clearTimeout(timer);
     deadline.release();
