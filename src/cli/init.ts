@@ -42,7 +42,7 @@ export async function runInit({ json, dryRun = false }: InitOptions): Promise<nu
   return EXIT.ok;
 }
 
-function nextSteps({ isNest }: Plan, module: string): string[] {
+function nextSteps({ isNest, hasCompiler }: Plan, module: string): string[] {
   const generated = join(dirname(module), 'toolwright.gen.ts');
   return [
     `Talk to the tools: npx toolwright chat ${module} --model gpt-5-mini`,
@@ -50,6 +50,7 @@ function nextSteps({ isNest }: Plan, module: string): string[] {
     ...(isNest
       ? ["Add GreetingTools to a module's providers, and import ToolwrightModule from 'toolwright/nest'."]
       : []),
+    ...(hasCompiler ? [] : ['To build, add a compiler: npm install --save-dev typescript @types/node']),
     `The build writes ${generated}. Call its registerSchemas() first thing in ${isNest ? 'main.ts' : 'your entry point'}.`,
   ];
 }

@@ -1,4 +1,5 @@
 import { ToolwrightError } from '../index.js';
+import { groupBy } from './group-by.js';
 import { findBreakingChanges } from './lint/breaking.js';
 import { type Finding, type LintReport, lintTools } from './lint/index.js';
 import { readSavedTools } from './lint/saved-tools.js';
@@ -43,12 +44,7 @@ async function lintModule(module: string, options: LintOptions): Promise<LintRep
 }
 
 function show({ findings, tokens, totalTokens }: LintReport): void {
-  const byPlace = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const place = finding.origin ?? finding.tool ?? 'All tools';
-    byPlace.set(place, [...(byPlace.get(place) ?? []), finding]);
-  }
-  for (const [place, group] of byPlace) {
+  for (const [place, group] of groupBy(findings, ({ origin, tool }) => origin ?? tool ?? 'All tools')) {
     const lines = group.flatMap(({ severity, message, rule, fix }) => [
       `  ${severity === 'error' ? red('error  ') : yellow('warning')} ${inline(message)} ${dim(rule)}`,
       `          ${dim(`Fix: ${inline(fix)}`)}`,

@@ -1,4 +1,5 @@
 import type { JsonSchema, Tool } from '../index.js';
+import { groupBy } from './group-by.js';
 import { estimateTokens } from './lint/tokens.js';
 import { loadModule } from './load-module.js';
 import type { JsonOptions, ModuleOptions } from './options.js';
@@ -16,13 +17,9 @@ export async function runList(module: string, options: ModuleOptions & JsonOptio
     return EXIT.ok;
   }
 
-  const groups = new Map<string, string[]>();
-  for (const tool of tools) {
-    const group = tool.source?.toolset.name ?? 'Functions';
-    groups.set(group, groups.get(group) ?? []);
-    groups.get(group)?.push(...linesOf(tool));
+  for (const [name, group] of groupBy(tools, ({ source }) => source?.toolset.name ?? 'Functions')) {
+    print(bold(inline(name)), group.flatMap(linesOf).join('\n'), '');
   }
-  for (const [group, lines] of groups) print(bold(inline(group)), lines.join('\n'), '');
   for (const { name, model, tools } of agents) {
     print(
       `${bold(`Agent ${inline(name)}`)} ${dim(inline(model.name))}`,

@@ -53,6 +53,22 @@ test('a class that needs arguments can be listed but not called, and an edit is 
   expect((await toolwright(project, ['list', 'orders.ts'])).stderr).toMatch(/orders\.ts:4:\d+: /);
 });
 
+test('a lone file may use top-level await and import.meta, whatever the package says', async () => {
+  const project = scratchProject({
+    'package.json': { name: 'app' },
+    'unit.ts': 'export default "kg"',
+    'scale.ts': `import { createFunctionTool } from 'toolwright';
+      import unit from './unit';
+      const weight: number = await Promise.resolve(7);
+      export default createFunctionTool(() => [weight, unit, typeof import.meta.url], { name: 'weigh', description: 'Weigh.' });`,
+  });
+  expect((await toolwright(project, ['call', 'scale.ts', 'weigh', '{"input":""}'])).json()).toEqual([
+    7,
+    'kg',
+    'string',
+  ]);
+});
+
 describe('in JavaScript', () => {
   const toolset = `
     class Files {}

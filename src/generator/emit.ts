@@ -17,6 +17,8 @@ export function emit({ files, emit: format }: EmitRequest): EmitReport {
     for (const source of read.filter((it) => !it.isDeclarationFile && /\.[cm]?tsx?$/.test(it.fileName))) {
       if (program.isSourceFileFromExternalLibrary(source)) continue;
       const path = resolve(source.fileName);
+      // As in Node, syntax that only a module can have settles it.
+      if (format === 'native' && needsModule(source)) source.impliedNodeFormat = ts.ModuleKind.ESNext;
       const isModule = format === 'native' && source.impliedNodeFormat === ts.ModuleKind.ESNext;
       const code = codeOf(program, source, (specifier) => {
         const target = locate(specifier, path, project);
@@ -51,6 +53,12 @@ function emitOptions({ options, configs }: Project, format: EmitRequest['emit'])
     noEmit: false,
     suppressOutputPathCheck: true,
   };
+}
+
+function needsModule(node: ts.Node, isTopLevel = true): boolean {
+  if (ts.isMetaProperty(node)) return node.keywordToken === ts.SyntaxKind.ImportKeyword;
+  if (isTopLevel && (ts.isAwaitExpression(node) || node.kind === ts.SyntaxKind.AwaitKeyword)) return true;
+  return ts.forEachChild(node, (child) => needsModule(child, isTopLevel && !ts.isFunctionLike(node))) ?? false;
 }
 
 /** What Node must be asked for: a project's file by its real name, and a package as it was written. */

@@ -1,6 +1,6 @@
 import { type RunEvent, type StepEvent, printable, toJson } from '../../index.js';
 import { resultJson } from '../result-json.js';
-import { block, colors, count, inline, out, print, printJson } from '../terminal/output.js';
+import { block, colors, count, inline, isTerminal, out, print, printJson } from '../terminal/output.js';
 
 const { bold, cyan, dim, green, red } = colors;
 const MOST_LINES = 8;
@@ -9,6 +9,8 @@ const MOST_CHARACTERS = 600;
 /** Shows a turn's events as they arrive. */
 export interface Transcript {
   show(event: RunEvent<unknown>): void;
+  /** Shows that work goes on, until the next event. */
+  wait(): void;
   /** Ends any line that is half written. */
   settle(): void;
 }
@@ -22,17 +24,24 @@ export function jsonTranscript(): Transcript {
     const { status, output, pending, usage, agentName } = event.result;
     return { type: 'done', status, output: toJson(output), pending, usage, agentName };
   };
-  return { show: (event) => printJson(jsonOf(event), 0), settle: () => undefined };
+  return { show: (event) => printJson(jsonOf(event), 0), wait: () => undefined, settle: () => undefined };
 }
 
 export function textTranscript(): Transcript {
   let isInText = false;
+  let isWaiting = false;
+  const setWaiting = (waiting: boolean) => {
+    if (isTerminal && waiting !== isWaiting) out.write(waiting ? dim('…') : '\r \r');
+    isWaiting = waiting;
+  };
   const settle = () => {
+    setWaiting(false);
     if (isInText) out.write('\n');
     isInText = false;
   };
   const show = (event: RunEvent<unknown>) => {
     if (event.type === 'text') {
+      setWaiting(false);
       // The margin keeps a model from drawing a call or a question of its own.
       const text = printable(event.text.replaceAll('\r', '')).replaceAll('\n', '\n  ');
       if (isInText || text.trim()) out.write(isInText ? text : `${green('●')} ${text.trimStart()}`);
@@ -46,7 +55,7 @@ export function textTranscript(): Transcript {
       print(dim(`  ${count(requests, 'request')}${totalTokens > 0 ? `, ${count(totalTokens, 'token')}` : ''}`), '');
     }
   };
-  return { show, settle };
+  return { show, wait: () => setWaiting(!isInText), settle };
 }
 
 function linesOf(event: StepEvent, margin: string): string[] {

@@ -53,9 +53,11 @@ export async function takeTurn(
 
 async function showAll(events: AsyncIterable<RunEvent<unknown>>, transcript: Transcript): Promise<RunResult<unknown>> {
   let result: RunResult<unknown> | undefined;
+  transcript.wait();
   for await (const event of events) {
     transcript.show(event);
     if (event.type === 'done') result = event.result;
+    else transcript.wait();
   }
   return result as RunResult<unknown>;
 }

@@ -1,7 +1,9 @@
 import { isRecord } from '../../core/json.js';
-import { type Message, type ToolRegistry, nearest } from '../../index.js';
-import { MATCHERS } from './match.js';
+import { type Checked, type Message, type Tool, ToolContext, type ToolRegistry, nearest } from '../../index.js';
+import { parseJsonc } from '../parse-jsonc.js';
+import { MATCHERS, readingsOf } from './match.js';
 import { type CaseRecord, invalidCase, readRecords } from './records.js';
+import { schemaOnly } from './schema-only.js';
 
 export interface ExpectedCall {
   tool: string;
@@ -75,14 +77,12 @@ class CaseReader {
 
   private callOf(call: unknown): ExpectedCall {
     const fields = typeof call === 'string' ? { tool: call } : this.fieldsOf(call, CALL, 'call');
-    const { name, inputSchema } = this.toolNamed(fields.tool);
-    let args = fields.arguments ?? {};
-    try {
-      // As in a provider's log.
-      if (typeof args === 'string') args = JSON.parse(args) as object;
-    } catch {
-      // Reported below.
-    }
+    const tool = this.toolNamed(fields.tool);
+    const { name, inputSchema } = tool;
+    // A provider's log holds them as JSON text.
+    const written =
+      typeof fields.arguments === 'string' ? parseJsonc(fields.arguments) : { value: fields.arguments ?? {} };
+    const args = 'fault' in written ? undefined : written.value;
     if (!isRecord(args)) return this.fail(`the arguments of ${name} must be names with their values.`);
     const known = Object.keys(inputSchema.properties ?? {});
     const stray = Object.keys(args).find((key) => !known.includes(key));
@@ -90,7 +90,19 @@ class CaseReader {
       this.fail(`${name} has no parameter "${stray}". ${choices(stray, known)}`);
     }
     this.checkMatchers(args);
+    for (const [key, value] of Object.entries(args)) this.checkPossible(tool, key, value);
     return { tool: name, arguments: args };
+  }
+
+  /** A value that the schema refuses, such as a date in another format, would count against every model. */
+  private checkPossible(tool: Tool, key: string, value: unknown): void {
+    if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'boolean') return;
+    const faults = readingsOf(value).map((reading) => {
+      const { issues } = schemaOnly(tool).bind({ [key]: reading }, new ToolContext()) as Checked<unknown>;
+      return issues?.find(({ path }) => path[0] === key)?.message;
+    });
+    if (faults.every(Boolean))
+      this.fail(`no valid call has ${JSON.stringify(value)} as ${key}, which ${faults[0] ?? ''}.`);
   }
 
   private checkMatchers(value: unknown): void {

@@ -23,6 +23,7 @@ describe('cases', () => {
   test.each([
     `${first}\n${second}`,
     `\uFEFF// Weather\r\n${first},\r\n\r\n  ${second}\r\n`,
+    `\`\`\`jsonl\n${first}\n${second.replace(/}$/, ',}')}\n\`\`\``,
     `[\n\t${first},\n\t${second}\n]`,
     '- question: Rain?\n  tool: weather\n  arguments: { city: Köln, zip: 01067 }\n- question: Hi\n  tool:',
     '---\nQuestion: >\n  Rain?\nexpect: { name: weather, args: { city: Köln, zip: "01067" } }\n---\ninput: Hi\nexpect: []\n---\n',
@@ -39,6 +40,8 @@ describe('cases', () => {
     ],
     ['question: a\ntool: weather\narguments: { citty: a }', 'has no parameter "citty"'],
     ['question: a\ntool: weather\narguments: { city: { $oneof: [a] } }', 'Did you mean $oneOf?'],
+    ['question: a\ntool: weather\narguments: { days: n/a }', 'no valid call has "n/a" as days, which must be'],
+    ['- question: a\n\ttool: weather', 'this file has tabs'],
     ['question: a', 'For no call, write calls: []'],
     ['tool: weather', '"question" must be text'],
     ['- question: Note: it rains\n  tool: weather', 'in quotes'],

@@ -1,6 +1,7 @@
-import { type Tool, type ToolCall, ToolRegistry, createFunctionTool } from '../../index.js';
+import { type Tool, type ToolCall, ToolRegistry } from '../../index.js';
 import type { ExpectedCall } from './cases.js';
 import { differences } from './match.js';
+import { schemaOnly } from './schema-only.js';
 
 export interface Verdict {
   /** It called the expected tools, as often as expected, and no others. */
@@ -10,16 +11,7 @@ export interface Verdict {
   problems: string[];
 }
 
-const echoes = new WeakMap<Tool, ToolRegistry>();
-
-/** Normalises and validates by the tool's schema alone, so that none of the application's code runs. */
-function readArguments(tool: Tool, text: string) {
-  const { name, description, inputSchema: schema } = tool;
-  const echo =
-    echoes.get(tool) ?? new ToolRegistry([createFunctionTool((args: unknown) => args, { name, description, schema })]);
-  echoes.set(tool, echo);
-  return echo.call(name, text);
-}
+const readArguments = (tool: Tool, text: string) => new ToolRegistry([schemaOnly(tool)]).call(tool.name, text);
 
 /** Compares a turn's calls with the expected ones, in any order. */
 export async function judge(expected: ExpectedCall[], calls: ToolCall[], tools: ToolRegistry): Promise<Verdict> {

@@ -18,6 +18,12 @@ function isSameScalar(expected: unknown, actual: unknown): boolean {
   return fold(a) === fold(b) || (INSTANT.test(a) && INSTANT.test(b) && Date.parse(a) === Date.parse(b));
 }
 
+/** The values of other types that a written one may stand for. */
+export function readingsOf(expected: string | number | boolean): (string | number | boolean)[] {
+  const text = String(expected).trim();
+  return [expected, text, ...[Number(text || NaN), BOOLEANS[fold(text)] ?? NaN].filter((it) => !Number.isNaN(it))];
+}
+
 /** The schema of an object's field or an array's items, through any union around them. */
 function partOf(schema: JsonSchema | undefined, key?: string): JsonSchema | undefined {
   const parts = [schema, ...(schema?.anyOf ?? [])].map((it) => (key === undefined ? it?.items : it?.properties?.[key]));

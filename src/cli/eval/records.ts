@@ -1,6 +1,7 @@
 import { LineCounter, isMap, isSeq, parseAllDocuments, visit } from 'yaml';
 import { messageOf } from '../../core/errors.js';
 import { ToolwrightError } from '../../index.js';
+import { parseJsonc } from '../parse-jsonc.js';
 import { readText } from '../read-input.js';
 
 /** One case as it was written. */
@@ -15,7 +16,10 @@ export const invalidCase = (place: string, problem: string) =>
 
 /** Reads JSON Lines, or YAML or JSON that holds a list of cases, `cases:` and a list, or one case to a document. */
 export function readRecords(file: string): CaseRecord[] {
-  const text = readText(file).replace(/\r\n?/g, '\n');
+  // Cases that a model drafted are often saved with the fence around them.
+  const text = readText(file)
+    .replace(/\r\n?/g, '\n')
+    .replace(/^```\w*$/gm, '');
   const lines = text.split('\n').flatMap((line, index) => {
     const content = line.trim();
     return /^($|#|\/\/)/.test(content) ? [] : { place: `${file}:${index + 1}`, content };
@@ -23,14 +27,9 @@ export function readRecords(file: string): CaseRecord[] {
   const isJsonLines = lines.length > 1 && /^\{.*\},?$/.test(lines[0]?.content ?? '');
   if (!isJsonLines) return readYaml(text, file);
   return lines.map(({ place, content }) => {
-    try {
-      return { place, value: JSON.parse(content.replace(/,$/, '')) as unknown };
-    } catch (error) {
-      throw invalidCase(
-        place,
-        `the line is not JSON (${messageOf(error)}). Write each case as one object on one line.`,
-      );
-    }
+    const { value, fault } = parseJsonc(content.replace(/,$/, ''));
+    if (!fault) return { place, value };
+    throw invalidCase(place, `the line is not JSON (${fault.cause}). Write each case as one object on one line.`);
   });
 }
 
@@ -39,8 +38,7 @@ function readYaml(text: string, file: string): CaseRecord[] {
   const placeOf = (offset = 0) => `${file}:${lineCounter.linePos(offset).line}`;
   return parseAllDocuments(text, { lineCounter, merge: true, prettyErrors: false }).flatMap((document) => {
     const [error] = document.errors;
-    if (error)
-      throw invalidCase(placeOf(error.pos[0]), `${error.message}. Put text with ": " or " #" in it in quotes.`);
+    if (error) throw invalidCase(placeOf(error.pos[0]), `${error.message}. ${remedyFor(text)}`);
     visit(document, {
       // Only the schema knows whether 01234 or 1.10 is a number or a text, so keep what was typed.
       Scalar(_key, node) {
@@ -61,4 +59,10 @@ function readYaml(text: string, file: string): CaseRecord[] {
       }
     });
   });
+}
+
+function remedyFor(text: string): string {
+  if (/^ *\t/m.test(text)) return 'YAML is indented with spaces, and this file has tabs.';
+  if (/[:-]\u00a0|^ *\u00a0/m.test(text)) return 'Replace the non-breaking spaces in this file with plain ones.';
+  return 'Check the indentation, and put text with ": " in it in quotes.';
 }

@@ -1,4 +1,5 @@
 import type { ToolCall } from '../../index.js';
+import { groupBy } from '../group-by.js';
 import { colors, count, inline, print } from '../terminal/output.js';
 import type { EvalCase, ExpectedCall } from './cases.js';
 import type { Verdict } from './judge.js';
@@ -37,11 +38,9 @@ function ratesOf(outcomes: Outcome[]) {
 
 export function summarise(model: string, outcomes: Outcome[], planned: number) {
   const judged = outcomes.filter(({ error }) => error === undefined);
-  const byTool = new Map<string, Outcome[]>();
-  for (const outcome of judged) {
-    const names = new Set(outcome.expected.map(({ tool }) => tool));
-    for (const name of names.size > 0 ? names : ['(no call)']) byTool.set(name, [...(byTool.get(name) ?? []), outcome]);
-  }
+  const byTool = groupBy(judged, ({ expected }) =>
+    expected.length > 0 ? expected.map(({ tool }) => tool) : '(no call)',
+  );
   return {
     model,
     ...ratesOf(judged),

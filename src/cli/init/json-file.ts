@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
-import { type ParseError, applyEdits, modify, parse, printParseErrorCode } from 'jsonc-parser';
+import { applyEdits, modify } from 'jsonc-parser';
 import { isRecord } from '../../core/json.js';
 import { ToolwrightError } from '../../index.js';
+import { parseJsonc } from '../parse-jsonc.js';
 
 /** The fields of a package.json that `init` reads. */
 interface Manifest {
   scripts?: Record<string, string | undefined>;
   dependencies?: Record<string, string | undefined>;
+  devDependencies?: Record<string, string | undefined>;
 }
 
 /** A JSON file, with or without comments, that can gain fields and keep the rest of its text. */
@@ -20,13 +22,10 @@ export class JsonFile {
     const text = readFileSync(path, 'utf8');
     this.mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
     this.body = text.slice(this.mark.length);
-    const errors: ParseError[] = [];
-    const content: unknown = parse(this.body, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-    const [error] = errors;
-    if (error || !isRecord(content)) {
-      const line = this.body.slice(0, error?.offset ?? 0).split('\n').length;
-      const problem = error ? printParseErrorCode(error.error) : 'not an object';
-      const message = `${relative('.', path)}:${line} cannot be read (${problem}). Correct it; nothing was changed.`;
+    const { value: content = {}, fault } = parseJsonc(this.body);
+    if (fault || !isRecord(content)) {
+      const { line = 1, cause = 'not an object' } = fault ?? {};
+      const message = `${relative('.', path)}:${line} cannot be read (${cause}). Correct it; nothing was changed.`;
       throw new ToolwrightError('invalid_project', message);
     }
     this.content = content;

@@ -16,6 +16,7 @@ export interface Plan {
   changes: Change[];
   toolset: Change;
   isNest: boolean;
+  hasCompiler: boolean;
 }
 
 const DECORATOR_OPTIONS = ['experimentalDecorators', 'emitDecoratorMetadata'] as const;
@@ -24,12 +25,13 @@ const asJson = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
 /** Works out what the project in the current directory lacks. It writes nothing, so a faulty file stops it all. */
 export function planInit(): Plan {
   const manifest = existsSync('package.json') ? new JsonFile('package.json') : undefined;
-  const isNest = manifest?.content.dependencies?.['@nestjs/core'] !== undefined;
+  const dependencies = { ...manifest?.content.dependencies, ...manifest?.content.devDependencies };
+  const isNest = '@nestjs/core' in dependencies;
   const project = findProject();
   const tsconfig = relative('.', project?.configs[0] ?? 'tsconfig.json');
   const toolset = planToolset(project, isNest);
   const changes = [planManifest(manifest, tsconfig), planTsconfig(project, tsconfig), toolset];
-  return { changes, toolset, isNest };
+  return { changes, toolset, isNest, hasCompiler: 'typescript' in dependencies };
 }
 
 /** A tsconfig that only refers to others has no options worth setting. */

@@ -15,7 +15,7 @@ export interface LintReport {
 
 const MOST_TOOLS = 128;
 const COSTLY_TOKENS = 20_000;
-const FEWER = 'Give each agent fewer tools, or let the model search for them.';
+const FEWER = 'Offer fewer at once. An Agent does so by searching them: see its toolSearch option.';
 
 /**
  * Finds what a provider would reject and what a model would stumble on. It calls no tool.
@@ -33,7 +33,7 @@ export function lintTools(registry: Iterable<Lintable>): LintReport {
   findings.push(...findAlike(tools));
   if (tools.length > MOST_TOOLS) {
     const message = `There are ${tools.length} tools, and OpenAI rejects a request with more than ${MOST_TOOLS}.`;
-    findings.push({ rule: 'too_many_tools', severity: 'error', message, fix: FEWER });
+    findings.push({ rule: 'too_many_tools', severity: 'warning', message, fix: FEWER });
   }
   if (totalTokens > COSTLY_TOKENS) {
     const message = `Together the tools add about ${totalTokens} tokens to every request.`;

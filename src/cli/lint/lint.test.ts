@@ -28,7 +28,7 @@ describe('lintTools', () => {
     [{ description: 'Does stuff' }, ['vague_description']],
     [{ description: 'TODO' }, ['missing_description']],
     [{ description: 'Give back the money. '.repeat(60) }, ['long_description']],
-    [{ name: '2fa' }, ['illegal_name']],
+    [{ name: '2fa' }, ['illegal_tool_name']],
     [{ schema: object({ año: text }) }, ['illegal_parameter_name']],
     [{ schema: object({ tags: { type: 'object', description: 'Any.' } }) }, ['not_strict']],
     [{ schema: object({ tags: { type: 'object', description: 'Any.' } }), strict: false }, []],

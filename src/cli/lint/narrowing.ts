@@ -53,7 +53,7 @@ function canHold(wide: JsonSchema, narrow: JsonSchema): boolean {
 
 /** The value itself, or its length, when a schema lists one value; else the schema's own bound. */
 function boundOf(schema: JsonSchema, keyword: string): number | undefined {
-  if (schema.const === undefined) return schema[keyword] as number | undefined;
+  if (schema.const === undefined) return typeof schema[keyword] === 'number' ? schema[keyword] : undefined;
   return typeof schema.const === 'string' ? schema.const.length : Number(schema.const);
 }
 

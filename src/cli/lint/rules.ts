@@ -9,7 +9,7 @@ const COSTLY_TOKENS = 1000;
 
 const illegalName: Rule = ({ name }) =>
   !/^[A-Za-z_]/.test(name) && {
-    rule: 'illegal_name',
+    rule: 'illegal_tool_name',
     severity: 'error',
     message: 'Gemini rejects a tool whose name does not start with a letter or "_".',
     fix: 'Rename it with the name option.',

@@ -1,6 +1,6 @@
-import { messageOf } from '../../core/errors.js';
 import { isRecord } from '../../core/json.js';
 import { type Dialect, type JsonSchema, ToolwrightError, mapSubschemas } from '../../index.js';
+import { parseJsonc } from '../parse-jsonc.js';
 import { readText } from '../read-input.js';
 
 /** What an entry of `toolwright schema` promises its callers, whichever the dialect. */
@@ -32,16 +32,8 @@ const SENTENCES: [keyword: string, sentence: RegExp, read: (text: string) => unk
   ['uniqueItems', /No duplicates\./, () => true],
   ['format', /Format: ([\w-]+)\./, String],
   ['pattern', /Must match \/(.*?)\/\.(?: |$)/, String],
-  ['default', /Default: ("(?:\\.|[^"\\])*"|-?[\d.]+|true|false)\.(?: |$)/, parseOrKeep],
+  ['default', /Default: ("(?:\\.|[^"\\])*"|-?[\d.]+|true|false)\.(?: |$)/, (text) => parseJsonc(text).value],
 ];
-
-function parseOrKeep(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
 
 function withKeywords(schema: JsonSchema): JsonSchema {
   const said = SENTENCES.flatMap(([keyword, sentence, read]): [string, unknown][] => {
@@ -58,6 +50,7 @@ export function savedToolOf(entry: unknown): SavedTool | undefined {
   const [key, dialect] = Object.entries(SCHEMA_KEYS).find(([key]) => isRecord(body[key])) ?? [];
   if (key === undefined || dialect === undefined) return undefined;
   const input = body[key] as JsonSchema;
+  if (input.type !== 'object') return undefined;
   return {
     name: body.name,
     dialect,
@@ -72,18 +65,13 @@ export function savedToolOf(entry: unknown): SavedTool | undefined {
 export function readSavedTools(file: string): SavedTool[] {
   const invalid = (problem: string) =>
     new ToolwrightError('invalid_baseline', `${file} ${problem}. Save one with: toolwright schema MODULE > ${file}`);
-  const text = readText(file);
-  let content: unknown;
-  try {
-    content = JSON.parse(text);
-  } catch (error) {
-    throw invalid(`is not JSON (${messageOf(error)})`);
-  }
+  const { value: content, fault } = parseJsonc(readText(file));
+  if (fault) throw invalid(`is not JSON (line ${fault.line}: ${fault.cause})`);
   const entries = isRecord(content) ? content.tools : content;
   if (!Array.isArray(entries)) throw invalid('is not a list of tools');
   return entries.map((entry, index) => {
     const tool = savedToolOf(entry);
     if (tool) return tool;
-    throw invalid(`has something other than a tool with a name and a schema as entry ${index + 1}`);
+    throw invalid(`has something other than a tool with a name and an object schema as entry ${index + 1}`);
   });
 }
