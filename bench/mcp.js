@@ -1,6 +1,6 @@
 // A server's CPU time for one MCP request: the official McpServer with zod, beside Toolwright serving the same tools
 // with the schemas that signatures give ("typed"), and with those zod schemas.
-// Run: npm run build && node bench/mcp.js
+// Run: npm run build && node bench/mcp.js [part of a way's name]
 import assert from 'node:assert/strict';
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
@@ -12,9 +12,9 @@ import { CASES, cpuMicroseconds, createRegistry } from './mcp-server.js';
 const SERVER = fileURLToPath(new URL('mcp-server.js', import.meta.url));
 const ROUNDS = 5;
 const WAYS = [
-  { way: 'stdio, 2025-11-25', mode: 'legacy', scale: 10 },
-  { way: 'HTTP, 2025-11-25', mode: 'legacy', http: true, scale: 1 },
-  { way: 'HTTP, 2026-07-28', mode: { pin: '2026-07-28' }, http: true, scale: 1 },
+  { way: 'stdio, 2025-11-25', mode: 'legacy', scale: 5 },
+  { way: 'HTTP, 2025-11-25', mode: 'legacy', http: true, scale: 0.5 },
+  { way: 'HTTP, 2026-07-28', mode: { pin: '2026-07-28' }, http: true, scale: 0.5 },
 ];
 
 async function start(kind, { mode, http }) {
@@ -52,7 +52,7 @@ for (const request of CASES.filter(({ name }) => name)) {
   rows.push({ way: 'registry.call', request: request.label, 'typed µs': Math.round(time) });
 }
 
-for (const setting of WAYS) {
+for (const setting of WAYS.filter(({ way }) => way.includes(process.argv[2] ?? ''))) {
   const servers = await Promise.all(['official', 'typed', 'zod'].map((kind) => start(kind, setting)));
   for (const request of CASES) {
     const [theirs, ...ours] = await Promise.all(servers.map(({ send }) => send(request)));
