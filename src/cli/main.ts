@@ -5,6 +5,7 @@ import type { ChatOptions } from './chat.js';
 import type { EvalOptions } from './eval.js';
 import type { GenerateOptions } from './generate.js';
 import type { InitOptions } from './init.js';
+import type { InspectOptions } from './inspect.js';
 import type { LintOptions } from './lint.js';
 import type { McpOptions } from './mcp.js';
 import {
@@ -103,6 +104,14 @@ withContext(withModel(onModule('chat', 'talk to a model that has the tools')))
   )
   .action((module: string, options: ChatOptions) =>
     runCommand(options, async () => (await import('./chat.js')).runChat(module, options)),
+  );
+
+withContext(withModel(onModule('inspect', 'see, call and chat with the tools in a local web page')))
+  .option('--port <number>', 'the port, on loopback (default: any free one)', numberFrom(0, 65535))
+  .option('--json', 'print the address as JSON')
+  .addHelpText('after', examples('inspect src/tools.ts', 'inspect src/tools.ts --model gpt-5-mini --port 4000'))
+  .action((module: string, options: InspectOptions) =>
+    runCommand(options, async () => (await import('./inspect.js')).runInspect(module, options)),
   );
 
 withContext(onModule('mcp', 'serve the tools to MCP clients, over stdio or HTTP'))

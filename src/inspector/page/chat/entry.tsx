@@ -1,0 +1,44 @@
+import { printable } from '../../../core/printable.js';
+import type { Entry } from '../../protocol.js';
+import { Code } from '../parts/code.js';
+import { FaultView, OutcomeIcon } from '../parts/notices.js';
+import { hrefOf } from '../route.js';
+import { timelineOf } from '../runs/timeline.js';
+import { summaryOf } from '../runs/waterfall.js';
+import { runs } from '../state.js';
+
+function TurnEnd({ entry: { runId, error } }: { entry: Entry & { kind: 'end' } }) {
+  const spans = runs.value.get(runId);
+  const wasStopped = error?.code === 'aborted' || error?.code === 'cancelled';
+  return (
+    <>
+      {error && !wasStopped && <FaultView fault={error} />}
+      <p class="turn muted">
+        {wasStopped && 'Stopped. '}
+        {spans && <a href={hrefOf('runs', runId)}>{summaryOf(timelineOf(spans, Date.now()))}</a>}
+      </p>
+    </>
+  );
+}
+
+export function EntryView({ entry }: { entry: Entry }) {
+  if (entry.kind === 'end') return <TurnEnd entry={entry} />;
+  if (entry.kind !== 'call') {
+    return (
+      <p class={`said text ${entry.kind}`} dir="auto">
+        {entry.text}
+      </p>
+    );
+  }
+  return (
+    <details class={entry.nested ? 'called nested' : 'called'}>
+      <summary>
+        <OutcomeIcon outcome={entry.outcome} />
+        <code>{entry.name}</code>
+        <code class="muted clipped">{printable((entry.progress ?? entry.arguments).slice(0, 200))}</code>
+      </summary>
+      <Code captioned label="Arguments" text={entry.arguments} />
+      {entry.text !== undefined && <Code captioned label="Result" text={entry.text} />}
+    </details>
+  );
+}

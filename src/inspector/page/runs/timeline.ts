@@ -1,0 +1,34 @@
+import type { Outcome, Span } from '../../protocol.js';
+import { groupBy } from '../state.js';
+
+export interface Bar {
+  span: Span;
+  depth: number;
+  /** Milliseconds from the run's start. */
+  offset: number;
+  length: number;
+}
+
+export interface Timeline {
+  /** Each span, followed by those inside it. */
+  bars: Bar[];
+  length: number;
+  outcome: Outcome;
+}
+
+/** Lays the parts of a run that paused end to end, since the wait for a person would dwarf the work. */
+export function timelineOf(spans: ReadonlyMap<string, Span>, now: number): Timeline {
+  const children = groupBy(spans.values(), ({ parentId = '' }) => (spans.has(parentId) ? parentId : ''));
+  const timeline: Timeline = { bars: [], length: 0, outcome: 'running' };
+  const place = (span: Span, depth: number, zero: number) => {
+    const bar = { span, depth, offset: span.start - zero, length: span.duration ?? Math.max(0, now - span.start) };
+    timeline.bars.push(bar);
+    timeline.length = Math.max(timeline.length, bar.offset + bar.length);
+    for (const child of children.get(span.id) ?? []) place(child, depth + 1, zero);
+  };
+  for (const root of children.get('') ?? []) {
+    place(root, 0, root.start - timeline.length);
+    timeline.outcome = root.outcome;
+  }
+  return timeline;
+}

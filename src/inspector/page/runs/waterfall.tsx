@@ -1,0 +1,107 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Span } from '../../protocol.js';
+import { count, duration, tokens } from '../format.js';
+import { Code } from '../parts/code.js';
+import { moveInList, useSome } from '../parts/lists.js';
+import { FaultView, OutcomeIcon } from '../parts/notices.js';
+import { runs } from '../state.js';
+import { type Timeline, timelineOf } from './timeline.js';
+
+const TICK_MS = 100;
+const KINDS = { group: 'trace', run: 'agent', model: 'model', tool: 'tool' };
+
+export function summaryOf({ bars, length }: Timeline): string {
+  const calls = new Set(bars.flatMap(({ span, depth }) => (span.callId ? `${depth} ${span.callId}` : []))).size;
+  const usage = tokens(bars.map(({ span }) => span.usage));
+  return [duration(length), count(calls, 'call'), usage && `tokens: ${usage}`].filter(Boolean).join(' · ');
+}
+
+function SpanDetail({ span }: { span: Span }) {
+  const [input, output] =
+    span.kind === 'tool' ? ['Arguments', 'Result'] : [span.kind === 'model' ? 'New input' : 'Input', 'Output'];
+  const facts = [
+    span.duration !== undefined && duration(span.duration),
+    span.toolCount !== undefined && `${count(span.toolCount, 'tool')} shown`,
+    tokens([span.usage]),
+  ];
+  const texts = Object.entries({ [input]: span.input, [output]: span.output });
+  return (
+    <section class="detail" aria-label="Span">
+      <div class="title">
+        <OutcomeIcon outcome={span.outcome} />
+        <h3>
+          <code>{span.name}</code>
+        </h3>
+        <span class="muted end">{facts.filter(Boolean).join(' · ')}</span>
+      </div>
+      {span.error && <FaultView fault={span.error} />}
+      <div class="columns">
+        {texts.map(
+          ([label, text]) =>
+            text !== undefined && (
+              <div>
+                <h4>{label}</h4>
+                <Code label={label} text={text} />
+              </div>
+            ),
+        )}
+      </div>
+    </section>
+  );
+}
+
+/** One run's spans on a time axis, and the details of the chosen one. */
+export function Waterfall({ runId }: { runId: string }) {
+  const timeline = timelineOf(runs.value.get(runId) ?? new Map<string, Span>(), Date.now());
+  const [bars, more] = useSome(timeline.bars, 200);
+  const [chosenId, choose] = useState<string>();
+  const [, tick] = useState(0);
+  const isRunning = timeline.outcome === 'running';
+  useEffect(() => {
+    const timer = isRunning ? setInterval(() => tick(Date.now()), TICK_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [isRunning]);
+
+  const spans = bars.map(({ span }) => span);
+  const chosen =
+    spans.find(({ id }) => id === chosenId) ??
+    spans.findLast(({ outcome }) => outcome === 'error') ??
+    spans.findLast(({ kind, outcome }) => kind === 'tool' && outcome === 'ok') ??
+    spans[0];
+  const percent = (ms: number) => `${(100 * ms) / (timeline.length || 1)}%`;
+  return (
+    <>
+      <div class="waterfall card" role="group" aria-label="Spans" onKeyDown={moveInList}>
+        <div class="span axis" aria-hidden>
+          <span>Span</span>
+          <span class="track">
+            <span>0</span>
+            <span>{duration(timeline.length)}</span>
+          </span>
+        </div>
+        {bars.map(({ span, depth, offset, length }) => (
+          <button
+            key={span.id}
+            data-item
+            class={`span kind-${span.kind} ${span.outcome}`}
+            aria-current={span === chosen}
+            tabIndex={span === chosen ? 0 : -1}
+            onClick={() => choose(span.id)}
+          >
+            <span class="row" style={{ paddingLeft: `${depth * 14}px` }}>
+              <span class="kind">{KINDS[span.kind]}</span>
+              <code class="clipped">{span.name}</code>
+              {span.outcome !== 'ok' && <OutcomeIcon outcome={span.outcome} />}
+            </span>
+            <span class="track">
+              <span class="bar" style={{ left: `min(${percent(offset)}, 100% - 3px)`, width: percent(length) }} />
+            </span>
+            <span class="figure">{duration(length)}</span>
+          </button>
+        ))}
+        {more}
+      </div>
+      {chosen && <SpanDetail span={chosen} />}
+    </>
+  );
+}

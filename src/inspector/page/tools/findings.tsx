@@ -1,0 +1,35 @@
+import type { Finding } from '../../protocol.js';
+import { Card } from '../parts/card.js';
+import { Icon } from '../parts/icon.js';
+import { useSome } from '../parts/lists.js';
+import { hrefOf } from '../route.js';
+
+const withCode = (text: string) => text.split('`').map((part, index) => (index % 2 ? <code>{part}</code> : part));
+
+export function Findings({ findings, linked }: { findings: readonly Finding[]; linked?: boolean }) {
+  const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
+  const [shown, more] = useSome(errorsFirst, 25);
+  return (
+    <Card title="Lint">
+      <ul class="findings">
+        {shown.map(({ severity, rule, tool, origin, message, fix }) => (
+          <li>
+            <Icon name={severity} label={severity} />
+            <div>
+              {linked && tool && <a href={hrefOf('tools', tool)}>{origin}</a>}
+              <p title={rule}>{withCode(message)}</p>
+              <p class="muted">{withCode(fix)}</p>
+            </div>
+          </li>
+        ))}
+        {findings.length === 0 && (
+          <li class="muted">
+            <Icon name="ok" />
+            Nothing to fix.
+          </li>
+        )}
+      </ul>
+      {more}
+    </Card>
+  );
+}

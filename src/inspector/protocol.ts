@@ -1,0 +1,153 @@
+// What the server and the page say to each other. The page's compiler reads this too, so it imports nothing of Node.
+import type { JsonObject, JsonSchema } from '../core/json.js';
+import type { Attachment } from '../core/message.js';
+import type { Usage } from '../core/usage.js';
+
+/** An error as the developer sees it. */
+export interface Fault {
+  message: string;
+  code?: string;
+  stack?: string;
+}
+
+export interface Status {
+  file: string;
+  /** `draining`: a file has changed, and calls that had started are being left to finish. */
+  phase: 'loading' | 'ready' | 'draining' | 'failed';
+  error?: Fault;
+}
+
+export interface Finding {
+  rule: string;
+  severity: 'error' | 'warning';
+  tool?: string;
+  origin?: string;
+  message: string;
+  fix: string;
+}
+
+export interface ToolInfo {
+  name: string;
+  description: string;
+  origin: string;
+  inputSchema: JsonSchema;
+  outputSchema?: JsonSchema;
+  /** Its class, then that class's ancestors. Empty for a function tool. */
+  lineage: string[];
+  /** The classes that define the method, nearest first. */
+  declaredIn: string[];
+  approval?: 'always' | 'sometimes';
+  readOnly?: boolean;
+  idempotent?: boolean;
+  strict?: boolean;
+  /** Whether it is enabled depends on the caller. */
+  conditional: boolean;
+  guarded: boolean;
+  tokens: number;
+}
+
+export interface Catalog {
+  tools: ToolInfo[];
+  findings: Finding[];
+  agent: { name: string; model: string } | { problem: string };
+}
+
+export type Outcome = 'running' | 'ok' | 'paused' | 'error';
+
+export interface Span {
+  id: string;
+  parentId?: string;
+  /** The same for all parts of a run that paused for approval. */
+  runId: string;
+  kind: 'group' | 'run' | 'model' | 'tool';
+  name: string;
+  /** Milliseconds since 1970. */
+  start: number;
+  duration?: number;
+  outcome: Outcome;
+  input?: string;
+  output?: string;
+  error?: Fault;
+  usage?: Usage;
+  /** A call that paused has two spans with the same one. */
+  callId?: string;
+  /** How many tools a model was shown. */
+  toolCount?: number;
+}
+
+export interface Approval {
+  id: string;
+  name: string;
+  arguments: JsonObject;
+}
+
+export interface Result {
+  ok: boolean;
+  /** What the model reads. */
+  text: string;
+  error?: Fault;
+  attachments?: Attachment[];
+}
+
+/** The latest call of a tool from its form. */
+export interface Call {
+  tool: string;
+  runId: string;
+  progress?: string;
+  approval?: Approval;
+  result?: Result;
+}
+
+export type EntryBody =
+  | { kind: 'user' | 'assistant' | 'note'; text: string }
+  | {
+      kind: 'call';
+      name: string;
+      arguments: string;
+      nested: boolean;
+      outcome: Outcome;
+      progress?: string;
+      text?: string;
+    }
+  | { kind: 'end'; runId: string; error?: Fault };
+
+/** One item of the chat's transcript. */
+export type Entry = EntryBody & { index: number };
+
+export interface ChatStatus {
+  /** Of the latest turn. */
+  runId: string;
+  running: boolean;
+  /** The calls that are still undecided. */
+  approvals: Approval[];
+}
+
+export type Update =
+  | { type: 'status'; status: Status }
+  | { type: 'catalog'; catalog: Catalog }
+  | { type: 'span'; span: Span }
+  | { type: 'forget'; runId: string }
+  | { type: 'call'; call: Call }
+  | { type: 'chat'; chat: ChatStatus }
+  | { type: 'entry'; entry: Entry }
+  | { type: 'text'; index: number; text: string }
+  | { type: 'new_chat' };
+
+export type Publish = (update: Update) => void;
+
+/** The fields of each command, and the type of each field. */
+export const COMMANDS = {
+  call: { tool: 'string', args: 'string' },
+  cancel: { tool: 'string' },
+  say: { text: 'string' },
+  stop: {},
+  new_chat: {},
+  decide: { id: 'string', approved: 'boolean', reason: 'string' },
+  reload: {},
+} as const;
+
+type FieldsOf<Types> = { [Field in keyof Types]: Types[Field] extends 'string' ? string : boolean };
+
+export type Command = {
+  [Type in keyof typeof COMMANDS]: { type: Type } & FieldsOf<(typeof COMMANDS)[Type]>;
+}[keyof typeof COMMANDS];
