@@ -1,10 +1,10 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { parse } from 'node:path';
 import { type ToolRegistry, ToolwrightError, redact, registerSecret } from '../index.js';
 import { LOOPBACK } from '../mcp/http-gate.js';
 import { type McpServerOptions, type McpServing, serveHttp, serveTransport } from '../mcp/index.js';
 import { loadStdioServer } from '../mcp/sdk.js';
+import { hasBearerToken } from './bearer-token.js';
 import { loadModule } from './load-module.js';
 import type { ContextOptions, JsonOptions, ModuleOptions } from './options.js';
 import { readContext } from './read-input.js';
@@ -56,16 +56,10 @@ async function overHttp(tools: ToolRegistry, settings: McpServerOptions, options
     const remedy = 'Set TOOLWRIGHT_MCP_TOKEN, which clients then send as a bearer token.';
     throw new ToolwrightError('mcp_unauthenticated', `Others on the network could call these tools. ${remedy}`);
   }
-  const authenticate = token ? bearerCheck(token) : undefined;
+  registerSecret(token);
+  const authenticate = token ? (request: IncomingMessage) => hasBearerToken(request, token) : undefined;
   const serving = await serveHttp(tools, { ...settings, port, host, allowedHosts, authenticate });
   if (options.json) printJson({ url: serving.url, tools: tools.size }, 0);
   else note(`Serving ${count(tools.size, 'tool')} at ${serving.url}`);
   return serving;
-}
-
-function bearerCheck(token: string): (request: IncomingMessage) => boolean {
-  registerSecret(token);
-  const digest = (text: string) => createHash('sha256').update(text).digest();
-  return ({ headers }) =>
-    timingSafeEqual(digest(/^Bearer (.+)/i.exec(headers.authorization ?? '')?.[1] ?? ''), digest(token));
 }
