@@ -50,7 +50,6 @@ const toolsets = {
   'guard and interceptor': toolset([...guarded, ...intercepted]),
   'request-scoped, first call of a request': toolset([], Scope.REQUEST),
 };
-// eslint-disable-next-line @typescript-eslint/no-extraneous-class -- it is decorated on the next line.
 class App {}
 Module({ imports: [ToolwrightModule.forRoot()], providers: Object.values(toolsets) })(App);
 const app = await NestFactory.createApplicationContext(App, { logger: false });
