@@ -41,12 +41,13 @@ export function inherit<O extends CallOptions>(options: O): O {
   const scope = scopes.getStore();
   if (!scope) return options;
   const { ctx, options: outer } = scope.call ?? {};
+  // A worker that a tool has started outlives the call and goes on to other people's jobs, so it keeps no identity.
+  const running = !scope.call?.ended;
   return {
     ...options,
     traceId: options.traceId ?? scope.traceId,
-    context: options.context ?? ctx?.context,
-    // A worker that a tool has started outlives the call, and goes on to other people's jobs.
-    request: options.request ?? (scope.call?.ended ? undefined : outer?.request),
+    context: options.context ?? (running ? ctx?.context : undefined),
+    request: options.request ?? (running ? outer?.request : undefined),
     signal: options.signal ?? ctx?.signal,
     maskErrors: options.maskErrors ?? outer?.maskErrors,
     guards: outer?.guards ? [...outer.guards, ...(options.guards ?? [])] : options.guards,

@@ -298,3 +298,11 @@ test('a nested call inherits the context, trace and guards, but not the approval
   expect(value[2]).toBe(false);
   expect(guard).toHaveBeenCalledTimes(3);
 });
+
+test('work that outlives a call no longer acts as its caller', async () => {
+  const inner = registryOf((_args, ctx) => ctx.context);
+  let later;
+  const start = () => void (later = new Promise((resolve) => setImmediate(() => resolve(inner.call('act')))));
+  await call(start, {}, {}, { context: 'first user' });
+  expect(await later).toMatchObject({ ok: true, value: undefined });
+});
