@@ -1,6 +1,6 @@
 // What a stored conversation and tracing add to a run with one tool call and an instant model.
 //
-//   npm run build && scripts/with-postgres.sh node bench/conversations.js
+//   npm run bench:setup && scripts/with-postgres.sh node bench/conversations.js
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,6 +1,6 @@
 // SqlTools through the call pipeline, beside the bare driver, on tables of 100,000 and 1,000,000 rows.
 //
-//   npm run build && scripts/with-postgres.sh node bench/sql.js
+//   npm run bench:setup && scripts/with-postgres.sh node bench/sql.js
 //
 // Without the script, only SQLite is measured.
 import { execFileSync } from 'node:child_process';

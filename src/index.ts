@@ -1,43 +1,49 @@
 import 'reflect-metadata';
 
+export { onAbort, untilAborted } from './core/abort.js';
+export { file, image } from './core/attachment.js';
 export { ToolContext, type RunContext, type ToolContextInit } from './core/context.js';
 export { ToolError, ToolwrightError } from './core/errors.js';
 export type * from './core/json.js';
 export type * from './core/message.js';
 export type * from './core/model.js';
 export { importPeer } from './core/optional-peer.js';
+export { printable } from './core/printable.js';
+export type { CallOptions } from './core/scope.js';
+export { redact, registerSecret, removeSecrets } from './core/secrets.js';
 export type * from './core/tool.js';
 export type { TokenCounts, Usage } from './core/usage.js';
+
+export type { Infer, Schema } from './schema/contract.js';
 export { type Dialect, renderTool, toStrictSchema } from './schema/dialects/index.js';
-export { onAbort, untilAborted } from './core/abort.js';
-export { redact, registerSecret, removeSecrets } from './core/secrets.js';
 export { nearest } from './schema/nearest.js';
-export { file, image } from './core/attachment.js';
-export type { CallOptions } from './core/scope.js';
-export { extractTools, hasTools } from './decorators/extract-tools.js';
-export { tool, type ToolDecorator } from './decorators/tool.js';
+export type { StandardSchema } from './schema/standard-schema.js';
+export { mapSubschemas } from './schema/subschemas.js';
+
 export type { ToolOptions } from './registry/define-tool.js';
 export { describeError } from './registry/failure.js';
 export { createFunctionTool, type FunctionToolOptions } from './registry/function-tool.js';
-export { toJson } from './registry/to-json.js';
 export type { Embed } from './registry/search/meaning-index.js';
+export { toJson } from './registry/to-json.js';
 export { ToolRegistry, type SearchOptions } from './registry/tool-registry.js';
-export type { Infer, Schema } from './schema/contract.js';
-export type { StandardSchema } from './schema/standard-schema.js';
-export type { AgentTool, AgentToolOptions } from './agent/agent-tool.js';
-export type * from './agent/config.js';
-export { GuardrailError, MaxIterationsError, RunError } from './agent/errors.js';
-export type * from './agent/events.js';
-export type { Decisions, RunState } from './agent/loop/loop.js';
+
+export { extractTools, hasTools } from './decorators/extract-tools.js';
+export { tool, type ToolDecorator } from './decorators/tool.js';
+
 export type { HostedApprovalRequest, HostedMcpTool } from './models/hosted-approval.js';
 export * from './models/hosted-tools.js';
 export type { OpenAIClient } from './models/openai-client.js';
 export { openaiModel, type OpenAIModelOptions } from './models/openai-model.js';
+
+export type { AgentTool, AgentToolOptions } from './agent/agent-tool.js';
 export { Agent } from './agent/agent.js';
+export type * from './agent/config.js';
 export type { Conversation, ConversationOptions, StoredPause } from './agent/conversations/conversation.js';
 export { MemoryStore } from './agent/conversations/memory-store.js';
 export { ConversationStore, type EntryFilter, type StoredEntry } from './agent/conversations/store.js';
 export { trimMessages } from './agent/conversations/trim.js';
+export { GuardrailError, MaxIterationsError, RunError } from './agent/errors.js';
+export type * from './agent/events.js';
+export type { Decisions, RunState } from './agent/loop/loop.js';
+
 export { configureTracing, trace, type TracingOptions } from './tracing/index.js';
-export { mapSubschemas } from './schema/subschemas.js';
-export { printable } from './core/printable.js';

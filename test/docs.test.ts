@@ -58,12 +58,21 @@ test('every link between pages leads to a file and a heading', () => {
   expect(broken).toEqual([]);
 });
 
-test('every error code is in docs/errors.md', () => {
+test('every error code is in the manual', () => {
   const sources = ['src', 'toolsets'].flatMap((folder) => filesIn(folder, /^(?!.*(fixtures|\.test\.)).*\.[cm]?ts$/));
   const codes = sources.flatMap((path) =>
     [...read(path).matchAll(/(?:ToolwrightError\(|RunError\(|refusal\(|\{ code: )\s*'([a-z_]+)'/g)].map(
       ([, code]) => code,
     ),
   );
-  expect([...new Set(codes)].filter((code) => !read('docs/errors.md').includes(`\`${code}\``))).toEqual([]);
+  const manual = pages.map(read).join('');
+  expect([...new Set(codes)].filter((code) => !manual.includes(`\`${code}\``))).toEqual([]);
 });
+
+test.each(['', '/testing', '/local', '/stores', '/nest', '/mcp', '/interop', '/temporal'])(
+  'docs/api.md names every export of toolwright%s',
+  async (subpath) => {
+    const names = Object.keys(await import(`toolwright${subpath}`));
+    expect(names.filter((name) => !new RegExp(`\`${name}[\`(]`).test(read('docs/api.md')))).toEqual([]);
+  },
+);
