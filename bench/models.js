@@ -1,5 +1,5 @@
-// CPU cost of openaiModel's own work, beside the openai client, on an in-process fetch. Run after a build:
-//   node bench/models.js [openai-7]
+// CPU cost of openaiModel's own work, beside the openai client, on an in-process fetch. Run:
+//   npm run bench:setup && node bench/models.js [openai-7]
 import { openaiModel, renderTool } from 'toolwright';
 import { startTestServer } from 'toolwright/testing';
 
