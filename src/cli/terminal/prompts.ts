@@ -26,8 +26,8 @@ export async function ask(prompt: string, history: string[] = []): Promise<strin
     editor.on('SIGINT', () => resolve(INTERRUPTED)).on('close', () => resolve(undefined));
     editor.prompt();
   });
+  if (typeof answer !== 'string' || editor.line) note('');
   editor.close();
-  if (typeof answer !== 'string') note('');
   return answer;
 }
 
