@@ -51,7 +51,7 @@ async function say(text: string) {
     inspecting({ 'support.ts': fixture('support.ts') });
 
     test('shows classes, inheritance, lint, cost and what each provider is sent', async () => {
-      expect(await page.locator('.group h2 .clipped').allInnerTexts()).toEqual([
+      expect(await page.locator('.group h2').allInnerTexts()).toEqual([
         'SupportTools extends OrderTools',
         'ShippingTools',
         'PolicyTools',

@@ -13,7 +13,9 @@ const STUCK = {
   code: 'module_stuck',
   message: 'A call would not stop, so the process that runs the module was ended.',
 };
-const PLACE = /(?:^|[\s('])([^\s(']+\.[cm]?[jt]sx?)(?=:\d|')/g;
+const REPLACED = { code: 'cancelled', message: 'The module was reloaded before this ended.' };
+/** A source file as an error names it: heading a line, in a stack frame, or in quotes. */
+const PLACE = /(?:^(?:at )?|\(|')([^\n(']+\.[cm]?[jt]sx?)(?=:\d|')/gm;
 
 export interface JobListener {
   onProgress(progress: Progress): void;
@@ -103,6 +105,7 @@ export class LiveModule {
     this.#watcher.watch(this.#files);
     await this.#host?.stop();
     if (load !== this.#loads) return;
+    this.runs.abandon(REPLACED);
     this.#loadedAt = Date.now();
     this.#host = new HostProcess(this.options, (message) => this.#receive(message));
   }

@@ -37,13 +37,13 @@ test("CommonJS: a syntax error from the start, and spans from the package's othe
   const { client, save } = await inspect({
     'tools.cjs': `const { Agent, createFunctionTool } = require('toolwright');
       const { scriptedModel } = require('toolwright/testing');
-      const word = require('./lib/word.cjs');
+      const word = require('./my lib/word.cjs');
       const model = scriptedModel([{ toolCalls: [{ name: 'greet' }] }, 'Done.']);
       exports.agent = new Agent({ name: 'Greeter', model, tools: [${greet('() => word')}] });`,
-    'lib/word.cjs': 'module.exports = ;',
+    'my lib/word.cjs': 'module.exports = ;',
   });
   expect((await client.phase('failed')).error.stack).toContain('word.cjs:1');
-  save({ 'lib/word.cjs': `module.exports = 'hello';` });
+  save({ 'my lib/word.cjs': `module.exports = 'hello';` });
   await client.phase('ready');
 
   await client.send({ type: 'say', text: 'Go.' });

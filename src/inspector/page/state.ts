@@ -1,6 +1,7 @@
 // The page's mirror of what the server knows.
 import { computed, signal } from '@preact/signals';
-import type { Call, Catalog, ChatStatus, Entry, Finding, Span, Status, Update } from '../protocol.js';
+import { groupBy } from '../../cli/group-by.js';
+import type { Call, Catalog, ChatStatus, Entry, Span, Status, Update } from '../protocol.js';
 
 export const status = signal<Status>();
 export const catalog = signal<Catalog>();
@@ -11,17 +12,7 @@ export const entries = signal<readonly Entry[]>([]);
 /** The spans of each run by their ids, oldest run first. The inner maps change in place, since they may be large. */
 export const runs = signal<ReadonlyMap<string, Map<string, Span>>>(new Map());
 
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
-
-export const findingsByTool = computed(() => groupBy(catalog.value?.findings ?? [], ({ tool }: Finding) => tool));
+export const findingsByTool = computed(() => groupBy(catalog.value?.findings ?? [], ({ tool = [] }) => tool));
 
 export function apply(update: Update): void {
   switch (update.type) {

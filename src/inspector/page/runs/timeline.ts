@@ -1,5 +1,5 @@
+import { groupBy } from '../../../cli/group-by.js';
 import type { Outcome, Span } from '../../protocol.js';
-import { groupBy } from '../state.js';
 
 export interface Bar {
   span: Span;

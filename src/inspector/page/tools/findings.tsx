@@ -6,9 +6,12 @@ import { hrefOf } from '../route.js';
 
 const withCode = (text: string) => text.split('`').map((part, index) => (index % 2 ? <code>{part}</code> : part));
 
+/** Errors come first, and of each severity, what concerns the whole set. */
+const rankOf = ({ severity, tool }: Finding) => (severity === 'error' ? 0 : 2) + (tool ? 1 : 0);
+
 export function Findings({ findings, linked }: { findings: readonly Finding[]; linked?: boolean }) {
-  const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
-  const [shown, more] = useSome(errorsFirst, 25);
+  const gravestFirst = findings.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const [shown, more] = useSome(gravestFirst, 25);
   return (
     <Card title="Lint">
       <ul class="findings">

@@ -1,11 +1,12 @@
 import { computed, signal } from '@preact/signals';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { groupBy } from '../../../cli/group-by.js';
 import type { ToolInfo } from '../../protocol.js';
-import { number } from '../format.js';
+import { count, number } from '../format.js';
 import { Icon } from '../parts/icon.js';
 import { moveInList } from '../parts/lists.js';
 import { hrefOf, route } from '../route.js';
-import { findingsByTool, groupBy } from '../state.js';
+import { findingsByTool } from '../state.js';
 
 const query = signal('');
 const chosen = computed(() => (route.value.view === 'tools' ? route.value.id : undefined));
@@ -67,15 +68,16 @@ export function ToolList({ tools }: { tools: readonly ToolInfo[] }) {
         />
         <kbd>/</kbd>
       </label>
+      <p class="legend">
+        <span aria-live="polite">{count(found.length, 'tool')}</span>
+        <span>Tokens</span>
+      </p>
       <div class="scroll">
-        {byToolset(found).map(([name, members], index) => (
-          <section key={name} class="group">
-            <h2 class="row">
-              <span class="clipped">
-                {name}
-                {members[0]?.lineage[1] && <span class="muted"> extends {members[0].lineage[1]}</span>}
-              </span>
-              {index === 0 && <span class="figure">tokens</span>}
+        {byToolset(found).map(([name, members]) => (
+          <section key={name} class="group" style={{ '--rows': members.length }}>
+            <h2 class="clipped">
+              {name}
+              {members[0]?.lineage[1] && <span class="muted"> extends {members[0].lineage[1]}</span>}
             </h2>
             {members.map((tool) => (
               <ToolRow key={tool.name} tool={tool} isChosen={tool.name === chosen.value} isStop={tool === stop} />
