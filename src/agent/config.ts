@@ -34,9 +34,9 @@ export interface Guardrails {
 
 export interface Budget {
   /** No further request is made once the run, with its nested agents, has used this many. */
-  tokens?: number;
+  tokens?: number | undefined;
   /** Wall time for one `run` or `resume`. */
-  timeMs?: number;
+  timeMs?: number | undefined;
 }
 
 /** With many tools, the model is shown the likeliest few and a tool to find more. */
@@ -51,40 +51,40 @@ export interface ToolSearch {
 export interface AgentConfig<Output = string, Context = unknown> {
   name: string;
   /** What it is good for, shown to agents that can hand off to it or call it. */
-  description?: string;
+  description?: string | undefined;
   /** A function is called before every turn. */
   instructions?: string | ((ctx: RunContext<Context>) => MaybePromise<string>);
   /** A name is short for `openaiModel(name)`. */
   model: string | Model;
-  modelSettings?: ModelSettings;
-  tools?: ToolRegistry | readonly (ToolRegistry | Tool | HostedTool)[];
+  modelSettings?: ModelSettings | undefined;
+  tools?: ToolRegistry | readonly (ToolRegistry | Tool | HostedTool)[] | undefined;
   /** Agents that this one may transfer control to. A function lets two agents name each other. */
   handoffs?: readonly AnyAgent[] | (() => readonly AnyAgent[]);
   /** Makes `result.output` a validated value instead of text. */
-  outputSchema?: Schema<Output>;
-  guardrails?: Guardrails;
-  budget?: Budget;
-  toolSearch?: ToolSearch;
+  outputSchema?: Schema<Output> | undefined;
+  guardrails?: Guardrails | undefined;
+  budget?: Budget | undefined;
+  toolSearch?: ToolSearch | undefined;
   /** The most model turns in a run; 10 by default. */
-  maxIterations?: number;
+  maxIterations?: number | undefined;
   /** The most calls at once; 16 by default. */
-  maxConcurrency?: number;
+  maxConcurrency?: number | undefined;
   /** How deep agents may run inside tools; 5 by default. */
-  maxDepth?: number;
+  maxDepth?: number | undefined;
   /** Signs `state`, and makes `resume` refuse any that was changed. Set it when state leaves your server. */
-  stateSecret?: string;
+  stateSecret?: string | undefined;
   /** Shows the model only `ToolError`s. */
-  maskErrors?: boolean;
+  maskErrors?: boolean | undefined;
 }
 
 export interface RunOptions<Context = unknown> {
   /** Becomes `ctx.context`. It is never stored, so give it again to `resume`. */
-  context?: Context;
+  context?: Context | undefined;
   /** The request of whoever asked, for `toolwright/nest` to authorise. It is never stored either. */
-  request?: object;
-  signal?: AbortSignal;
+  request?: object | undefined;
+  signal?: AbortSignal | undefined;
   /** The stored history that the run starts from and adds to. Give it again to `resume`. */
-  conversation?: Conversation;
+  conversation?: Conversation | undefined;
   /** Follows a run without streaming it. */
   onEvent?: (event: StepEvent) => void;
 }

@@ -1,9 +1,10 @@
 import { ToolwrightError, brand, messageOf } from '../core/errors.js';
 import type { Message } from '../core/message.js';
+import { shared } from '../core/shared.js';
 import type { Usage } from '../core/usage.js';
 import type { RunState } from './loop/state.js';
 
-const failuresByOriginal = new WeakMap<object, RunError>();
+const failuresByOriginal = shared('failures', () => new WeakMap<object, RunError>());
 
 /**
  * A run that ended without an answer. Its history is whole, so it can go on without repeating a finished call.
@@ -76,6 +77,6 @@ export function errorOfRun(error: unknown, state: RunState): unknown {
   const { code, message, cause } = error;
   const failure = new (CLASS_BY_CODE[code] ?? RunError)(code, message, state, 'cause' in error ? { cause } : undefined);
   if (code !== 'tool_threw' || !cause) return failure;
-  failuresByOriginal.set(cause as object, failure);
+  failuresByOriginal.set(cause, failure);
   return cause;
 }

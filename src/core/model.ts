@@ -4,15 +4,15 @@ import type { ToolSpec } from './tool.js';
 import type { TokenCounts } from './usage.js';
 
 export interface ModelSettings {
-  temperature?: number;
-  topP?: number;
-  maxTokens?: number;
-  reasoningEffort?: string;
-  parallelToolCalls?: boolean;
+  temperature?: number | undefined;
+  topP?: number | undefined;
+  maxTokens?: number | undefined;
+  reasoningEffort?: string | undefined;
+  parallelToolCalls?: boolean | undefined;
   /** `'required'` and a named tool hold for the first turn only, so that they cannot loop. */
-  toolChoice?: 'auto' | 'none' | 'required' | { name: string };
+  toolChoice?: 'auto' | 'none' | 'required' | { name: string } | undefined;
   /** Fields added to the provider's request body as they are. */
-  extra?: JsonObject;
+  extra?: JsonObject | undefined;
 }
 
 /** A tool that the provider runs itself, such as web search. */

@@ -1,10 +1,12 @@
+import { shared } from './shared.js';
+
 const MASK = '[redacted]';
 const MIN_SECRET_LENGTH = 4;
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+@/g;
 const BEARER_TOKEN = /\b(Bearer\s+)(?!tokens?\b)[\w.~+/=-]+/gi;
 
 /** Longest first, so that a secret which contains another is removed whole. */
-let secrets: string[] = [];
+const known = shared('secrets', () => ({ secrets: [] as string[] }));
 
 /**
  * Keeps a value out of every tool result and error that a model reads, also when JSON- or URL-encoded. Values under
@@ -14,10 +16,10 @@ let secrets: string[] = [];
  * registerSecret(process.env.STRIPE_KEY);
  */
 export function registerSecret(secret: string | undefined): void {
-  if (!secret || secret.length < MIN_SECRET_LENGTH || secrets.includes(secret)) return;
+  if (!secret || secret.length < MIN_SECRET_LENGTH || known.secrets.includes(secret)) return;
   const inQuery = new URLSearchParams({ '': secret }).toString().slice(1);
   const spellings = [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret), inQuery];
-  secrets = [...new Set([...secrets, ...spellings])].sort((a, b) => b.length - a.length);
+  known.secrets = [...new Set([...known.secrets, ...spellings])].sort((a, b) => b.length - a.length);
 }
 
 /**
@@ -27,7 +29,7 @@ export function registerSecret(secret: string | undefined): void {
  * removeSecrets(body).slice(0, 500);
  */
 export function removeSecrets(text: string): string {
-  for (const secret of secrets) text = text.replaceAll(secret, MASK);
+  for (const secret of known.secrets) text = text.replaceAll(secret, MASK);
   return text;
 }
 

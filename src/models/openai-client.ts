@@ -11,10 +11,10 @@ export interface OpenAIClient {
 
 export interface ClientOptions {
   /** By default `OPENAI_BASE_URL`, or else OpenAI itself. */
-  baseURL?: string;
+  baseURL?: string | undefined;
   /** By default `OPENAI_API_KEY`, which is never sent to a `baseURL` other than OpenAI's or the environment's. */
-  apiKey?: string;
-  fetch?: typeof fetch;
+  apiKey?: string | undefined;
+  fetch?: typeof fetch | undefined;
 }
 
 const OPENAI_URL = 'https://api.openai.com/v1';

@@ -10,9 +10,9 @@ import type { Vendor } from './wire-format.js';
 
 export interface OpenAIModelOptions extends ClientOptions, TransportOptions {
   /** By default `'responses'` for OpenAI itself, and `'chat'` (Chat Completions) for any other base URL. */
-  api?: 'responses' | 'chat';
+  api?: 'responses' | 'chat' | undefined;
   /** A client of your own, such as `AzureOpenAI`, in place of `baseURL`, `apiKey` and `fetch`. */
-  client?: OpenAIClient;
+  client?: OpenAIClient | undefined;
 }
 
 const FORMATS = { responses: responsesFormat, chat: chatFormat };

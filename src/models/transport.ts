@@ -8,9 +8,9 @@ import type { Exchange, Send } from './wire-format.js';
 
 export interface TransportOptions {
   /** The longest wait for a plain reply, or for a stream's next event. Five minutes, or a given client's `timeout`. */
-  timeoutMs?: number;
+  timeoutMs?: number | undefined;
   /** How often a passing failure is tried again. Twice, or a given client's `maxRetries`. */
-  maxRetries?: number;
+  maxRetries?: number | undefined;
 }
 
 /** A server that asks for a longer wait gets no retry: the application decides what to do meanwhile. */

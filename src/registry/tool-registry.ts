@@ -53,10 +53,16 @@ function indexByName(tools: Iterable<Tool>): Map<string, Tool> {
  * result.text; // '5'
  */
 export class ToolRegistry implements Iterable<Tool> {
+  // Private members stay out of the declarations, or the ESM and CommonJS types would not fit each other.
+  /** @internal */
   private byName = new Map<string, Tool>();
+  /** @internal */
   private all: readonly Tool[] = [];
+  /** @internal */
   private dependsOnCaller = false;
+  /** @internal */
   private readonly wrappers: ((tool: Tool) => Tool)[] = [];
+  /** @internal */
   private listeners?: Set<() => void>;
 
   constructor(tools: Iterable<Tool> = []) {
@@ -129,12 +135,12 @@ export class ToolRegistry implements Iterable<Tool> {
 
   /** Wraps the execution of every call. The first middleware added is the outermost. */
   use(middleware: ToolMiddleware): this {
-    return this.wrap((tool) => ({ ...tool, middleware: [...(tool.middleware ?? []), middleware] }));
+    return this.wrap((tool) => ({ ...tool, middleware: including(tool.middleware, middleware) }));
   }
 
   /** Authorises every call, before anyone is asked to approve it. */
   guard(guard: ToolGuard): this {
-    return this.wrap((tool) => ({ ...tool, guards: [...(tool.guards ?? []), guard] }));
+    return this.wrap((tool) => ({ ...tool, guards: including(tool.guards, guard) }));
   }
 
   /** Swaps all tools for others, keeping middleware and guards. Agents see the change from their next turn. */
@@ -150,11 +156,13 @@ export class ToolRegistry implements Iterable<Tool> {
     return () => void listeners.delete(listener);
   }
 
+  /** @internal */
   private wrap(wrapper: (tool: Tool) => Tool): this {
     this.wrappers.push(wrapper);
     return this.load(this.all.map(wrapper));
   }
 
+  /** @internal */
   private load(tools: Iterable<Tool>): this {
     this.byName = indexByName(tools);
     this.all = [...this.byName.values()];
@@ -162,7 +170,7 @@ export class ToolRegistry implements Iterable<Tool> {
     return this;
   }
 
-  /** A tool that is disabled for this caller reads exactly like one that does not exist. */
+  /** @internal A tool that is disabled for this caller reads exactly like one that does not exist. */
   private async unknownTool(name: string, options: CallOptions): Promise<ToolFailure> {
     const names = (await this.list(options).catch(() => [])).map((tool) => tool.name);
     const guess = nearest(name, names);
@@ -172,6 +180,11 @@ export class ToolRegistry implements Iterable<Tool> {
   }
 }
 brand(ToolRegistry, Symbol.for('toolwright.ToolRegistry'));
+
+/** A tool that comes back through `replace` has its middleware and guards already, and must not run them twice. */
+function including<T>(items: readonly T[] = [], item: T): readonly T[] {
+  return items.includes(item) ? items : [...items, item];
+}
 
 function isToolList(value: Iterable<Tool> | Tool): value is Iterable<Tool> {
   return Symbol.iterator in Object(value);

@@ -1,5 +1,6 @@
 import type { ContentPart, Message } from '../core/message.js';
 import { redact } from '../core/secrets.js';
+import { shared } from '../core/shared.js';
 
 export interface TracingOptions {
   /**
@@ -9,7 +10,7 @@ export interface TracingOptions {
   recordContent?: boolean;
 }
 
-let settings: TracingOptions = {};
+const settings = shared<TracingOptions>('tracing', () => ({}));
 
 /**
  * Sets what spans record, for the whole process. Spans themselves need no set-up beyond an OpenTelemetry SDK.
@@ -18,7 +19,7 @@ let settings: TracingOptions = {};
  * configureTracing({ recordContent: process.env.NODE_ENV !== 'production' });
  */
 export function configureTracing(options: TracingOptions): void {
-  settings = { ...options };
+  settings.recordContent = options.recordContent;
 }
 
 export function recordsContent(): boolean {

@@ -1,17 +1,18 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { Context, ContextManager, Span, SpanContext, SpanOptions, TracerProvider } from '@opentelemetry/api';
+import type { Context, ContextManager, Span, SpanOptions, TracerProvider } from '@opentelemetry/api';
 
 // All 1.x copies of @opentelemetry/api in a process meet under these two symbols. Going there directly leaves nothing
 // to load or bundle, and works with an application's older copy, whose SDK a newer copy would silently ignore.
 const REGISTRY = Symbol.for('opentelemetry.js.api.1');
 const ACTIVE_SPAN = Symbol.for('OpenTelemetry Context Key SPAN');
 
+/** @internal The package's declarations must not name OpenTelemetry, which an application may not have. */
 export interface Sdk {
   trace: TracerProvider;
   context?: Pick<ContextManager, 'active' | 'with'>;
 }
 
-/** Looked up for every span, so an SDK may be registered, or shut down, at any time. */
+/** @internal Looked up for every span, so an SDK may be registered, or shut down, at any time. */
 export function registeredSdk(): Sdk | undefined {
   const registry = (globalThis as { [REGISTRY]?: Partial<Sdk> })[REGISTRY];
   return registry?.trace && (registry as Sdk);
@@ -24,7 +25,7 @@ function withActive<T>(sdk: Sdk, parent: Context, span: Pick<Span, 'spanContext'
   return sdk.context ? sdk.context.with(context, work) : ownContexts.run(context, work);
 }
 
-/** Starts a child of the active span, and makes it the active one for `work`. */
+/** @internal Starts a child of the active span, and makes it the active one for `work`. */
 export function inSpan<T>(sdk: Sdk, name: string, options: SpanOptions, work: (span: Span) => T): T {
   const parent = activeContext(sdk);
   const span = sdk.trace.getTracer('toolwright').startSpan(name, options, parent);
@@ -32,7 +33,11 @@ export function inSpan<T>(sdk: Sdk, name: string, options: SpanOptions, work: (s
 }
 
 /** What another process needs of a span to continue its trace. */
-export type RemoteSpan = Pick<SpanContext, 'traceId' | 'spanId' | 'traceFlags'>;
+export interface RemoteSpan {
+  traceId: string;
+  spanId: string;
+  traceFlags: number;
+}
 
 export function activeSpan(): RemoteSpan | undefined {
   const sdk = registeredSdk();

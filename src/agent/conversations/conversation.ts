@@ -14,7 +14,7 @@ const VALID_ID = /^[^\0\p{Surrogate}]{1,500}$/u;
 
 export interface ConversationOptions {
   /** The most stored messages that are loaded; all by default. Older ones stay in the store. */
-  maxMessages?: number;
+  maxMessages?: number | undefined;
 }
 
 /** A run that waits for approval. */
