@@ -36,10 +36,10 @@ export interface ToolPolicy {
   /** It may run beside its neighbours although it writes. */
   concurrent?: boolean;
   /** A minute by default; `Infinity` for no limit. */
-  timeoutMs?: number;
+  timeoutMs?: number | undefined;
   /** The most characters of a result that the model reads; 50,000 by default. */
   maxResultLength?: number;
-  /** A predicate receives the validated JSON arguments. */
+  /** A predicate receives the validated JSON arguments, with their defaults. */
   needsApproval?: boolean | ((args: AnyArguments, ctx: AnyContext) => MaybePromise<boolean>);
   /** A disabled tool is neither listed nor callable. */
   enabled?: boolean | ((ctx: AnyContext) => MaybePromise<boolean>);
@@ -50,7 +50,7 @@ export interface ToolPolicy {
 /** A call whose arguments are valid. */
 export interface Invocation {
   readonly tool: Tool;
-  /** The normalised JSON arguments: what an approver sees. */
+  /** The normalised JSON arguments. For a call that is guarded or may need approval, with their defaults. */
   readonly args: JsonObject;
   /** What the tool's function receives, with DTO instances, dates, injected values and the context in place. */
   readonly parameters: unknown[];
@@ -74,6 +74,8 @@ export interface Tool extends ToolSpec, Readonly<ToolPolicy> {
   readonly middleware?: readonly ToolMiddleware[];
   /** Normalises and validates parsed JSON, and builds the function's parameters. */
   bind(args: Json, ctx: AnyContext): MaybePromise<Checked<Pick<Invocation, 'args' | 'parameters'>>>;
+  /** Adds the schema's defaults to valid arguments. */
+  withDefaults?(args: JsonObject): JsonObject;
   execute(call: Invocation): unknown;
   /** Checks a return value against a declared output schema, and gives the value to report. */
   checkOutput?(value: unknown): MaybePromise<Checked<unknown>>;
@@ -88,7 +90,7 @@ export interface PendingCall {
 }
 
 /** `{ approved: false, reason }` tells the model why. */
-export type Decision = boolean | { approved: boolean; reason?: string };
+export type Decision = boolean | { approved: boolean; reason?: string | undefined };
 
 export interface ToolSuccess {
   ok: true;

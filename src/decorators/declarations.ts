@@ -1,5 +1,6 @@
 import 'reflect-metadata';
 import type { Constructor } from '../core/json.js';
+import { shared } from '../core/shared.js';
 import type { ToolOptions } from '../registry/define-tool.js';
 import type { Site } from './signature-of.js';
 
@@ -27,6 +28,19 @@ export function declare(prototype: object, method: string, declaration: Declarat
   Reflect.defineMetadata(DECLARATIONS, declarations.set(method, declaration), prototype);
 }
 
+/** By their methods, the uses of the standard decorator that no instance has yet traced to a class. */
+export const untraced = shared('untraced', () => new WeakMap<object, Declaration>());
+
+/** A base class that extracts its own tools does so before its subclass's decorators have seen the instance. */
+function declarationsAt(prototype: object): Map<string, Declaration> {
+  const declarations = new Map(ownDeclarations(prototype));
+  for (const method of Object.getOwnPropertyNames(prototype)) {
+    const declaration = untraced.get(Object.getOwnPropertyDescriptor(prototype, method)?.value as object);
+    if (declaration) declarations.set(method, declaration);
+  }
+  return declarations;
+}
+
 /** The chain from the base class down to `prototype`. */
 export function lineage(prototype: object | null): object[] {
   return prototype ? [...lineage(Object.getPrototypeOf(prototype) as object | null), prototype] : [];
@@ -43,9 +57,9 @@ function override(parent: ToolOptions, own: ToolOptions = {}): ToolOptions {
 export function toolMethodsOf(prototype: object): ToolMethod[] {
   const methods = new Map<string, ToolMethod>();
   for (const level of lineage(prototype)) {
-    const declarations = ownDeclarations(level);
-    for (const method of new Set([...methods.keys(), ...(declarations?.keys() ?? [])])) {
-      const [parent, own] = [methods.get(method), declarations?.get(method)];
+    const declarations = declarationsAt(level);
+    for (const method of new Set([...methods.keys(), ...declarations.keys()])) {
+      const [parent, own] = [methods.get(method), declarations.get(method)];
       const site = own?.site ?? parent?.site;
       if (!site || !(own ?? Object.hasOwn(level, method))) continue;
       const declaredIn = [level.constructor as Constructor, ...(parent?.declaredIn ?? [])];

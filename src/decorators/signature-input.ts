@@ -53,8 +53,9 @@ export function inputOfSignature(signature: MethodSignature, { inject = {} }: To
   const shown = parameters.filter(({ name, context }) => !context && !Object.hasOwn(inject, name));
   const object = argumentObject(shown, signature, origin);
 
-  const injectedFields = Object.keys(inject).filter((name) => !names.includes(name));
   const fields = object ? object.properties && Object.keys(object.properties) : [];
+  // A field that shares an injected parameter's name is injected too, or the model would be asked for it after all.
+  const injectedFields = Object.keys(inject).filter((name) => !names.includes(name) || fields?.includes(name));
   const stray = fields && injectedFields.find((name) => !fields.includes(name));
   if (stray) throw unknownInjection(stray, [...names, ...fields], origin);
 

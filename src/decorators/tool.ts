@@ -1,6 +1,6 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { ToolOptions } from '../registry/define-tool.js';
-import { declare, lineage, ownDeclarations, type Declaration } from './declarations.js';
+import { declare, lineage, ownDeclarations, untraced, type Declaration } from './declarations.js';
 import { noteToolSite, type Site } from './signature-of.js';
 
 /** Works as a legacy (`experimentalDecorators`) and as a standard method decorator. */
@@ -35,14 +35,16 @@ function declareLegacy(
 }
 
 /** A standard decorator is not told its class, so the first instance has to reveal it. */
-function declareStandard(method: unknown, context: DecoratorContext, declaration: Declaration): void {
+function declareStandard(method: object, context: DecoratorContext, declaration: Declaration): void {
   const { name } = context;
   if (context.kind !== 'method' || context.static || context.private || typeof name !== 'string')
     throw misplaced(String(name));
+  untraced.set(method, declaration);
   let declared = false;
   context.addInitializer(function (this: unknown) {
     if (declared) return;
     declared = true;
+    untraced.delete(method);
     const definers = lineage(Object.getPrototypeOf(this) as object).filter((level) => Object.hasOwn(level, name));
     // When another decorator has wrapped the method: initialisers run from the base class down.
     const owner =

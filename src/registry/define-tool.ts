@@ -4,7 +4,7 @@ import type { AnyContext, Checked, Tool, ToolPolicy } from '../core/tool.js';
 import { contractOf, type Contract, type Schema } from '../schema/contract.js';
 import { formatIssues } from '../schema/issues.js';
 import { isStandardSchema } from '../schema/standard-schema.js';
-import { toJson } from './to-json.js';
+import { JsonConverter, toJson } from './to-json.js';
 
 export interface ToolOptions extends ToolPolicy {
   /** The method's or function's own name by default. */
@@ -74,9 +74,22 @@ function binder(
   return inject ? async (args, ctx) => bind(args, ctx, await resolveInjected(inject, ctx, origin)) : bind;
 }
 
+/**
+ * Checks what the model would read: dates as text, and no excluded field for an open schema to copy. A value with
+ * attachments, or one that the schema is to transform, is checked as it is.
+ */
+function standardCheck(validate: NonNullable<Contract['build']>): Tool['checkOutput'] {
+  return (value) => {
+    const converter = new JsonConverter(Infinity);
+    const json = converter.convert(value);
+    if (converter.attachments.length > 0) return validate(value);
+    return andThen(validate(json), (checked) => (checked.issues ? validate(value) : checked));
+  };
+}
+
 function outputCheck(source: Schema, place: string): Pick<Tool, 'outputSchema' | 'checkOutput'> {
   const { schema, build, validator } = contractOf(source, { place, side: 'output' });
-  if (build && isStandardSchema(source)) return { outputSchema: schema, checkOutput: build };
+  if (build && isStandardSchema(source)) return { outputSchema: schema, checkOutput: standardCheck(build) };
   const checkOutput = (value: unknown): MaybePromise<Checked<unknown>> => {
     const { value: json, issues } = validator.verify(toJson(value));
     if (issues.length > 0) return { issues };
@@ -134,6 +147,7 @@ export function defineTool({ origin, options, input, returns }: Declaration): Om
     description: description + describeExamples(input, options, origin),
     inputSchema: input.contract.schema,
     bind: binder(input, options, origin),
+    withDefaults: (args) => input.contract.validator.withDefaults(args) as JsonObject,
     ...(outputSchema ? outputCheck(outputSchema, `${origin}, outputSchema`) : returns && { outputSchema: returns }),
   };
 }

@@ -25,6 +25,10 @@ function systemCode(error: unknown, depth = 0): string | undefined {
   return systemCode(error.cause ?? error.original, depth + 1);
 }
 
+/** Toolwright words its own errors with care, unless they just pass on another's message. */
+const isOwnWording = (error: Error): boolean =>
+  error instanceof ToolwrightError && !(error.cause && error.message.includes(messageOf(error.cause)));
+
 /**
  * What a model may read of an error.
  *
@@ -34,7 +38,7 @@ function systemCode(error: unknown, depth = 0): string | undefined {
 export function describeError(error: Error, masked = false): string {
   if (error instanceof ToolError) return redact(error.message);
   if (masked) return 'The tool failed with an internal error.';
-  const code = error instanceof ToolwrightError ? undefined : systemCode(error);
+  const code = isOwnWording(error) ? undefined : systemCode(error);
   if (code) return `The tool failed with the system error ${code}.`;
   return redact(error.message.replace(STACK_FRAME, '')) || 'The tool failed, and gave no reason.';
 }

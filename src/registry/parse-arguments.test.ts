@@ -1,12 +1,16 @@
 import fc from 'fast-check';
 import { parseArguments } from './parse-arguments.js';
 
-test('a value is read exactly as its JSON text is, and is never shared', () => {
+test('a value is read exactly as its JSON text is, with NaN spelt out, and is never shared', () => {
   const values = [fc.string(), fc.boolean(), fc.integer(), fc.constantFrom(null, undefined, -0, NaN, 0.5, 1e300)];
   const key = fc.oneof(fc.string(), fc.constantFrom('__proto__', 'toJSON'));
   const property = fc.property(fc.object({ key, values, withDate: true, withSparseArray: true }), (args) => {
     const parsed = parseArguments(args);
-    expect(parsed).toEqual(parseArguments(JSON.stringify(args)));
+    expect(parsed).toEqual(
+      parseArguments(
+        JSON.stringify(args, (_, item) => (typeof item === 'number' && !Number.isFinite(item) ? String(item) : item)),
+      ),
+    );
     expect(parsed.value).not.toBe(args);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });

@@ -4,6 +4,10 @@ import type { Checked } from '../core/tool.js';
 import { parseJson } from '../schema/parse-json.js';
 import { plainCopy } from './plain-copy.js';
 
+/** JSON would write `NaN` as `null`, which then counts as left out. */
+const keepNonFinite = (_key: string, value: unknown): unknown =>
+  typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
+
 /** A value meets the same limits as text, and the caller's object is never shared. */
 export function parseArguments(args: unknown): Checked<Json> {
   let text: string;
@@ -11,6 +15,7 @@ export function parseArguments(args: unknown): Checked<Json> {
     const copy = isRecord(args) ? plainCopy(args) : undefined;
     if (copy) return { value: copy };
     text = typeof args === 'string' ? args : JSON.stringify(args ?? {});
+    if (text !== args && text.includes('null')) text = JSON.stringify(args ?? {}, keepNonFinite);
   } catch (error) {
     return { issues: [{ path: [], message: `must be JSON, at most 64 levels deep (${messageOf(error)})` }] };
   }

@@ -1,7 +1,7 @@
 import { ToolContext } from '../core/context.js';
 import { OUTCOME_UNKNOWN, ToolError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
-import type { MaybePromise } from '../core/json.js';
+import { andThen, type MaybePromise } from '../core/json.js';
 import { scopes, type CallOptions } from '../core/scope.js';
 import { redact } from '../core/secrets.js';
 import { spans } from '../core/spans.js';
@@ -9,8 +9,9 @@ import type { AnyContext, Decision, Invocation, Issue, Tool, ToolFailure, ToolRe
 import { formatIssues } from '../schema/issues.js';
 import { DEFAULT_TIMEOUT_MS, Interruption, withDeadline } from './deadline.js';
 import { describeError, failure, refusal, toError } from './failure.js';
+import { isIterator, itemsOf } from './iterators.js';
 import { parseArguments } from './parse-arguments.js';
-import { success } from './success.js';
+import { DEFAULT_MAX_RESULT_LENGTH, success } from './success.js';
 
 export function isEnabled({ enabled = true }: Tool, ctx: AnyContext): MaybePromise<boolean> {
   return typeof enabled === 'function' ? enabled(ctx) : enabled;
@@ -31,14 +32,19 @@ function invalidArguments({ name }: Tool, issues: Issue[]): ToolFailure {
   return refusal('invalid_arguments', `${name} did not run. Fix these arguments and call it again:\n${faults}`);
 }
 
-function throughMiddleware(call: Invocation, index = 0): unknown {
-  const middleware = call.tool.middleware?.[index];
-  return middleware ? middleware(call, async () => await throughMiddleware(call, index + 1)) : call.tool.execute(call);
+/** A generator's body runs only as it is read, so reading it is part of the call. */
+function execute(call: Invocation): unknown {
+  const { tool, ctx } = call;
+  return andThen(tool.execute(call), (value) =>
+    isIterator(value) ? itemsOf(value, tool.maxResultLength ?? DEFAULT_MAX_RESULT_LENGTH, ctx) : value,
+  );
 }
 
 /** One call on its way: parse → normalise → validate → authorise → approve → execute → check output → serialise. */
 class Call {
   ended = false;
+  /** The tool has started under middleware, and has not itself failed. */
+  #mayHaveWritten = false;
 
   constructor(
     private readonly tool: Tool,
@@ -56,7 +62,10 @@ class Call {
       const parsed = parseArguments(args);
       const bound = parsed.issues ? parsed : await this.#wait(tool.bind(parsed.value, ctx));
       if (bound.issues) return invalidArguments(tool, bound.issues);
-      call = { tool, ctx, args: bound.value.args, parameters: bound.value.parameters };
+      const { args: given, parameters } = bound.value;
+      // Whoever judges a call must see the values that will apply, or leaving one out would get it past them.
+      const isJudged = !!tool.needsApproval || !!(tool.guards ?? options.guards);
+      call = { tool, ctx, args: isJudged ? (tool.withDefaults?.(given) ?? given) : given, parameters };
 
       if (tool.guards ?? options.guards) await this.#authorise(call);
       const withheld = tool.needsApproval ? await this.#approve(call) : undefined;
@@ -71,7 +80,7 @@ class Call {
 
     let value: unknown;
     try {
-      value = await this.#wait(throughMiddleware(call));
+      value = await this.#wait(tool.middleware ? this.#throughMiddleware(call, 0) : execute(call));
     } catch (thrown) {
       return await this.#failed(toError(thrown));
     } finally {
@@ -82,6 +91,20 @@ class Call {
 
   #wait<T>(work: T | PromiseLike<T>, timeoutMs = this.tool.timeoutMs ?? DEFAULT_TIMEOUT_MS): MaybePromise<T> {
     return withDeadline(work, this.ctx, this.options.signal, timeoutMs);
+  }
+
+  async #throughMiddleware(call: Invocation, index: number): Promise<unknown> {
+    const middleware = this.tool.middleware?.[index];
+    if (middleware) return await middleware(call, () => this.#throughMiddleware(call, index + 1));
+    // Middleware that queues or retries may get here after the caller was told that the call is over.
+    if (this.ctx.aborted) throw Interruption.cancelled(this.ctx.signal);
+    this.#mayHaveWritten = true;
+    try {
+      return await execute(call);
+    } catch (error) {
+      this.#mayHaveWritten = false;
+      throw error;
+    }
   }
 
   async #authorise(call: Invocation): Promise<void> {
@@ -105,16 +128,17 @@ class Call {
   async #failed(error: Error): Promise<ToolFailure> {
     const { onError, readOnly } = this.tool;
     const interrupted = error instanceof Interruption;
+    const caution = !readOnly && (interrupted || this.#mayHaveWritten) ? ` ${OUTCOME_UNKNOWN}` : '';
     let description = describeError(error, this.options.maskErrors);
     if (onError && !(interrupted && error.code === 'cancelled')) {
-      if (onError === 'throw') throw error;
+      if (onError === 'throw') throw interrupted ? new Interruption(error.message + caution, error) : error;
       try {
         description = redact(await onError(error, this.ctx));
       } catch {
         // The handler's own fault must not hide the tool's.
       }
     }
-    return failure(error, interrupted && !readOnly ? `${description} ${OUTCOME_UNKNOWN}` : description);
+    return failure(error, description + caution);
   }
 
   async #checkOutput(value: unknown): Promise<ToolResult> {

@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
 import { redact } from '../core/secrets.js';
 import { toPlain } from '../schema/dto/index.js';
+import { isIterator } from './iterators.js';
 
 const MAX_DEPTH = 200;
 
@@ -70,6 +71,11 @@ export class JsonConverter {
     if (types.isTypedArray(value)) return [...value];
     if (types.isNativeError(value)) return { name: value.name, message: redact(value.message) };
     if (types.isRegExp(value)) return String(value);
+    // These have no fields, and would pass for an empty result.
+    if (types.isPromise(value)) return '[a promise that the tool did not await]';
+    if ('toJSON' in value) return toPlain(value);
+    if (isIterator(value)) return '[an iterator that the tool did not read]';
+    if (Symbol.iterator in value && Object.keys(value).length === 0) return [...(value as Iterable<unknown>)];
     return toPlain(value);
   }
 

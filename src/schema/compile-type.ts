@@ -3,8 +3,8 @@ import type { Checked, Issue } from '../core/tool.js';
 import { checkRules } from './dto/check.js';
 import type { ResolvedClass } from './dto/class-schema.js';
 import { type Progress, compileMaker } from './dto/construct.js';
-
 import { resolveClasses } from './dto/resolve.js';
+import { refuseNestedInjection } from './nested-injection.js';
 import type { TypeSchema } from './signature.js';
 import { mapSubschemas, mapValues } from './subschemas.js';
 import { createValidator } from './validation/validator.js';
@@ -44,9 +44,11 @@ function merge(unmade: Issue[], broken: Issue[]): Issue[] {
 
 /** Settles a type's schema, and how its values are built. Throws when a class leaves a field's type unknown. */
 export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptions): CompiledType {
-  const resolved = resolveClasses(type, place, omit);
+  const resolved: ResolvedClass = resolveClasses(type, place, omit);
   const built: ResolvedClass[] = [];
   const schema = toJsonSchema(resolved, (node) => node.instanceOf && built.push(node));
+  const injectedKeys = omit.map((name) => resolved.fields?.get(name)?.name ?? name);
+  refuseNestedInjection(schema, injectedKeys, place);
   if (built.length === 0) return { schema };
 
   const make = compileMaker(resolved, omit, (branch) => {

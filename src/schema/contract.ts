@@ -4,6 +4,7 @@ import type { Checked, Issue } from '../core/tool.js';
 import { toCanonical } from './canonical.js';
 import { compileType } from './compile-type.js';
 import { memoise } from './memoise.js';
+import { refuseNestedInjection } from './nested-injection.js';
 import type { TypeSchema } from './signature.js';
 import { isStandardSchema, jsonSchemaOf, toChecked, type StandardSchema } from './standard-schema.js';
 import { inlineRef } from './subschemas.js';
@@ -104,6 +105,7 @@ function createContract(source: Schema, options: ContractOptions): Contract {
     const unknown = omit.find((field) => !schema.properties?.[field]);
     if (unknown)
       throw new ToolwrightError('invalid_inject', `${place}: inject names "${unknown}", which the schema lacks.`);
+    refuseNestedInjection(schema, omit, place);
     return new Contract(withoutFields(schema, omit), build);
   });
 }

@@ -38,6 +38,7 @@ export function propertiesCheck(schema: JsonSchema, { compile, resolve }: Compil
   );
   const other = additionalProperties && compile(additionalProperties);
   const keyCheck = propertyNames === undefined ? undefined : compile(propertyNames as JsonSchema);
+  const defaults = Object.entries(properties).filter(([, property]) => property.default !== undefined);
 
   return (object, walk) => {
     let result = object;
@@ -70,6 +71,10 @@ export function propertiesCheck(schema: JsonSchema, { compile, resolve }: Compil
       if (Object.hasOwn(object, key)) continue;
       walk.fail(`is required, and must be ${describeExpected(resolve(properties[key] ?? {}))}`, key);
     }
-    return result;
+    if (!walk.fills) return result;
+    const absent = defaults.filter(([key]) => !Object.hasOwn(result, key));
+    // Copied, since the schema is shared.
+    const filled = absent.map(([key, property]) => [key, structuredClone(property.default) as Json] as const);
+    return filled.length > 0 ? { ...result, ...Object.fromEntries(filled) } : result;
   };
 }

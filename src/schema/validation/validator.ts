@@ -12,6 +12,8 @@ export interface Validator {
   normalise(value: Json): Attempt;
   /** Reports every fault of the value as it is. */
   verify(value: Json): Attempt;
+  /** A valid value, with the default of each property that it leaves out. */
+  withDefaults(value: Json): Json;
 }
 
 const anything: Check = (value) => value;
@@ -86,8 +88,13 @@ function createCompiler({ $defs }: JsonSchema): Compiler {
 export function createValidator(schema: JsonSchema): Validator {
   const check = createCompiler(schema).compile(schema);
   const verify = (value: Json): Attempt => new Walk(false).attempt(check, value);
+  let hasDefaults: boolean | undefined;
   return {
     verify,
+    withDefaults(value) {
+      hasDefaults ??= JSON.stringify(schema).includes('"default":');
+      return hasDefaults ? new Walk(false, true).attempt(check, value).value : value;
+    },
     normalise(value) {
       const attempt = new Walk(true).attempt(check, value);
       // One keyword's conversion could undo what another has already accepted.

@@ -23,8 +23,14 @@ export class Walk {
   issues: Issue[] = [];
   #attempts?: Map<Check, Map<Json, Attempt>>;
 
-  /** @param lenient Whether a value with only one possible meaning is converted instead of refused. */
-  constructor(readonly lenient: boolean) {}
+  /**
+   * @param lenient Whether a value with only one possible meaning is converted instead of refused.
+   * @param fills Whether an absent property gets its default.
+   */
+  constructor(
+    readonly lenient: boolean,
+    readonly fills = false,
+  ) {}
 
   get full(): boolean {
     return this.issues.length >= MAX_ISSUES;
