@@ -9,7 +9,7 @@ import { createFunctionTool } from '../registry/function-tool.js';
 import type { Agent } from './agent.js';
 import type { AnyAgent } from './config.js';
 import type { RunResult } from './events.js';
-import { Paused, type DelegatedOptions } from './features/delegation.js';
+import type { DelegatedOptions } from './features/delegation.js';
 import { toToolName } from './features/handoffs.js';
 import { messagesOf } from './history.js';
 import { EARLIER_STEPS, pendingCalls, type Decisions, type RunEnd } from './loop/loop.js';
@@ -74,7 +74,7 @@ async function runInside(
   const ending = (parent?.runNested ?? runToEnd)({ run, state });
   parent?.charge(ending.then((end) => spentBetween(state.usage, end.state.usage)));
   let end = await ending;
-  if (end.status === 'paused' && parent) return new Paused(end.state);
+  if (end.status === 'paused' && parent) return parent.pauseAt(end.state);
   end = await askUntilDone(run, end, options.approve);
   if (end.status === 'failed') throw failureOfAgent(agent, end, run.maskErrors);
   return extractOutput(resultOf(end));
@@ -94,13 +94,13 @@ export function agentTool<Output, Context>(
   // What a handoff's target or a remote MCP server does cannot be known from here.
   const onlyReads = () => agent.tools.tools.every((tool) => tool.readOnly) && !writesThroughProvider(agent);
   const tool = createFunctionTool(({ input }: { input: string }, ctx) => runInside(delegate, input, ctx), {
-    name: toToolName(agent.name),
-    description: config.description ?? `Ask the ${agent.name} agent.`,
+    ...settings,
+    name: settings.name ?? toToolName(agent.name),
+    description: settings.description ?? config.description ?? `Ask the ${agent.name} agent.`,
     schema: INPUT,
     readOnly: !config.handoffs && onlyReads(),
     // Its own model calls and tools have their limits, and together they often take more than a minute.
-    timeoutMs: Infinity,
-    ...settings,
+    timeoutMs: settings.timeoutMs ?? Infinity,
   });
   return { ...tool, delegate };
 }

@@ -6,6 +6,12 @@ import type { RunInput } from './config.js';
 
 const ROLES = ['system', 'user', 'assistant', 'tool'];
 
+function isPart(part: unknown): boolean {
+  if (!isRecord(part)) return false;
+  if (part.type === 'text') return typeof part.text === 'string';
+  return (part.type === 'image' || part.type === 'file') && typeof part.url === 'string';
+}
+
 function isWellFormed(message: Message): boolean {
   if (!isRecord(message) || !ROLES.includes(message.role)) return false;
   if (typeof message.content !== 'string') return message.role === 'user' && Array.isArray(message.content);
@@ -19,6 +25,9 @@ export function faultInHistory(messages: readonly Message[]): string | undefined
   const dangling = () => `the call "${[...unanswered].join('", "')}" has no result after it`;
   for (const [index, message] of messages.entries()) {
     if (!isWellFormed(message)) return `messages[${index}] needs a role (${ROLES.join(', ')}) and text content`;
+    if (typeof message.content !== 'string' && !message.content.every(isPart)) {
+      return `each part of messages[${index}] must be { type: 'text', text }, image(…) or file(…)`;
+    }
     if (message.role === 'tool') {
       if (!unanswered.delete(message.callId)) return `messages[${index}] is a result with no call before it`;
     } else if (unanswered.size > 0) {

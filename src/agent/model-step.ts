@@ -33,7 +33,7 @@ async function askModel({ agent, state, request }: ModelStep): Promise<ModelRepl
 }
 
 const askThroughFeatures = wrap(
-  [turnLimits, guardInput, guardOutput, toolSearch, structuredOutput, cutOffReplies],
+  [turnLimits, guardInput, toolSearch, guardOutput, structuredOutput, cutOffReplies],
   askModel,
 );
 

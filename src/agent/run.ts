@@ -15,6 +15,8 @@ export interface Run extends RunOptions, Pick<CallOptions, 'maskErrors' | 'depth
   /** Resolves when the stream's consumer wants more. */
   demand?: () => Promise<void> | undefined;
   decisions?: Decisions;
+  /** Told this nested run's tokens so far, it gives those of the other agents that were called in the same turn. */
+  spentBeside?: (used: number) => number;
   /** What is left of the token budget of the run that this one is nested in. */
   tokensLeft?: number;
   /** Takes the place of running an agent that is called as a tool, for a runner that steps through it elsewhere. */

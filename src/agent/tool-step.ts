@@ -48,7 +48,10 @@ export async function toolStep(run: Run, state: RunState, dispatch: Dispatch): P
   };
   try {
     if (run.demand) await run.demand();
-    const step = { run, state, options, agent: agentNamed(run.root, agentName), ...dispatch };
+    const agent = agentNamed(run.root, agentName);
+    // An agent's errors are no fitter to be shown for its having been handed control.
+    if (agent.config.maskErrors) options.maskErrors = true;
+    const step = { run, state, options, agent, ...dispatch };
     const { result, pause, transfer, usage, error } = await callThroughFeatures(step);
     const stored = result && !pause ? toStored(result) : undefined;
     return { result: stored, pause, transfer, usage, error: error ?? (signal?.aborted ? aborted(signal) : undefined) };

@@ -53,7 +53,9 @@ export class Toolbox {
   private merge(transfers: Tool[]): NonNullable<Toolbox['merged']> {
     const all = new ToolRegistry().merge(...this.sources, transfers);
     this.searched = all.size > searchThreshold(this.config, this.model, this.hosted.length) ? all : undefined;
-    const registry = this.searched ? all.merge(finderTool(all, this.config)) : all;
+    const tools = this.searched ? all.merge(finderTool(all, this.config)) : all;
+    // The same registry throughout, so that a guard put on `agent.tools` outlasts a change of its sources.
+    const registry = this.merged?.registry.replace(tools) ?? tools;
     return { registry, from: this.registries.map(({ tools }) => tools) };
   }
 }

@@ -10,10 +10,10 @@ export const isDecision = (value: unknown): boolean =>
 
 /** A mistyped id or a `"false"` from a form would otherwise leave the run paused with no hint why. */
 export function checkDecisions(state: RunState, decisions: Decisions): void {
-  if (!state.turn && state.messages.at(-1)?.role === 'assistant') {
+  if (state.iteration > 0 && !state.turn && state.messages.at(-1)?.role === 'assistant') {
     throw new ToolwrightError(
       'nothing_to_resume',
-      'This run has its answer. To go on, call run() with its messages and a new one.',
+      "This run ended on the model's reply, so nothing waits. To go on, call run() with its messages and a new one.",
     );
   }
   const ids = pendingCalls(state).map(({ id }) => id);

@@ -1,5 +1,6 @@
 import type { CallOptions } from '../../core/scope.js';
 import type { Usage } from '../../core/usage.js';
+import { memoise } from '../../schema/memoise.js';
 import type { AnyAgent } from '../config.js';
 import { EARLIER_STEPS, nestedDecisions, nestedPause, pendingCalls, type RunState } from '../loop/loop.js';
 import type { Run, ToolWrapper } from '../run.js';
@@ -10,22 +11,16 @@ interface Parent extends Pick<Run, 'runNested'> {
   resumeFrom?: RunState;
   link(agent: AnyAgent): Partial<Run>;
   charge(usage: Promise<Usage>): void;
+  /** Gives the tool's interim result. The pause itself does not travel in it, as middleware may change a result. */
+  pauseAt(state: RunState): string;
 }
 
 export interface DelegatedOptions extends CallOptions {
   parent?: Parent;
 }
 
-/** What such an agent's tool returns when a call inside it needs approval. */
-export class Paused {
-  constructor(readonly state: RunState) {}
-
-  toJSON(): string {
-    return `Waiting for approval of ${pendingCalls(this.state)
-      .map(({ name }) => name)
-      .join(', ')}.`;
-  }
-}
+/** The tokens that each call of an open turn has spent. They reach the state only when the turn is over. */
+const ledgerOf = memoise<RunState, Map<string, number>>(() => new Map());
 
 /** Passes events, usage, budgets and approvals between a run and the agents it calls as tools. */
 export const delegation: ToolWrapper = async (step, next) => {
@@ -33,6 +28,8 @@ export const delegation: ToolWrapper = async (step, next) => {
   if (!('delegate' in (agent.tools.get(call.name) ?? {}))) return await next(step);
 
   const { emit, streaming, demand } = run;
+  const ledger = ledgerOf(state);
+  let paused: RunState | undefined;
   let spent: Promise<Usage> | undefined;
   const parent: Parent = {
     resumeFrom: pause?.state,
@@ -40,7 +37,16 @@ export const delegation: ToolWrapper = async (step, next) => {
     charge(usage) {
       spent = usage;
     },
+    pauseAt(inner) {
+      paused = inner;
+      const names = pendingCalls(inner).map(({ name }) => name);
+      return `Waiting for approval of ${names.join(', ')}.`;
+    },
     link: ({ name: agentName }) => ({
+      spentBeside(used) {
+        ledger.set(call.id, used - (pause?.state?.usage.totalTokens ?? 0));
+        return [...ledger].reduce((sum, [id, tokens]) => (id === call.id ? sum : sum + tokens), 0);
+      },
       streaming,
       demand,
       emit: emit && ((event) => emit({ type: 'nested', callId: call.id, agentName, event })),
@@ -55,10 +61,7 @@ export const delegation: ToolWrapper = async (step, next) => {
     // It was refused on resuming, but had already started.
     return { result: { ...outcome.result, text: `${outcome.result.text} ${EARLIER_STEPS}` } };
   }
-  const value = outcome.result?.ok && outcome.result.value;
-  return {
-    ...outcome,
-    usage: await spent,
-    ...(value instanceof Paused && { pause: nestedPause(call.id, value.state) }),
-  };
+  const usage = await spent;
+  ledger.set(call.id, usage?.totalTokens ?? 0);
+  return { ...outcome, usage, ...(paused && { pause: nestedPause(call.id, paused) }) };
 };

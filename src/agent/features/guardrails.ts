@@ -43,7 +43,9 @@ export const guardOutput: ModelWrapper = (step, next) => {
   if (!guardrails) return next(step);
   // Text that has been streamed cannot be taken back, so it is held until it has passed.
   const { onText, onToolCall: _, ...request } = step.request;
-  return next({ ...step, request }).then(async (reply) => {
+  // With no text shown there is none to withdraw, and a retry's reason may quote it.
+  const run = { ...step.run, emit: undefined };
+  return next({ ...step, run, request }).then(async (reply) => {
     const { usage, finishReason, message } = reply;
     if (!message?.content) return reply;
     const reason = await objection(guardrails, message.content, contextOf(step));

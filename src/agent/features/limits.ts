@@ -5,8 +5,9 @@ import type { ModelWrapper, Run, RunWrapper } from '../run.js';
 
 const DEFAULT_MAX_ITERATIONS = 10;
 
-export function tokensLeft({ root, tokensLeft: allowed = Infinity }: Run, { usage }: RunState): number {
-  return Math.min(root.config.budget?.tokens ?? Infinity, allowed) - usage.totalTokens;
+export function tokensLeft(run: Run, { usage }: RunState): number {
+  const allowed = (run.tokensLeft ?? Infinity) - (run.spentBeside?.(usage.totalTokens) ?? 0);
+  return Math.min(run.root.config.budget?.tokens ?? Infinity, allowed) - usage.totalTokens;
 }
 
 /** Refuses a further turn once the iterations or the tokens are used up. */
@@ -21,7 +22,7 @@ export const turnLimits: ModelWrapper = (step, next) => {
     );
   }
   if (tokensLeft(run, state) <= 0) {
-    const message = `Agent "${name}" has used ${state.usage.totalTokens} tokens, which is all that budget.tokens allows.`;
+    const message = `Agent "${name}" has used ${state.usage.totalTokens} tokens, and budget.tokens leaves it no more.`;
     throw new ToolwrightError('token_budget_exceeded', message);
   }
   return next(step);
