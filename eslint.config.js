@@ -47,6 +47,7 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },
+  { files: ['**/*.gen.ts'], linterOptions: { reportUnusedDisableDirectives: 'off' } },
   { files: ['bench/**'], rules: { '@typescript-eslint/no-extraneous-class': 'off' } },
   { files: ['**/*.cts'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['**/*.js', '**/*.[cm]js', 'bench/**', ...tests], extends: [tseslint.configs.disableTypeChecked] },

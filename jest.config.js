@@ -9,6 +9,9 @@ const suite = process.env.SUITE;
 
 export default {
   testEnvironment: 'node',
+  maxWorkers: '100%',
+  // Node never frees the modules of a finished ESM test file.
+  workerIdleMemoryLimit: '1GB',
   testTimeout: suite ? 600_000 : 60_000,
   roots: ['src', 'toolsets', 'examples', 'test'],
   testRegex: suite ? `\\.${suite}\\.test\\.ts$` : '(?<!\\.slow|\\.live)\\.test\\.ts$',
