@@ -1,0 +1,129 @@
+import type { ApplicationFailure, Client, WorkflowHandle } from '@temporalio/client';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDecision, resultOf } from '../../agent/index.js';
+import { ToolwrightError, type Decisions, type PendingCall, type RunResult } from '../../index.js';
+import { DECIDE, type DurableStepEvent, type End } from '../protocol.js';
+import { read, withoutSecrets } from '../transfer.js';
+import { follow, isNotFound } from './follow.js';
+
+export type DurableEvent<Output = string> =
+  | DurableStepEvent
+  /** These calls have begun to wait for approval. The events go on once they are decided. */
+  | { type: 'paused'; pending: PendingCall[] }
+  | { type: 'done'; result: RunResult<Output> };
+
+const MAX_REASON_LENGTH = 10_000;
+
+/**
+ * One run on Temporal. It holds no state, so any process may make one with `runs.get(id)`.
+ *
+ * @example
+ * for (const call of await run.pending()) await run.approve(call.id);
+ */
+export class DurableRun<Output = string> {
+  private readonly workflow: WorkflowHandle;
+
+  constructor(
+    private readonly client: Client,
+    readonly id: string,
+  ) {
+    this.workflow = client.workflow.getHandle(id);
+  }
+
+  /** Waits for the end, through any approvals. A run that failed or was cancelled rejects with a `RunError`. */
+  async result(): Promise<RunResult<Output>> {
+    const end = await this.found(async () => (await this.inlineEnd()) ?? read(this.workflow, { of: 'end' }));
+    if (end.status === 'completed') return resultOf(end);
+    return resultOf({ ...end, error: new ToolwrightError(end.error.code, end.error.message) });
+  }
+
+  /** The run's events from its start, and then as they happen. Leaving the loop does not cancel the run. */
+  async *events({ signal }: { signal?: AbortSignal } = {}): AsyncGenerator<DurableEvent<Output>, void> {
+    const executions = await this.found(() => this.settled('executions', signal));
+    for await (const event of follow(this.client, this.id, executions, signal)) {
+      if (event.type !== 'paused') {
+        yield event;
+        continue;
+      }
+      // A follower that comes late must not be asked what has been decided.
+      const open = new Set((await this.pending()).map(({ id }) => id));
+      const pending = event.pending.filter(({ id }) => open.has(id));
+      if (pending.length > 0) yield { type: 'paused', pending };
+    }
+    yield { type: 'done', result: await this.result() };
+  }
+
+  /** The calls that wait for approval now. */
+  pending(): Promise<PendingCall[]> {
+    return this.found(() => this.settled('pending'));
+  }
+
+  approve(callId: string): Promise<void> {
+    return this.decide({ [callId]: true });
+  }
+
+  /** The model is told the reason. */
+  refuse(callId: string, reason?: string): Promise<void> {
+    return this.decide({ [callId]: { approved: false, reason } });
+  }
+
+  /** Resolves once the decisions are stored. If one of the calls is not pending, none is, and this rejects. */
+  async decide(decisions: Decisions): Promise<void> {
+    const given = Object.entries(decisions).filter(([, decision]) => decision !== undefined);
+    for (const [id, decision] of given) {
+      if (isDecision(decision) && JSON.stringify(decision).length <= MAX_REASON_LENGTH) continue;
+      const forms = `true, false or { approved: false, reason }, of ${MAX_REASON_LENGTH} characters at most`;
+      throw new ToolwrightError('invalid_decision', `The decision on "${id}" must be ${forms}.`);
+    }
+    if (given.length === 0) return;
+    try {
+      await this.workflow.executeUpdate(DECIDE, { args: [withoutSecrets(decisions)] });
+    } catch (error) {
+      const refusal = (error as Error).cause as Partial<ApplicationFailure> | undefined;
+      if (refusal?.type === 'not_pending')
+        throw new ToolwrightError('not_pending', `Run "${this.id}": ${refusal.message ?? ''}`);
+      if (!isNotFound(error)) throw error;
+      await this.found(() => this.workflow.describe());
+      throw new ToolwrightError('not_pending', `Run "${this.id}" has ended, so no call is pending.`);
+    }
+  }
+
+  /** Asks the run to stop, and `result` tells when it has. A run that has ended is left as it is. */
+  async cancel(): Promise<void> {
+    await this.found(() => this.workflow.cancel());
+  }
+
+  /** An execution has no answer while its state is still arriving. */
+  private async settled<Of extends 'executions' | 'pending'>(of: Of, signal?: AbortSignal) {
+    for (;;) {
+      const answer = await read(this.workflow, { of });
+      if (answer as unknown) return answer;
+      if ((await this.workflow.describe()).status.name !== 'RUNNING') await this.result();
+      await sleep(100, undefined, { signal });
+    }
+  }
+
+  private async inlineEnd(): Promise<End | undefined> {
+    try {
+      return (await this.workflow.result()) as End | undefined;
+    } catch (error) {
+      const { name, cause } = error as Error & { cause?: ApplicationFailure };
+      if (name !== 'WorkflowFailedError') throw error;
+      if (cause?.name === 'CancelledFailure') return undefined;
+      if (cause?.details?.length) return cause.details[0] as End | undefined;
+      const code = cause?.type === 'input_incomplete' ? cause.type : 'run_terminated';
+      throw new ToolwrightError(code, `Run "${this.id}" was ended from outside: ${cause?.message ?? ''}`, { cause });
+    }
+  }
+
+  private async found<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (cause) {
+      if (!isNotFound(cause)) throw cause;
+      const remedy =
+        "Check the id and the namespace. Temporal forgets a run when the namespace's retention has passed.";
+      throw new ToolwrightError('unknown_run', `There is no run "${this.id}". ${remedy}`, { cause });
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import type { Client, WorkflowExecutionDescription, WorkflowHandle } from '@temporalio/client';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ENTRIES_PER_READ, type Entry, type Heartbeat } from '../protocol.js';
+import { read } from '../transfer.js';
+import { Narrator } from './narrator.js';
+
+const MIN_POLL_MS = 50;
+const MAX_POLL_MS = 2000;
+
+type Events = AsyncGenerator<Entry['event'], void>;
+
+export const isNotFound = (error: unknown): boolean => (error as Error).name === 'WorkflowNotFoundError';
+
+async function liveEntries(client: Client, { raw }: WorkflowExecutionDescription): Promise<Entry[]> {
+  const { payloadCodecs, payloadConverter } = client.options.loadedDataConverter;
+  let payloads = (raw.pendingActivities ?? []).flatMap(({ heartbeatDetails }) => heartbeatDetails?.payloads ?? []);
+  if (payloads.length === 0) return [];
+  for (const codec of payloadCodecs.toReversed()) payloads = await codec.decode(payloads);
+  return payloads.flatMap((payload) => payloadConverter.fromPayload<Heartbeat | undefined>(payload)?.live ?? []);
+}
+
+/** The server alone answers `describe`, so a worker is troubled only when the history has grown. */
+async function* followExecution(client: Client, workflow: WorkflowHandle, signal?: AbortSignal): Events {
+  const narrator = new Narrator();
+  let [from, historyLength, lastNews] = [0, 0, Date.now()];
+  for (;;) {
+    const description = await workflow.describe();
+    const events: Entry['event'][] = [];
+    for (let more = description.historyLength > historyLength; more;) {
+      const entries = await read(workflow, { of: 'entries', from });
+      from += entries.length;
+      more = entries.length === ENTRIES_PER_READ;
+      events.push(...entries.flatMap((entry) => narrator.tell(entry, { live: false })));
+      lastNews = Date.now();
+    }
+    ({ historyLength } = description);
+    const live = (await liveEntries(client, description)).flatMap((entry) => narrator.tell(entry, { live: true }));
+    if (live.length > 0) lastNews = Date.now();
+    yield* [...events, ...live];
+    if (description.status.name !== 'RUNNING') return;
+    const quietMs = Date.now() - lastNews;
+    await sleep(Math.min(Math.max(quietMs / 10, MIN_POLL_MS), MAX_POLL_MS), undefined, { signal });
+  }
+}
+
+/** The execution that continues a closed one, as its last event names it. */
+async function successorOf(client: Client, workflowId: string, runId: string): Promise<string | undefined> {
+  const CLOSE_EVENT = 2;
+  const { history } = await client.workflowService.getWorkflowExecutionHistory({
+    namespace: client.options.namespace,
+    execution: { workflowId, runId },
+    historyEventFilterType: CLOSE_EVENT,
+  });
+  return history?.events?.[0]?.workflowExecutionContinuedAsNewEventAttributes?.newExecutionRunId ?? undefined;
+}
+
+/** Follows a run through each of its executions, from the oldest that Temporal still has. */
+export async function* follow(client: Client, id: string, executions: string[], signal?: AbortSignal): Events {
+  const waiting = [...executions];
+  for (let runId = waiting.shift(); runId; runId = waiting.shift()) {
+    try {
+      yield* followExecution(client, client.workflow.getHandle(id, runId), signal);
+    } catch (error) {
+      if (waiting.length === 0 || !isNotFound(error)) throw error;
+    }
+    const next = waiting.length === 0 && (await successorOf(client, id, runId));
+    if (next) waiting.push(next);
+  }
+}

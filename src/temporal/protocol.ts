@@ -1,0 +1,183 @@
+// What the workflow, its activities and its clients say to each other. Histories hold these shapes for as long as a
+// run lasts, so a change must still replay the recorded ones. This file uses nothing of Node.
+import type { Dispatch, Outcome, Reply, RunState } from '../agent/loop/loop.js';
+import type { Json } from '../core/json.js';
+import type { Message } from '../core/message.js';
+import type { Decision, PendingCall } from '../core/tool.js';
+import type { StepEvent } from '../index.js';
+import type { RemoteSpan } from '../tracing/index.js';
+
+export const PROTOCOL_VERSION = 1;
+export const WORKFLOW_TYPE = 'toolwrightRun';
+export const DEFAULT_TASK_QUEUE = 'toolwright';
+
+/** Query: one {@link Page} of a {@link Topic}. */
+export const READ = 'read';
+/** Signal: one page of a value that is too large for a payload. */
+export const PAGE = 'page';
+/** Update: asks whether the history has room for such a value. */
+export const RESERVE = 'reserve';
+/** Update: decisions on pending calls. */
+export const DECIDE = 'decide';
+
+/** In characters. At three bytes each, a page is within Temporal's 2 MB for a payload. */
+export const PAGE_LENGTH = 500_000;
+/** The most that a run may hold at once, so that it fits into one history with room to go on. */
+export const MAX_RUN_BYTES = 20_000_000;
+
+/** A piece of a value's JSON text, and the length of the whole. */
+export interface Page {
+  text: string;
+  length: number;
+}
+
+/** A value, or when it is too large to travel whole, the key under which its pages do. */
+export type Parcel<T> = { value: T } | { key: string };
+
+/** All that is kept of an error. */
+export interface StoredError {
+  code: string;
+  message: string;
+}
+
+type Stored<T> = Omit<T, 'error'> & { error?: StoredError };
+
+export type End<State = RunState> = { state: State } & (
+  { status: 'completed'; output: unknown } | { status: 'failed'; error: StoredError }
+);
+
+/** What a run was started with. */
+export interface Settings {
+  agentName: string;
+  context?: Json;
+  stream?: boolean;
+  heartbeatTimeoutMs: number;
+  span: RemoteSpan;
+}
+
+/** What the workflow must know of the tools that a turn calls, since it cannot see them. */
+export interface Plan {
+  maxConcurrency: number;
+  tools: { name: string; taskQueue?: string; writes: boolean; mayAsk: boolean; transfers: boolean }[];
+}
+
+/** What the workflow keeps beside the loop's state. */
+export interface Ledger {
+  /** For the open turn of each agent at work, by its `runId`. */
+  plans: Record<string, Plan>;
+  /** When each agent's time began to count, by its `runId`. */
+  clocks: Record<string, number>;
+  /** Every question that was put for approval, by the id under which it was shown. */
+  questions: { id: string; callId: string; decision?: Decision; closed?: boolean }[];
+  /** The executions that came before this one, oldest first. */
+  earlier: string[];
+}
+
+export interface Checkpoint {
+  settings: Settings;
+  state: RunState;
+  ledger?: Ledger;
+}
+
+/** With `from`, the checkpoint is to be fetched from that execution. */
+export type WorkflowInput = { version: number } & (Parcel<Checkpoint> | { from: string });
+
+/** What an agent that runs as a tool inherits from its call. */
+export interface Inherited {
+  span?: RemoteSpan;
+  depthLeft?: number;
+  maskErrors?: boolean;
+  tokensLeft?: number;
+}
+
+/** One call on the way from the started agent to a nested one. */
+export interface Hop {
+  caller: string;
+  callId: string;
+  tool: string;
+  agentName: string;
+  since: number;
+  inherited: Inherited;
+}
+
+export interface Step {
+  settings: Settings;
+  since: number;
+  hops: Hop[];
+}
+
+/** State with only those messages that no earlier step was given, after `omitted` that were. */
+export interface Abridged extends RunState {
+  omitted: number;
+}
+
+export interface AskStep extends Step {
+  state: Abridged;
+}
+
+export interface CallStep extends Step, Dispatch {
+  /** Without its messages. */
+  state: RunState;
+  decision?: Decision;
+  /** How the agent behind this call has ended. */
+  ended?: End<Abridged>;
+}
+
+export type AskResult = Stored<Reply> & { plan?: Plan; retryReason?: string };
+
+export type CallResult = Stored<Outcome> & {
+  /** The call passed its checks, and its agent is for the workflow to run. */
+  entered?: { state: RunState; agentName: string; inherited: Inherited };
+  progress?: Progress[];
+};
+
+export interface Progress {
+  index: number;
+  message: string;
+}
+
+export interface Activities {
+  askModel: (step: Parcel<AskStep>) => Promise<Parcel<AskResult>>;
+  callTool: (step: Parcel<CallStep>) => Promise<Parcel<CallResult>>;
+  readCheckpoint: (executionId: string, offset: number) => Promise<Page>;
+}
+
+/** A step's event as it can be stored: a result has its text, but no original value or error. */
+export type DurableStepEvent =
+  | Exclude<StepEvent, { type: 'tool_result' | 'nested' }>
+  | { type: 'tool_result'; callId: string; name: string; agentName: string; ok: boolean; text: string }
+  | { type: 'nested'; callId: string; agentName: string; event: DurableStepEvent };
+
+/** An event, with what lets a follower tell that it has seen it live. */
+export interface Entry {
+  event: DurableStepEvent | { type: 'paused'; pending: PendingCall[] };
+  hops: Pick<Hop, 'callId' | 'agentName'>[];
+  /** The id of its activity. */
+  step?: string;
+  index?: number;
+}
+
+/** Heartbeats are not part of the history, so they carry what is under way. */
+export interface Heartbeat {
+  live?: Entry[];
+  /** This attempt, like all before it, gave up before it could have an effect. */
+  unstarted?: number;
+}
+
+export const ENTRIES_PER_READ = 200;
+
+export type Topic =
+  | { of: 'step'; id: string }
+  | { of: 'messages'; id: string; from: number; to: number }
+  | { of: 'entries'; from: number }
+  | { of: 'executions' | 'pending' | 'checkpoint' | 'end' };
+
+export interface Answers {
+  step: Step;
+  messages: Message[];
+  entries: Entry[];
+  executions: string[];
+  pending: PendingCall[];
+  checkpoint: Checkpoint;
+  end: End;
+}

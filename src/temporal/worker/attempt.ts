@@ -1,0 +1,91 @@
+import type { Context } from '@temporalio/activity';
+import type { WorkflowHandle } from '@temporalio/client';
+import { followSignal, startTimer } from '../../core/abort.js';
+import { weightOf } from '../pages.js';
+import { MAX_RUN_BYTES, RESERVE, type Entry, type Heartbeat, type Parcel } from '../protocol.js';
+import { fitsInline, upload } from '../transfer.js';
+
+const BEATS_PER_TIMEOUT = 5;
+
+/** One attempt at an activity: its heartbeats, its cancellation, and what it can know of the attempts before it. */
+export class Attempt {
+  readonly id: string;
+  readonly number: number;
+  readonly workflow: WorkflowHandle;
+  readonly executionId: string;
+  /** An earlier attempt may have had an effect, or may still be at work. */
+  readonly isRepeat: boolean;
+  private readonly stop: ReturnType<typeof followSignal>;
+  private readonly timers: (NodeJS.Timeout | undefined)[];
+  private details: Heartbeat = {};
+  private started = false;
+
+  constructor(private readonly context: Context) {
+    const { activityId, attempt, heartbeatTimeoutMs = 0, workflowExecution } = context.info;
+    const { workflowId = '', runId = '' } = workflowExecution ?? {};
+    this.id = activityId;
+    this.number = attempt;
+    this.executionId = runId;
+    this.workflow = context.client.workflow.getHandle(workflowId, runId);
+    this.isRepeat = attempt - 1 !== ((context.info.heartbeatDetails as Heartbeat | undefined)?.unstarted ?? 0);
+    this.stop = followSignal(context.cancellationSignal);
+    this.timers = [setInterval(() => context.heartbeat(this.details), heartbeatTimeoutMs / BEATS_PER_TIMEOUT)];
+  }
+
+  get signal(): AbortSignal {
+    return this.stop.signal;
+  }
+
+  /** It was stopped although the run goes on: the worker is shutting down, or the server has given up on it. */
+  get isInterrupted(): boolean {
+    const details = this.context.cancellationDetails;
+    return !!details && !details.cancelRequested;
+  }
+
+  abortAt(time: number, reason: Error): void {
+    if (time <= Date.now()) this.stop.abort(reason);
+    else this.timers.push(startTimer(() => this.stop.abort(reason), time - Date.now()));
+  }
+
+  show(live: Entry[]): void {
+    this.context.heartbeat((this.details = { live }));
+  }
+
+  /**
+   * Comes before anything that must not happen twice. A worker that stalled while it held the task learns here, from
+   * the server, that another attempt has taken its place.
+   */
+  async claim(): Promise<void> {
+    try {
+      await this.context.client.activity.heartbeat(this.context.info.taskToken, this.details);
+    } catch (error) {
+      if ((error as Error).name !== 'ActivityCancelledError') throw error;
+      this.stop.abort(error);
+    }
+    this.started = true;
+  }
+
+  /** Tells the next attempt if it is free to act. Should that word be lost, it assumes that it is not. */
+  giveUp(): void {
+    this.context.heartbeat(this.started || this.isRepeat ? {} : { unstarted: this.number });
+  }
+
+  /** Gives nothing if the history has no room for the value. */
+  async pack<T>(value: T): Promise<Parcel<T> | undefined> {
+    const json = JSON.stringify(value);
+    if (fitsInline(json)) return { value };
+    const [key, bytes] = [`${this.id}.${this.number}`, weightOf(json)];
+    // The client's calls would otherwise end with a cancelled activity, whose result must still be kept.
+    return await this.context.client.withAbortSignal(new AbortController().signal, async () => {
+      if (bytes > MAX_RUN_BYTES) return undefined;
+      if (!(await this.workflow.executeUpdate<boolean, [string, number]>(RESERVE, { args: [key, bytes] }))) return;
+      await upload(this.workflow, key, json);
+      return { key };
+    });
+  }
+
+  end(): void {
+    this.stop.release();
+    for (const timer of this.timers) clearTimeout(timer);
+  }
+}

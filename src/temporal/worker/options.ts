@@ -1,0 +1,25 @@
+import type { WorkerOptions } from '@temporalio/worker';
+import type { AnyAgent, Constructor, MaybePromise, RunOptions, StepEvent, ToolRegistry } from '../../index.js';
+
+/** The run that a step belongs to. */
+export interface RunInfo {
+  id: string;
+  /** The agent that was started. */
+  agentName: string;
+}
+
+export interface AgentWorkerOptions extends Omit<WorkerOptions, 'taskQueue' | 'activities' | 'workflowsPath'> {
+  /** The agents that clients may start. Those they call or hand off to need not be listed. */
+  agents: Iterable<AnyAgent>;
+  /** `'toolwright'` by default. A worker on one of the queues in `routes` runs only tools. */
+  taskQueue?: string;
+  /** By task queue, the toolset classes and registries whose calls are sent there. */
+  routes?: Readonly<Record<string, readonly (Constructor | ToolRegistry)[]>>;
+  /** Makes what tools get of the stored context, before each step. What it adds, such as a key, is never stored. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- it is whatever the application's clients send.
+  runOptions?: (context: any, run: RunInfo) => MaybePromise<Pick<RunOptions, 'context' | 'request'>>;
+  /** Sees the events of the steps that this worker runs, with their original values and errors. */
+  onEvent?: (event: StepEvent, run: RunInfo) => void;
+  /** Gets the original of each error that ends a run or makes a step start over. By default it goes to Temporal's log. */
+  onError?: (error: unknown, run: RunInfo) => void;
+}

@@ -1,0 +1,26 @@
+import { DEFAULT_MAX_CONCURRENCY, targetOf, type Run } from '../../agent/index.js';
+import { ToolRegistry, type AnyAgent, type Constructor, type Tool, type ToolCall } from '../../index.js';
+import type { Plan } from '../protocol.js';
+import type { AgentWorkerOptions } from './options.js';
+
+/** By its function, so that a tool is still known after `prefix` or `use`. */
+function belongsTo(owner: Constructor | ToolRegistry, { source, execute }: Tool): boolean {
+  if (!(owner instanceof ToolRegistry)) return source?.toolset === owner || source?.toolset.prototype instanceof owner;
+  return owner.tools.some((tool) => tool.execute === execute);
+}
+
+/** A call to an agent only starts it, or reads its end: its own calls are judged one by one. */
+export const writes = (tool: Tool): boolean => !tool.readOnly && !('delegate' in tool);
+
+export function planOf(run: Run, agent: AnyAgent, calls: ToolCall[], routes: AgentWorkerOptions['routes'] = {}): Plan {
+  const distinct = new Map(calls.map((call) => [call.name, call]));
+  const tools = [...distinct].flatMap(([name, call]) => {
+    const tool = agent.tools.get(name);
+    if (!tool) return [];
+    const taskQueue = Object.keys(routes).find((queue) => routes[queue]?.some((owner) => belongsTo(owner, tool)));
+    return { name, taskQueue, writes: writes(tool), mayAsk: !!tool.needsApproval, transfers: !!targetOf(agent, call) };
+  });
+  const { maxConcurrency = DEFAULT_MAX_CONCURRENCY } = run.root.config;
+  // JSON has no Infinity.
+  return { maxConcurrency: Math.min(maxConcurrency, calls.length), tools };
+}

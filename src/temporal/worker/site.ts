@@ -1,0 +1,90 @@
+import { agentNamed, createRun, guardsOf, outOfTime, type Run } from '../../agent/index.js';
+import { ToolwrightError, nearest, redact, type AgentTool, type AnyAgent, type StepEvent } from '../../index.js';
+import type { Entry, Step, StoredError } from '../protocol.js';
+import type { Attempt } from './attempt.js';
+import type { AgentWorkerOptions, RunInfo } from './options.js';
+import type { Transcripts } from './transcripts.js';
+
+/** What the activities of one worker share. */
+export interface Host extends Pick<AgentWorkerOptions, 'routes' | 'runOptions' | 'onEvent'> {
+  agents: ReadonlyMap<string, AnyAgent>;
+  transcripts: Transcripts;
+  onError: NonNullable<AgentWorkerOptions['onError']>;
+}
+
+/** Where one step takes place: in which run, on which worker, and in which attempt. */
+export class Site {
+  constructor(
+    readonly host: Host,
+    readonly attempt: Attempt,
+    private readonly step: Step,
+  ) {}
+
+  get info(): RunInfo {
+    return { id: this.attempt.workflow.workflowId, agentName: this.step.settings.agentName };
+  }
+
+  /** Builds the live side of the run again, down to the agent whose step this is. */
+  async openRun(listen: (event: StepEvent) => void, { timed = true } = {}): Promise<Run> {
+    const { host, attempt, step, info } = this;
+    const { context, stream } = step.settings;
+    const live = host.runOptions ? await host.runOptions(context, info) : { context, request: undefined };
+    const onEvent = (event: StepEvent) => {
+      listen(event);
+      host.onEvent?.(event, info);
+    };
+    const limit = ({ name }: AnyAgent, since: number, ms = Infinity, option?: string) => {
+      if (timed && ms < Infinity) attempt.abortAt(since + ms, outOfTime(name, ms, option));
+    };
+
+    let run = createRun(this.rootAgent(), { context: live.context, request: live.request, onEvent });
+    limit(run.root, step.since, run.root.config.budget?.timeMs);
+    for (const { caller, tool: name, since, inherited } of step.hops) {
+      const agent = agentNamed(run.root, caller);
+      const tool = agent.tools.get(name) as Partial<AgentTool> | undefined;
+      const root = tool?.delegate?.agent;
+      if (!root)
+        throw new ToolwrightError('unknown_agent', `On this worker, "${caller}" has no agent as its tool ${name}.`);
+      run = { ...run, tokensLeft: undefined, ...inherited, root, guards: guardsOf({ run, agent }) };
+      limit(root, since, root.config.budget?.timeMs);
+      limit(root, since, tool.timeoutMs, 'timeoutMs');
+    }
+    return { ...run, signal: attempt.signal, streaming: stream };
+  }
+
+  /** Shows followers what is under way. */
+  show(entries: Pick<Entry, 'event' | 'index'>[]): void {
+    const hops = this.step.hops.map(({ callId, agentName }) => ({ callId, agentName }));
+    this.attempt.show(entries.map((entry) => ({ ...entry, hops, step: this.attempt.id })));
+  }
+
+  /** Hands an error to the application, and gives what the history may hold of it. */
+  report(error: unknown): StoredError {
+    const stored = storedError(error);
+    const original = stored.code === 'tool_threw' ? (error as Error).cause : error;
+    try {
+      if (stored.code !== 'aborted') this.host.onError(original, this.info);
+    } catch {
+      // The handler's own fault must not cost a finished step its result.
+    }
+    return stored;
+  }
+
+  private rootAgent(): AnyAgent {
+    const { agents } = this.host;
+    const name = this.step.settings.agentName;
+    const agent = agents.get(name);
+    if (agent) return agent;
+    const guess = nearest(name, [...agents.keys()]);
+    const remedy = guess ? `Did you mean "${guess}"?` : 'Add it to the agents of createWorker.';
+    throw new ToolwrightError('unknown_agent', `The worker has no agent named "${name}". ${remedy}`);
+  }
+}
+
+/** Only our own errors are known to quote no key, query or row. */
+export function storedError(error: unknown): StoredError {
+  const seeWorker = "The worker's onError, or its log, has the original.";
+  if (!(error instanceof ToolwrightError)) return { code: 'run_failed', message: `A step threw. ${seeWorker}` };
+  const { code, message } = error;
+  return { code, message: code === 'tool_threw' ? `A tool threw. ${seeWorker}` : redact(message).slice(0, 10_000) };
+}
