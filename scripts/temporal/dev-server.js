@@ -41,7 +41,7 @@ export async function startDevServer({ database, config = {} } = {}) {
       throw new Error("This needs Temporal's command-line tool, temporal, on the PATH.", { cause });
     });
     for (const deadline = Date.now() + 120_000; ; await sleep(200)) {
-      const connection = Connection.lazy({ address });
+      const connection = Connection.lazy({ address, channelArgs: { 'grpc.max_receive_message_length': -1 } });
       try {
         await connection.workflowService.describeTaskQueue({ namespace: 'default', taskQueue: { name: 'ready' } });
         return connection;

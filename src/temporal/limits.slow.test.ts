@@ -22,7 +22,7 @@ test('stores as much for a late turn as for an early one, whichever worker takes
               .join(''),
       [page],
     );
-    const { start, options } = await deploy(agent, { maxEagerActivityReservationsPerWorkflowTask: 1 });
+    const { start, options } = await deploy(agent);
     await cluster.startWorker(options);
     const run = await start();
     expect((await run.result()).output).toBe('012345678'.slice(0, turns));
@@ -64,8 +64,8 @@ test('goes on in new histories, from inside a turn and a nested agent, and repea
   ]);
 });
 
-test('carries an input, arguments, a result, a state and an end that are each over the payload limit', async () => {
-  const [given, drawn, text] = [picture(2.2), picture(2.2), '語"'.repeat(550_000)];
+test('carries an input, a reply, a result, a state and an end that are each over the payload limit', async () => {
+  const [given, drawn, text] = [picture(2.2), picture(2.2), '語"'.repeat(200_000)];
   const tools = [toolOf('draw', () => drawn), toolOf('save', (args) => args.text === text, { needsApproval: true })];
   const compare = ({ messages }) =>
     String(messages[0].content[0].url === given.url && messages[2].attachments[0].url === drawn.url);

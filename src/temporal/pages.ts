@@ -1,13 +1,32 @@
 // Temporal refuses a payload over 2 MB, so larger values travel as pages of their JSON text. Nothing of Node is used.
-import { PAGE_LENGTH, type Page } from './protocol.js';
+import type { Delivery, Page } from './protocol.js';
 
-export const pageOf = (json: string, offset: number): Page => ({
-  text: json.slice(offset, offset + PAGE_LENGTH),
-  length: json.length,
-});
+/** Leaves room for what a payload codec adds. */
+const MAX_PAGE_BYTES = 1_500_000;
+/** No character of JSON text weighs more. */
+const MAX_CHARACTER_BYTES = 3;
 
 /** What JSON text weighs in a history, where it is itself written as a JSON string. */
 export const weightOf = (json: string): number => new TextEncoder().encode(JSON.stringify(json)).length;
+
+export const fitsOnePage = (json: string): boolean =>
+  json.length * MAX_CHARACTER_BYTES <= MAX_PAGE_BYTES ||
+  (json.length <= MAX_PAGE_BYTES && weightOf(json) <= MAX_PAGE_BYTES);
+
+/** The longer page suits the usual large value, an encoded file. */
+export function pageOf(json: string, offset: number): Page {
+  const long = json.slice(offset, offset + 0.95 * MAX_PAGE_BYTES);
+  return { text: fitsOnePage(long) ? long : long.slice(0, MAX_PAGE_BYTES / MAX_CHARACTER_BYTES), length: json.length };
+}
+
+export function* deliveriesOf(key: string, json: string): Generator<Delivery> {
+  const bytes = weightOf(json);
+  for (let offset = 0; offset < json.length;) {
+    const page = pageOf(json, offset);
+    yield { ...page, key, offset, bytes };
+    offset += page.text.length;
+  }
+}
 
 /** Joins a value's pages, and starts over if the value changes meanwhile. */
 export async function joinPages<T>(fetchPage: (offset: number) => Promise<Page>): Promise<T> {

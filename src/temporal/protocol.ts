@@ -13,15 +13,13 @@ export const DEFAULT_TASK_QUEUE = 'toolwright';
 
 /** Query: one {@link Page} of a {@link Topic}. */
 export const READ = 'read';
-/** Signal: one page of a value that is too large for a payload. */
-export const PAGE = 'page';
-/** Update: asks whether the history has room for such a value. */
-export const RESERVE = 'reserve';
+/** Signal: one page of an input that is too large for a payload. It takes no worker to accept it. */
+export const INPUT_PAGE = 'inputPage';
+/** Update: one page of such a result. It is refused if the history has no room for the whole. */
+export const RESULT_PAGE = 'resultPage';
 /** Update: decisions on pending calls. */
 export const DECIDE = 'decide';
 
-/** In characters. At three bytes each, a page is within Temporal's 2 MB for a payload. */
-export const PAGE_LENGTH = 500_000;
 /** The most that a run may hold at once, so that it fits into one history with room to go on. */
 export const MAX_RUN_BYTES = 20_000_000;
 
@@ -29,6 +27,13 @@ export const MAX_RUN_BYTES = 20_000_000;
 export interface Page {
   text: string;
   length: number;
+}
+
+export interface Delivery extends Page {
+  key: string;
+  offset: number;
+  /** What the whole value will take in the history. */
+  bytes: number;
 }
 
 /** A value, or when it is too large to travel whole, the key under which its pages do. */

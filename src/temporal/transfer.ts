@@ -1,7 +1,7 @@
 import type { WorkflowHandle } from '@temporalio/client';
 import { removeSecrets } from '../core/secrets.js';
-import { joinPages, pageOf } from './pages.js';
-import { PAGE, PAGE_LENGTH, READ, type Answers, type Page, type Topic } from './protocol.js';
+import { joinPages } from './pages.js';
+import { READ, type Answers, type Page, type Topic } from './protocol.js';
 
 /** Small enough that all the results that may be on their way at once cannot overfill a history. */
 const MAX_INLINE_BYTES = 200_000;
@@ -14,12 +14,6 @@ export const readPage = (workflow: WorkflowHandle, topic: Topic, offset: number)
 /** Queries leave nothing in the history. */
 export const read = <T extends Topic>(workflow: WorkflowHandle, topic: T): Promise<Answers[T['of']]> =>
   joinPages((offset) => readPage(workflow, topic, offset));
-
-export async function upload(workflow: WorkflowHandle, key: string, json: string): Promise<void> {
-  for (let offset = 0; offset < json.length; offset += PAGE_LENGTH) {
-    await workflow.signal(PAGE, key, offset, pageOf(json, offset));
-  }
-}
 
 /** A JSON copy that is fit to be stored. Encoded files are left alone, since a match in one would be chance. */
 export function withoutSecrets<T>(value: T): T {

@@ -3,7 +3,6 @@ import { registerSecret } from 'toolwright';
 import { DurableRuns, createWorker } from 'toolwright/temporal';
 import { agentOf } from '../../agent/fixtures/harness.js';
 import { joinPages, pageOf } from '../pages.js';
-import { PAGE_LENGTH } from '../protocol.js';
 import { Narrator } from './narrator.js';
 
 describe('before anything is sent', () => {
@@ -21,7 +20,7 @@ describe('before anything is sent', () => {
     [{ conversation: {} }, 'invalid_option', 'takes no conversation'],
     [{ request: {} }, 'invalid_option', 'runOptions'],
     [{ signal: AbortSignal.abort() }, 'invalid_option', 'run.cancel()'],
-  ])('start refuses %p', async (options, code, words) => {
+  ])('start refuses options, case %#', async (options, code, words) => {
     await expect(runs.start('Main', 'Go.', options)).rejects.toMatchObject({
       code,
       message: expect.stringContaining(words),
@@ -59,7 +58,7 @@ test('a follower ends with the stored text, whatever it saw of earlier attempts 
 });
 
 test('pages join up through a split character, and when the value changes between them', async () => {
-  const [old, value] = ['x'.repeat(2 * PAGE_LENGTH), '😀'.repeat(PAGE_LENGTH + 1)];
+  const [old, value] = ['x'.repeat(3_000_000), '😀'.repeat(600_000)];
   let reads = 0;
   const overTheWire = (page) => JSON.parse(Buffer.from(JSON.stringify(page)).toString());
   const joined = await joinPages(async (offset) =>

@@ -1,12 +1,12 @@
 import type { Client } from '@temporalio/client';
 import { initialState, messagesOf } from '../../agent/index.js';
 import { newId, newSpanId } from '../../core/ids.js';
-import { ToolwrightError, trace, type Agent, type RunInput } from '../../index.js';
+import { ToolwrightError, trace, type AnyAgent, type RunInput } from '../../index.js';
 import { activeSpan } from '../../tracing/index.js';
-import { weightOf } from '../pages.js';
-import { DEFAULT_TASK_QUEUE, MAX_RUN_BYTES, PROTOCOL_VERSION, WORKFLOW_TYPE } from '../protocol.js';
+import { deliveriesOf, weightOf } from '../pages.js';
+import { DEFAULT_TASK_QUEUE, INPUT_PAGE, MAX_RUN_BYTES, PROTOCOL_VERSION, WORKFLOW_TYPE } from '../protocol.js';
 import type { Checkpoint, WorkflowInput } from '../protocol.js';
-import { fitsInline, upload, withoutSecrets } from '../transfer.js';
+import { fitsInline, withoutSecrets } from '../transfer.js';
 import { DurableRun } from './durable-run.js';
 import { storedContext } from './stored-context.js';
 
@@ -64,7 +64,7 @@ export class DurableRuns {
 
   /** Resolves once Temporal has the run. If the id is taken, that run is given and the other arguments are ignored. */
   async start<Output = string>(
-    agent: string | Pick<Agent<Output>, 'name'>,
+    agent: string | AnyAgent,
     input: RunInput,
     options: StartOptions = {},
   ): Promise<DurableRun<Output>> {
@@ -103,7 +103,7 @@ export class DurableRuns {
         args: [input],
         workflowIdReusePolicy: 'REJECT_DUPLICATE',
       });
-      if (!inline) await upload(workflow, 'input', json);
+      for (const page of inline ? [] : deliveriesOf('input', json)) await workflow.signal(INPUT_PAGE, page);
     } catch (error) {
       if ((error as Error).name !== 'WorkflowExecutionAlreadyStartedError') throw error;
     }

@@ -6,7 +6,10 @@ import { Narrator } from './narrator.js';
 
 const MIN_POLL_MS = 50;
 const MAX_POLL_MS = 2000;
+// eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- naming the member would load the package.
+const CLOSE_EVENT: HistoryRequest['historyEventFilterType'] = 2;
 
+type HistoryRequest = Parameters<Client['workflowService']['getWorkflowExecutionHistory']>[0];
 type Events = AsyncGenerator<Entry['event'], void>;
 
 export const isNotFound = (error: unknown): boolean => (error as Error).name === 'WorkflowNotFoundError';
@@ -45,7 +48,6 @@ async function* followExecution(client: Client, workflow: WorkflowHandle, signal
 
 /** The execution that continues a closed one, as its last event names it. */
 async function successorOf(client: Client, workflowId: string, runId: string): Promise<string | undefined> {
-  const CLOSE_EVENT = 2;
   const { history } = await client.workflowService.getWorkflowExecutionHistory({
     namespace: client.options.namespace,
     execution: { workflowId, runId },

@@ -36,9 +36,10 @@ export async function askModel(step: AskStep, site: Site): Promise<AskResult> {
   let retryReason: string | undefined;
   const listen = (event: StepEvent) => {
     if (event.type === 'retry') retryReason = removeSecrets(event.reason);
-    if (event.type !== 'text' || (text += event.text).length > MAX_LIVE_LENGTH) return;
+    if (event.type !== 'text' || text.length > MAX_LIVE_LENGTH) return;
+    text += event.text.slice(0, MAX_LIVE_LENGTH);
     // Up to the last whole word, since the start of a secret would not be recognised.
-    site.show([{ event: { type: 'text', text: removeSecrets(text.replace(/[!-~]{1,512}$/, '')) } }]);
+    site.show(() => [{ event: { type: 'text', text: removeSecrets(text.replace(/[!-~]{1,512}$/, '')) } }]);
   };
 
   let run: Run;

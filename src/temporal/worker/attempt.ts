@@ -1,11 +1,12 @@
 import type { Context } from '@temporalio/activity';
 import type { WorkflowHandle } from '@temporalio/client';
 import { followSignal, startTimer } from '../../core/abort.js';
-import { weightOf } from '../pages.js';
-import { MAX_RUN_BYTES, RESERVE, type Entry, type Heartbeat, type Parcel } from '../protocol.js';
-import { fitsInline, upload } from '../transfer.js';
+import { deliveriesOf } from '../pages.js';
+import { MAX_RUN_BYTES, RESULT_PAGE, type Entry, type Heartbeat, type Parcel } from '../protocol.js';
+import { fitsInline } from '../transfer.js';
 
 const BEATS_PER_TIMEOUT = 5;
+export const LIVE_INTERVAL_MS = 200;
 
 /** One attempt at an activity: its heartbeats, its cancellation, and what it can know of the attempts before it. */
 export class Attempt {
@@ -18,6 +19,7 @@ export class Attempt {
   private readonly stop: ReturnType<typeof followSignal>;
   private readonly timers: (NodeJS.Timeout | undefined)[];
   private details: Heartbeat = {};
+  private showing?: NodeJS.Timeout;
   private started = false;
 
   constructor(private readonly context: Context) {
@@ -47,8 +49,12 @@ export class Attempt {
     else this.timers.push(startTimer(() => this.stop.abort(reason), time - Date.now()));
   }
 
-  show(live: Entry[]): void {
-    this.context.heartbeat((this.details = { live }));
+  /** Soon, and once for all that has happened by then: a model sends far more pieces than are worth a heartbeat. */
+  show(live: () => Entry[]): void {
+    this.showing ??= setTimeout(() => {
+      this.showing = undefined;
+      this.context.heartbeat((this.details = { live: live() }));
+    }, LIVE_INTERVAL_MS);
   }
 
   /**
@@ -74,18 +80,25 @@ export class Attempt {
   async pack<T>(value: T): Promise<Parcel<T> | undefined> {
     const json = JSON.stringify(value);
     if (fitsInline(json)) return { value };
-    const [key, bytes] = [`${this.id}.${this.number}`, weightOf(json)];
-    // The client's calls would otherwise end with a cancelled activity, whose result must still be kept.
-    return await this.context.client.withAbortSignal(new AbortController().signal, async () => {
-      if (bytes > MAX_RUN_BYTES) return undefined;
-      if (!(await this.workflow.executeUpdate<boolean, [string, number]>(RESERVE, { args: [key, bytes] }))) return;
-      await upload(this.workflow, key, json);
+    const key = `${this.id}.${this.number}`;
+    const send = async () => {
+      for (const page of deliveriesOf(key, json)) {
+        if (page.bytes > MAX_RUN_BYTES) return undefined;
+        await this.workflow.executeUpdate(RESULT_PAGE, { args: [page] });
+      }
       return { key };
-    });
+    };
+    try {
+      // The client's calls would otherwise end with a cancelled activity, whose result must still be kept.
+      return await this.context.client.withAbortSignal(new AbortController().signal, send);
+    } catch (error) {
+      if ((error as Error).name === 'WorkflowUpdateFailedError') return undefined;
+      throw error;
+    }
   }
 
   end(): void {
     this.stop.release();
-    for (const timer of this.timers) clearTimeout(timer);
+    for (const timer of [...this.timers, this.showing]) clearTimeout(timer);
   }
 }

@@ -37,7 +37,7 @@ export async function callTool(step: CallStep, site: Site): Promise<CallResult> 
     const index = (progress.at(-1)?.index ?? 0) + 1;
     const latest = { index, message: redact(event.message).slice(0, MAX_PROGRESS_LENGTH) };
     progress = [...progress, latest].slice(-PROGRESS_KEPT);
-    site.show(progress.map(({ index, message }) => ({ index, event: { ...event, message } })));
+    site.show(() => progress.map(({ index, message }) => ({ index, event: { ...event, message } })));
   };
 
   const run = await site.openRun(listen, { timed: !ended });

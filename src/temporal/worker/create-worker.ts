@@ -3,6 +3,7 @@ import { ToolwrightError, importPeer, type AnyAgent } from '../../index.js';
 import { DEFAULT_TASK_QUEUE } from '../protocol.js';
 import { workflowPath } from '../workflow-path.cjs';
 import { createActivities } from './activities.js';
+import { LIVE_INTERVAL_MS } from './attempt.js';
 import type { AgentWorkerOptions, RunInfo } from './options.js';
 import { Transcripts } from './transcripts.js';
 
@@ -40,14 +41,16 @@ export async function createWorker(options: AgentWorkerOptions): Promise<Worker>
   const named = byName(agents);
   const { Worker } = await loadWorkerSdk();
   const activitySdk = await importPeer('@temporalio/activity', NEEDED_BY, () => import('@temporalio/activity'));
-  const log = (error: unknown, run: RunInfo) => activitySdk.log.error('A step of a run failed', { error, ...run });
+  const log = (error: unknown, run: RunInfo) => {
+    activitySdk.log.error('A step of a run failed', { error, ...run });
+  };
   const host = { agents: named, routes, runOptions, onEvent, onError: onError ?? log, transcripts: new Transcripts() };
   const workflow = workflowBundle ? { workflowBundle } : { workflowsPath: workflowPath() };
   return await Worker.create({
     // Temporal's default is none, and then every deployment would leave writes with an unknown outcome.
     shutdownGraceTime: '1 minute',
     // Heartbeats carry streamed text, and bring back cancellations.
-    maxHeartbeatThrottleInterval: 200,
+    maxHeartbeatThrottleInterval: LIVE_INTERVAL_MS,
     ...workerOptions,
     ...(!Object.hasOwn(routes, taskQueue) && workflow),
     taskQueue,

@@ -4,9 +4,10 @@ import type { Plan } from '../protocol.js';
 import type { AgentWorkerOptions } from './options.js';
 
 /** By its function, so that a tool is still known after `prefix` or `use`. */
-function belongsTo(owner: Constructor | ToolRegistry, { source, execute }: Tool): boolean {
+function belongsTo(owner: Constructor | ToolRegistry, tool: Tool): boolean {
+  const { source } = tool;
   if (!(owner instanceof ToolRegistry)) return source?.toolset === owner || source?.toolset.prototype instanceof owner;
-  return owner.tools.some((tool) => tool.execute === execute);
+  return owner.tools.some((own) => own.execute === tool.execute);
 }
 
 /** A call to an agent only starts it, or reads its end: its own calls are judged one by one. */

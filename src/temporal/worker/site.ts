@@ -53,9 +53,9 @@ export class Site {
   }
 
   /** Shows followers what is under way. */
-  show(entries: Pick<Entry, 'event' | 'index'>[]): void {
+  show(entries: () => Pick<Entry, 'event' | 'index'>[]): void {
     const hops = this.step.hops.map(({ callId, agentName }) => ({ callId, agentName }));
-    this.attempt.show(entries.map((entry) => ({ ...entry, hops, step: this.attempt.id })));
+    this.attempt.show(() => entries().map((entry) => ({ ...entry, hops, step: this.attempt.id })));
   }
 
   /** Hands an error to the application, and gives what the history may hold of it. */

@@ -6,43 +6,45 @@ import {
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import { joinPages } from '../pages.js';
-import { PAGE, PAGE_LENGTH, RESERVE, type Page, type Parcel } from '../protocol.js';
+import { INPUT_PAGE, RESULT_PAGE, type Delivery, type Parcel } from '../protocol.js';
 
 /** Temporal ends a workflow whose history passes 50 MB. The rest is kept for the small results that are under way. */
 const MAX_HISTORY_BYTES = 35_000_000;
 
 /** Receives the values that arrive in pages. */
 export class Inbox {
-  private readonly pages = new Map<string, Map<number, Page>>();
-  private readonly reserved = new Map<string, number>();
+  private readonly arriving = new Map<string, Omit<Delivery, 'key' | 'offset'>>();
 
   constructor() {
-    setHandler(defineSignal<[string, number, Page]>(PAGE), (key, offset, page) => {
-      this.pages.set(key, (this.pages.get(key) ?? new Map<number, Page>()).set(offset, page));
-    });
-    setHandler(defineUpdate<boolean, [string, number]>(RESERVE), (key, bytes) => {
-      const taken = [...this.reserved.values()].reduce((sum, it) => sum + it, workflowInfo().historySize);
-      if (taken + bytes <= MAX_HISTORY_BYTES) this.reserved.set(key, bytes);
-      return this.reserved.has(key);
-    });
+    const receive = ({ key, offset, ...page }: Delivery) => {
+      const text = this.arriving.get(key)?.text ?? '';
+      // Pages are sent one after another, but one may be sent twice.
+      if (offset === text.length) this.arriving.set(key, { ...page, text: text + page.text });
+    };
+    const validator = ({ offset, bytes }: Delivery) => {
+      if (offset > 0 || workflowInfo().historySize + this.expectedBytes + bytes <= MAX_HISTORY_BYTES) return;
+      throw ApplicationFailure.nonRetryable('The history has no room for this result.', 'run_too_large');
+    };
+    setHandler(defineSignal<[Delivery]>(INPUT_PAGE), receive);
+    setHandler(defineUpdate<unknown, [Delivery]>(RESULT_PAGE), receive, { validator });
   }
 
   async open<T>(parcel: Parcel<T>): Promise<T> {
     if ('value' in parcel) return parcel.value;
-    const { key } = parcel;
-    if (!this.isWhole(key) && !(await condition(() => this.isWhole(key), '10 minutes'))) {
+    const isWhole = () => {
+      const value = this.arriving.get(parcel.key);
+      return !!value && value.text.length === value.length;
+    };
+    if (!isWhole() && !(await condition(isWhole, '10 minutes'))) {
       const message = "The process that started this run stopped before it had sent all of the run's input.";
       throw ApplicationFailure.nonRetryable(message, 'input_incomplete');
     }
-    const pages = this.pages.get(key);
-    this.pages.delete(key);
-    this.reserved.delete(key);
-    return await joinPages((offset) => Promise.resolve(pages?.get(offset) as Page));
+    const json = this.arriving.get(parcel.key)?.text ?? '';
+    this.arriving.delete(parcel.key);
+    return JSON.parse(json) as T;
   }
 
-  private isWhole(key: string): boolean {
-    const pages = this.pages.get(key);
-    return !!pages && pages.size * PAGE_LENGTH >= (pages.get(0)?.length ?? Infinity);
+  private get expectedBytes(): number {
+    return [...this.arriving.values()].reduce((sum, { bytes }) => sum + bytes, 0);
   }
 }

@@ -13,8 +13,8 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import { closeTurn, pendingCalls, type Decisions, type RunState } from '../../agent/loop/loop.js';
-import { joinPages, pageOf, weightOf } from '../pages.js';
-import { DECIDE, ENTRIES_PER_READ, MAX_RUN_BYTES, PAGE_LENGTH, PROTOCOL_VERSION, READ } from '../protocol.js';
+import { fitsOnePage, joinPages, pageOf, weightOf } from '../pages.js';
+import { DECIDE, ENTRIES_PER_READ, MAX_RUN_BYTES, PROTOCOL_VERSION, READ } from '../protocol.js';
 import type { Activities, Checkpoint, End, Page, Topic, WorkflowInput } from '../protocol.js';
 import { Driver } from './driver.js';
 import { Inbox } from './inbox.js';
@@ -65,6 +65,7 @@ function serve(visible: Visible): void {
 /** Runs until the run ends, or gives the state from which a new execution must go on. */
 async function advance(session: Session, start: RunState): Promise<End | RunState> {
   const { approvals, ledger, scheduler } = session;
+  const answered = () => approvals.answered;
   for (let state = start; ;) {
     approvals.answered = false;
     const end = await new Driver(session, state).run();
@@ -73,12 +74,12 @@ async function advance(session: Session, start: RunState): Promise<End | RunStat
     const asked = approvals.ask(pendingCalls(state));
     if (asked.length > 0) session.entries.push({ event: { type: 'paused', pending: asked }, hops: [] });
     if (!session.suspended && !scheduler.isFull) {
-      await condition(() => approvals.answered).catch(() => undefined);
+      await condition(answered).catch(() => undefined);
       // As in a resumed run, the time spent waiting for a person does not count.
       ledger.clocks = {};
     }
     if (session.cancelled) return storedEnd({ status: 'failed', error: cancellation(), state: closeTurn(state) });
-    if (session.suspended || !approvals.answered) return state;
+    if (session.suspended || !answered()) return state;
   }
 }
 
@@ -93,7 +94,7 @@ async function rollOver(visible: Visible, { settings, ledger }: Session, state: 
     return { status: 'failed', error: { code: 'run_too_large', message }, state: closeTurn(state) };
   }
   visible.checkpoint = checkpoint;
-  const carried = json.length <= PAGE_LENGTH ? { value: checkpoint } : { from: runId };
+  const carried = fitsOnePage(json) ? { value: checkpoint } : { from: runId };
   return await continueAsNew<typeof toolwrightRun>({ version: PROTOCOL_VERSION, ...carried });
 }
 
@@ -114,7 +115,7 @@ export async function toolwrightRun(input: WorkflowInput): Promise<End | undefin
   const reached = await advance(session, checkpoint.state);
   const end = (visible.end = 'status' in reached ? reached : await rollOver(visible, session, reached));
   session.approvals.ask([]);
-  const inline = JSON.stringify(end).length <= PAGE_LENGTH ? end : undefined;
+  const inline = fitsOnePage(JSON.stringify(end)) ? end : undefined;
   if (end.status === 'completed') return inline;
   if (session.cancelled) throw new CancelledFailure(end.error.message);
   throw ApplicationFailure.nonRetryable(end.error.message.slice(0, 1000), end.error.code, inline);
