@@ -205,7 +205,7 @@ test('keeps to maxIterations, maxDepth and time budgets', async () => {
   ]);
 });
 
-test('streams text and progress while a step is under way, and stores the text once', async () => {
+test('streams text and progress while a step is under way, also through a payload codec', async () => {
   const seen = [];
   const model = {
     name: 'slow',
@@ -223,11 +223,15 @@ test('streams text and progress while a step is under way, and stores the text o
     },
   };
   const work = toolOf('work', (_args, ctx) => (ctx.progress('Working.'), until(() => seen.includes('Working.'))));
-  const run = await (await deploy(new Agent({ name: 'Main', model, tools: [work] }))).start('Go.', { stream: true });
+  const flip = async (payloads) => payloads.map((it) => ({ ...it, data: it.data?.map((byte) => ~byte) }));
+  const dataConverter = { payloadCodecs: [{ encode: flip, decode: flip }] };
+  const run = await (
+    await deploy(new Agent({ name: 'Main', model, tools: [work] }), { dataConverter })
+  ).start('Go.', { stream: true });
   for await (const event of run.events())
     if (/^(text|tool_progress)$/.test(event.type)) seen.push(event.text ?? event.message);
   expect([seen[0], seen[1], seen.slice(2).join('')]).toEqual(['Working.', 'First half, ', 'second half.']);
-  expect((await storedBytes(run)).includes('"First half, "')).toBe(false);
+  expect((await storedBytes(run)).includes('First half')).toBe(false);
 });
 
 test('sends a toolset to its own task queue', async () => {
