@@ -77,7 +77,11 @@ async function runInside(
   if (end.status === 'paused' && parent) return parent.pauseAt(end.state);
   end = await askUntilDone(run, end, options.approve);
   if (end.status === 'failed') throw failureOfAgent(agent, end, run.maskErrors);
-  return extractOutput(resultOf(end));
+  try {
+    return await extractOutput(resultOf(end));
+  } catch (error) {
+    throw failureOfAgent(agent, { status: 'failed', state: end.state, error }, run.maskErrors);
+  }
 }
 
 /** A request to its model may itself have side effects. */

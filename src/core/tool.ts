@@ -57,7 +57,7 @@ export interface Invocation {
   readonly ctx: AnyContext;
 }
 
-/** Runs before anyone is asked for approval, and refuses the call by throwing or by returning `false`. */
+/** Runs before anyone is asked for approval, and refuses the call by throwing, or by returning `false` or a reason. */
 export type ToolGuard = (call: Invocation) => unknown;
 
 /** Wraps the execution of an approved call. `next` gives the tool's return value, or throws its error. */

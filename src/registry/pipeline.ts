@@ -109,8 +109,13 @@ class Call {
 
   async #authorise(call: Invocation): Promise<void> {
     for (const guard of [...(this.tool.guards ?? []), ...(this.options.guards ?? [])]) {
-      if ((await this.#wait(guard(call))) !== false) continue;
-      throw new ToolError(`You are not allowed to make this call to ${this.tool.name}.`, { code: 'forbidden' });
+      const verdict = await this.#wait(guard(call));
+      // As with a guardrail, a string is the reason for a refusal.
+      const reason = typeof verdict === 'string' && verdict ? ` ${verdict}` : '';
+      if (verdict === undefined || (verdict && !reason)) continue;
+      throw new ToolError(`You are not allowed to make this call to ${this.tool.name}.${reason}`, {
+        code: 'forbidden',
+      });
     }
   }
 

@@ -28,6 +28,18 @@ describe('a default', () => {
   });
 });
 
+test('a guard that does not say yes refuses', async () => {
+  const textOf = async (verdict) =>
+    (
+      await registryOf(() => 'ran')
+        .guard(async () => verdict)
+        .call('t')
+    ).text;
+  const refused = 'Error: You are not allowed to make this call to t.';
+  for (const verdict of [undefined, null, 0, '']) expect(await textOf(verdict)).toBe(refused);
+  expect([await textOf('Staff only.'), await textOf(true)]).toEqual([`${refused} Staff only.`, 'ran']);
+});
+
 describe('inject', () => {
   const inject = { owner: () => 'me' };
 

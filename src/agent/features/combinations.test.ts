@@ -33,6 +33,18 @@ describe.each(modes)('in a $mode run', ({ run, resume }) => {
     ]);
   });
 
+  test("a failing extractOutput does not hide the agent's writes", async () => {
+    const inner = agentOf([calls('pay'), 'Paid.'], [toolOf('pay', () => 1)], { name: 'Inner' });
+    const outer = agentOf([calls(ask('inner')), 'Done.'], [inner.asTool({ extractOutput: fail(new Error('Odd.')) })]);
+    expect(resultsIn(await run(outer, 'Go.'))).toEqual([
+      'Error: Inner failed: Odd. Its earlier steps may have taken effect.',
+    ]);
+  });
+
+  test('a handoff that a circular import left undefined names the remedy', async () => {
+    expect((await failureOf(run(agentOf([], [], { handoffs: [undefined] }), 'Go.'))).message).toMatch('() => [other]');
+  });
+
   test('an agent keeps its maskErrors when it is handed control', async () => {
     const charge = toolOf('charge', fail(new Error('card 4111')));
     const billing = agentOf([calls('charge'), 'Sorry.'], [charge], { name: 'Billing', maskErrors: true });

@@ -23,8 +23,11 @@ export function toToolName(agentName: string): string {
   return (words?.join('_') ?? Buffer.from(agentName).toString('hex')).slice(0, 52);
 }
 
-export function handoffsOf({ config: { handoffs = [] } }: AnyAgent): readonly AnyAgent[] {
-  return typeof handoffs === 'function' ? handoffs() : handoffs;
+export function handoffsOf({ name, config: { handoffs = [] } }: AnyAgent): readonly AnyAgent[] {
+  const agents = typeof handoffs === 'function' ? handoffs() : handoffs;
+  if (agents.every((agent) => 'config' in Object(agent))) return agents;
+  const remedy = 'If two modules import each other, write handoffs: () => [other].';
+  throw new ToolwrightError('invalid_option', `Agent "${name}": one of its handoffs is not an agent. ${remedy}`);
 }
 
 export function transferTool({ name, config }: AnyAgent): TransferTool {
