@@ -1,5 +1,6 @@
 // Runs `toolwright eval` on a sample of BFCL. After a build:
-//   node bench/eval/run.js BFCL_DIRECTORY SIZE --model NAME [other options of eval]
+//   node bench/eval/run.js BFCL_DIRECTORY SIZE [options of eval]
+// Without --model, it embeds the GGUF file in LOCAL_MODEL, on LIVE_THREADS threads.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { sample } from './sample.js';
 
 const SEED = 2027;
+const built = (path) => JSON.stringify(import.meta.resolve(`../../dist/esm/src/${path}`));
 const [directory, size, ...options] = process.argv.slice(2);
 const { tools, cases } = sample(directory, Number(size), SEED);
 
@@ -16,10 +18,11 @@ const [module, file] = [join(folder, 'agent.mjs'), join(folder, 'cases.jsonl')];
 writeFileSync(file, cases.map((it) => JSON.stringify(it)).join('\n'));
 writeFileSync(
   module,
-  `import { Agent, createFunctionTool } from ${JSON.stringify(import.meta.resolve('../../dist/esm/src/index.js'))};
+  `import { Agent, createFunctionTool } from ${built('index.js')};
+  import { localModel } from ${built('local/index.js')};
   export default new Agent({
     name: 'BFCL',
-    model: 'set-by-the-command-line',
+    model: localModel(process.env.LOCAL_MODEL, { threads: Number(process.env.LIVE_THREADS ?? 2) }),
     modelSettings: { temperature: 0, maxTokens: 300 },
     tools: ${JSON.stringify(tools)}.map((tool) => createFunctionTool(() => {}, tool)),
   });`,
