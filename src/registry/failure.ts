@@ -20,6 +20,9 @@ export function toError(thrown: unknown): Error {
 /** Such messages hold paths, hosts, SQL and row values, and a wrapper often quotes its cause's. */
 function systemCode(error: unknown, depth = 0): string | undefined {
   if (!isRecord(error) || depth > MAX_CAUSES) return undefined;
+  // A failed child process quotes its whole command line.
+  if ('signal' in error && ('cmd' in error || 'pid' in error))
+    return String(error.code ?? error.status ?? error.signal);
   const code = typeof error.code === 'string' || typeof error.code === 'number' ? String(error.code) : '';
   if (code && (DRIVER_CODE.test(code) || DRIVER_FIELDS.some((field) => field in error))) return code;
   return systemCode(error.cause ?? error.original, depth + 1);

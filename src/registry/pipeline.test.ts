@@ -1,4 +1,6 @@
+import { execFile, execFileSync } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
 import { jest } from '@jest/globals';
 import { type } from 'arktype';
 import { Exclude } from 'class-transformer';
@@ -174,6 +176,14 @@ describe('errors', () => {
       'Error: The tool failed with the system error ENOENT.',
     );
   });
+
+  test.each([execFileSync, promisify(execFile)])(
+    'a failed child process shows only its exit code (%#)',
+    async (execute) => {
+      const fail = () => execute(process.execPath, ['-e', 'process.exit(3)', 'password'], { stdio: 'pipe' });
+      expect((await call(fail)).text).toBe('Error: The tool failed with the system error 3.');
+    },
+  );
 
   test.each(['text', undefined, Object.create(null)])('throwing %p is a failure too', async (thrown) => {
     expect(await call(throwing(thrown))).toMatchObject({ ok: false, error: { cause: thrown } });
