@@ -1,11 +1,11 @@
 // What durability costs. Needs Linux, a build, and `temporal` on the PATH.
-//   node bench/temporal/run.js
+//   node bench/temporal/run.js [--defaults]
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
-import { DurableRuns } from 'toolwright/temporal';
+import { DurableRuns } from '../../dist/esm/src/temporal/index.js';
 import { startFleet } from '../../scripts/temporal/fleet.js';
 import { agentsIn } from './agents.js';
 
@@ -13,7 +13,9 @@ const [RUNS, AT_ONCE, TURNS] = [300, 50, 50];
 const STEPS = 2 * TURNS + 1;
 
 Runtime.install({ logger: new DefaultLogger('ERROR'), telemetryOptions: { logging: { filter: 'ERROR' } } });
-const fleet = await startFleet(new URL('agents.js', import.meta.url));
+// By default a shard looks for new tasks 20 times a second, so any step takes 100 ms, which hides all other costs.
+const config = process.argv.includes('--defaults') ? {} : { 'history.transferProcessorMaxPollRPS': 10_000 };
+const fleet = await startFleet(new URL('agents.js', import.meta.url), config);
 await fleet.addWorker();
 const { client, address, pid } = fleet.server;
 const [worker] = fleet.workers;

@@ -7,7 +7,7 @@ import { bundleWorkflow } from 'toolwright/temporal';
 import { kill, startDevServer } from './dev-server.js';
 
 /** A server that keeps its state on disk, and worker processes that run the agents which `module` exports. */
-export async function startFleet(module) {
+export async function startFleet(module, config) {
   const folder = mkdtempSync(join(tmpdir(), 'toolwright-'));
   const bundle = join(folder, 'workflow.js');
   const workers = new Set();
@@ -17,7 +17,7 @@ export async function startFleet(module) {
   });
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
   writeFileSync(bundle, (await bundleWorkflow({ logger: new DefaultLogger('ERROR') })).code);
-  const server = await startDevServer({ database: join(folder, 'temporal.db') });
+  const server = await startDevServer({ database: join(folder, 'temporal.db'), config });
 
   return {
     folder,
