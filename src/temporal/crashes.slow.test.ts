@@ -45,6 +45,8 @@ test.each(['SIGKILL', 'SIGSTOP'])('after %s, repeats only the calls that are saf
   doomed.kill(signal);
   await cluster.startWorker({ agents: [crashingAgent(log, () => 'Finished.')], taskQueue: signal });
   const outputs = await Promise.all(started.map(async (run) => (await run.result()).output));
+  // Counted now: a stopped worker may have been handed retries, which it is free to run when it wakes.
+  expect([lines('read').length, lines('put').length]).toEqual([2, 2]);
   if (signal === 'SIGSTOP') {
     doomed.kill('SIGCONT');
     await until(() => lines('dropped').length + lines('stalled').length > 0);
@@ -52,7 +54,7 @@ test.each(['SIGKILL', 'SIGSTOP'])('after %s, repeats only the calls that are saf
 
   const unknown = expect.stringContaining('outcome is unknown');
   expect(outputs).toEqual([unknown, unknown, 'Finished.', 'Finished.']);
-  expect(['write', 'stalled', 'read', 'put'].map((name) => lines(name).length)).toEqual([1, 0, 2, 2]);
+  expect([lines('write').length, lines('stalled').length]).toEqual([1, 0]);
   expect(new Set(lines('put')).size).toBe(1);
 });
 
