@@ -152,6 +152,8 @@ async function time(work) {
 const show = (figure) => Number(figure.toPrecision(2)).toLocaleString('en');
 console.log('| Work | N | CPU µs at N | At 10 × N | Growth |\n| --- | --: | --: | --: | --: |');
 for (const [label, size, prepare] of cases) {
+  // Warms the compiler up, or the smaller size would pay for it.
+  await time(await prepare(size));
   const [small, large] = [await time(await prepare(size)), await time(await prepare(10 * size))];
   console.log(`| ${label} | ${show(size)} | ${show(small)} | ${show(large)} | ${(large / small).toFixed(1)} |`);
 }

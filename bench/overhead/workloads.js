@@ -5,7 +5,7 @@ export const workloads = {
   wide: { label: '128 tools, 5 turns, 8 calls a turn', tools: 128, turns: 4, calls: 8, runs: 40, target: 5 },
   stream: { label: '2,000 streamed deltas', tools: 10, turns: 0, calls: 0, deltas: 2000, runs: 25, target: 4 },
   start: { label: 'Process start to first answer', tools: 10, turns: 2, calls: 2, cold: true, target: 1 },
-  memory: { label: '1,000 runs at once', tools: 10, turns: 2, calls: 2, atOnce: 1000, unit: 'MiB', target: 2 },
+  memory: { label: '1,000 runs at once', tools: 10, turns: 2, calls: 2, atOnce: 1000, unit: 'peak MiB', target: 2 },
 };
 
 export const BASE_URL = 'http://127.0.0.1:9/v1';
