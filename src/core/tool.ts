@@ -57,7 +57,7 @@ export interface Invocation {
   readonly ctx: AnyContext;
 }
 
-/** Runs before anyone is asked for approval, and refuses the call by throwing, or by returning `false` or a reason. */
+/** Runs before approval, and allows the call by returning `true`. It refuses with `false`, nothing, a reason or a throw. */
 export type ToolGuard = (call: Invocation) => unknown;
 
 /** Wraps the execution of an approved call. `next` gives the tool's return value, or throws its error. */

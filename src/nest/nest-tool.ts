@@ -80,9 +80,9 @@ export class NestTool {
     }
   }
 
-  private authorise({ args, ctx }: Invocation): MaybePromise<void> {
+  private authorise({ args, ctx }: Invocation): MaybePromise<boolean> {
     const declared = this.enhancers.list('guards');
-    if (declared.length === 0) return;
+    if (declared.length === 0) return true;
     const state = CallState.of(ctx);
     const { request } = state;
     if (!request) throw noCaller(this.tool.origin, 'is guarded');
@@ -93,6 +93,7 @@ export class NestTool {
       }
       // On an open route it is the tool's guard that signs the caller in, and the toolset must see who that is.
       if (exchange[0].user) request.user ??= exchange[0].user;
+      return true;
     });
   }
 

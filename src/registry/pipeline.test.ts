@@ -299,7 +299,7 @@ describe('approval', () => {
 test('a nested call inherits the context, trace and guards, but not the approval', async () => {
   const inner = registryOf((_args, ctx) => ctx);
   const guarded = registryOf(echo, { needsApproval: true });
-  const guard = jest.fn();
+  const guard = jest.fn(() => true);
   const outer = async (_args, ctx) => [ctx, (await inner.call('act')).value, (await guarded.call('act')).ok];
   const { value } = await call(outer, {}, {}, { context: { user: 'u1' }, approve: () => true, guards: [guard] });
   expect(value[1]).toMatchObject({ context: { user: 'u1' }, traceId: value[0].traceId });
@@ -315,4 +315,10 @@ test('work that outlives a call no longer acts as its caller', async () => {
   const start = () => void (later = new Promise((resolve) => setImmediate(() => resolve(inner.call('act')))));
   await call(start, {}, {}, { context: 'first user' });
   expect(await later).toMatchObject({ ok: true, value: undefined });
+});
+
+test('a guard given with the call refuses by returning nothing, like any other', async () => {
+  const guards = [({ ctx }) => ctx.context.isStaff];
+  expect((await call(echo, {}, {}, { guards, context: {} })).error.code).toBe('forbidden');
+  expect((await call(echo, {}, {}, { guards, context: { isStaff: true } })).ok).toBe(true);
 });

@@ -112,7 +112,8 @@ class Call {
       const verdict = await this.#wait(guard(call));
       // As with a guardrail, a string is the reason for a refusal.
       const reason = typeof verdict === 'string' && verdict ? ` ${verdict}` : '';
-      if (verdict === undefined || (verdict && !reason)) continue;
+      // Returning nothing refuses too: `ctx.context.isStaff` is undefined for a caller who lacks the flag.
+      if (verdict && !reason) continue;
       throw new ToolError(`You are not allowed to make this call to ${this.tool.name}.${reason}`, {
         code: 'forbidden',
       });

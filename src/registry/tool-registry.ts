@@ -1,10 +1,8 @@
 import { ToolContext } from '../core/context.js';
 import { ToolwrightError, brand } from '../core/errors.js';
-import { andThen } from '../core/json.js';
 import { inherit, type CallOptions } from '../core/scope.js';
-import type { Invocation, Tool, ToolFailure, ToolGuard, ToolMiddleware, ToolResult } from '../core/tool.js';
+import type { Tool, ToolFailure, ToolGuard, ToolMiddleware, ToolResult } from '../core/tool.js';
 import { clip } from '../schema/issues.js';
-import { memoise } from '../schema/memoise.js';
 import { nearest } from '../schema/nearest.js';
 import { list } from '../schema/validation/describe.js';
 import { refusal } from './failure.js';
@@ -141,8 +139,7 @@ export class ToolRegistry implements Iterable<Tool> {
   }
 
   /** Authorises every call, before anyone is asked to approve it. Only a call for which it returns `true` goes on. */
-  guard(allows: (call: Invocation) => unknown): this {
-    const guard = guardOf(allows);
+  guard(guard: ToolGuard): this {
     return this.wrap((tool) => ({ ...tool, guards: including(tool.guards, guard) }));
   }
 
@@ -183,13 +180,6 @@ export class ToolRegistry implements Iterable<Tool> {
   }
 }
 brand(ToolRegistry, Symbol.for('toolwright.ToolRegistry'));
-
-/** `ctx.context.isStaff` is `undefined` for a caller who lacks the flag, and that must not let them in. */
-const guardOf = memoise(
-  (allows: ToolGuard): ToolGuard =>
-    (call) =>
-      andThen(allows(call), (verdict) => verdict ?? false),
-);
 
 /** A tool that comes back through `replace` has its middleware and guards already, and must not run them twice. */
 function including<T>(items: readonly T[] = [], item: T): readonly T[] {

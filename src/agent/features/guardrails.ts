@@ -67,6 +67,7 @@ export function guardsOf(step: { run: Run; agent: AnyAgent }): readonly ToolGuar
   const guard: ToolGuard = async (call) => {
     const reason = await objection(guardrails, call, call.ctx);
     if (reason) throw new ToolError(`This call was blocked, so it did not run: ${reason}`, { code: 'call_blocked' });
+    return true;
   };
   return [...(step.run.guards ?? []), guard];
 }
