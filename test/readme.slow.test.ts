@@ -7,6 +7,8 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { startTestServer } from 'toolwright/testing';
 
+// Not through npx, whose own warnings would be mixed into the example's output.
+const TSX = 'node_modules/.bin/tsx';
 const example = /```ts\n([^]*?)```/.exec(readFileSync('README.md', 'utf8'))[1];
 const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(OPENAI_|JEST_)/.test(name)));
 const run = (cwd, command, args, env = {}) =>
@@ -37,7 +39,7 @@ describe.each([
       ({ body }) => `There are ${body.messages.at(-1).content}.`,
     ]);
     try {
-      const output = await run(folder, 'npx', ['tsx', 'main.ts'], { OPENAI_BASE_URL: server.baseURL });
+      const output = await run(folder, TSX, ['main.ts'], { OPENAI_BASE_URL: server.baseURL });
       expect(output).toEqual({ stdout: 'There are 731.\n', stderr: '' });
       expect(server.requests[0].body.tools[0].function.parameters.properties).toEqual({
         product: { type: 'string', enum: ['kettle', 'teapot'], description: 'The product to count.' },
@@ -48,7 +50,7 @@ describe.each([
   });
 
   test('with no key, it says what to set', async () => {
-    await expect(run(folder, 'npx', ['tsx', 'main.ts'])).rejects.toMatchObject({
+    await expect(run(folder, TSX, ['main.ts'])).rejects.toMatchObject({
       stderr: expect.stringContaining('Set OPENAI_API_KEY'),
     });
   });
