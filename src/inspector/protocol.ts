@@ -1,4 +1,5 @@
 // What the server and the page say to each other. The page's compiler reads this too, so it imports nothing of Node.
+import type { Finding } from '../cli/lint/finding-type.js';
 import type { JsonObject, JsonSchema } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
 import type { Usage } from '../core/usage.js';
@@ -17,14 +18,7 @@ export interface Status {
   error?: Fault;
 }
 
-export interface Finding {
-  rule: string;
-  severity: 'error' | 'warning';
-  tool?: string;
-  origin?: string;
-  message: string;
-  fix: string;
-}
+export type { Finding };
 
 export interface ToolInfo {
   name: string;

@@ -1,17 +1,7 @@
 import type { Tool } from '../../index.js';
+import type { Finding } from './finding-type.js';
 
-export interface Finding {
-  /** A stable snake_case name. */
-  rule: string;
-  /** An error breaks a provider or a caller; a warning makes a model choose or call less well. */
-  severity: 'error' | 'warning';
-  /** The tool's name; absent when the finding is about the whole set. */
-  tool?: string;
-  /** `Class.method`. */
-  origin?: string;
-  message: string;
-  fix: string;
-}
+export type { Finding };
 
 export type Fault = Omit<Finding, 'tool' | 'origin'>;
 
