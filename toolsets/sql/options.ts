@@ -1,4 +1,5 @@
 import { ToolwrightError } from '../../src/index.js';
+import { checkedLimits as checkedToolsetLimits } from '../limits.js';
 import type { SqlAccess, SqlLimits } from './connection.js';
 
 export type SqlToolsOptions = SqlAccess &
@@ -27,19 +28,18 @@ export function checkedLimits(options: SqlToolsOptions): SqlLimits {
   if (!options.sqlite === !options.postgres) {
     throw invalid('give either { sqlite: path } or { postgres: url }. If it comes from the environment, is it set?');
   }
-  // A misspelt `tables` would otherwise open the whole database.
-  const known = ['sqlite', 'postgres', 'tables', 'functions', ...Object.keys(DEFAULT_LIMITS)];
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown) throw invalid(`there is no option "${unknown}". The options are ${known.join(', ')}`);
+  const limits = checkedToolsetLimits(
+    'SqlTools',
+    options,
+    DEFAULT_LIMITS,
+    ['sqlite', 'postgres', 'tables', 'functions'],
+    {
+      invalid,
+      ceilingOf: (key) => CEILINGS[key] ?? 2 ** 40,
+    },
+  );
   for (const key of ['tables', 'functions'] as const) {
     if (options[key] !== undefined && !Array.isArray(options[key])) throw invalid(`${key} must be an array of names`);
-  }
-
-  const limits = { ...DEFAULT_LIMITS };
-  for (const key of Object.keys(limits) as (keyof SqlLimits)[]) {
-    const value = options[key] ?? limits[key];
-    if (!(value >= 1)) throw invalid(`${key} must be a number from 1 up, not ${value}`);
-    limits[key] = Math.min(Math.floor(value), CEILINGS[key] ?? 2 ** 40);
   }
   return limits;
 }
