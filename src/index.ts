@@ -4,6 +4,7 @@ export { onAbort, untilAborted } from './core/abort.js';
 export { file, image } from './core/attachment.js';
 export { ToolContext, type RunContext, type ToolContextInit } from './core/context.js';
 export { ToolError, ToolwrightError } from './core/errors.js';
+export type { Decision, PendingCall } from './core/decision.js';
 export type * from './core/json.js';
 export type * from './core/message.js';
 export type * from './core/model.js';

@@ -1,5 +1,6 @@
 import type { Citation, Message } from '../core/message.js';
-import type { PendingCall, ToolResult } from '../core/tool.js';
+import type { PendingCall } from '../core/decision.js';
+import type { ToolResult } from '../core/tool.js';
 import type { Usage } from '../core/usage.js';
 import type { RunState } from './loop/state.js';
 

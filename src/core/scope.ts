@@ -2,7 +2,8 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ToolContext } from './context.js';
 import type { MaybePromise } from './json.js';
 import { shared } from './shared.js';
-import type { Decision, PendingCall, ToolGuard } from './tool.js';
+import type { Decision, PendingCall } from './decision.js';
+import type { ToolGuard } from './tool.js';
 
 export interface CallOptions<T = unknown> {
   /** Becomes `ctx.context`. */

@@ -1,6 +1,9 @@
 import type { ToolContext } from './context.js';
+import type { PendingCall } from './decision.js';
+import type { Guidance } from './guidance.js';
 import type { Constructor, Json, JsonObject, JsonSchema, MaybePromise } from './json.js';
 import type { Attachment } from './message.js';
+import type { Verdict } from './verdict.js';
 
 /** What a model is shown of a tool. */
 export interface ToolSpec {
@@ -35,6 +38,15 @@ export interface ToolPolicy {
   idempotent?: boolean;
   /** It may run beside its neighbours although it writes. */
   concurrent?: boolean;
+  /**
+   * It has no effect but through calls made with `{ parent: ctx }`. One of those may then pause the run, after which
+   * the method starts again, and the calls that had finished give their recorded results.
+   */
+  resumable?: boolean;
+  /** The method only declares arguments and a result. A call pauses the run until someone gives that result. */
+  external?: boolean;
+  /** Tool search never hides it. */
+  alwaysShown?: boolean;
   /** A minute by default; `Infinity` for no limit. */
   timeoutMs?: number | undefined;
   /** The most characters of a result that the model reads; 50,000 by default. */
@@ -57,8 +69,8 @@ export interface Invocation {
   readonly ctx: AnyContext;
 }
 
-/** Runs before approval, and allows the call by returning `true`. It refuses with `false`, nothing, a reason or a throw. */
-export type ToolGuard = (call: Invocation) => unknown;
+/** Runs before approval, and allows the call only by returning `true`. It refuses with `false`, a reason or a throw. */
+export type ToolGuard = (call: Invocation) => MaybePromise<Verdict>;
 
 /** Wraps the execution of an approved call. `next` gives the tool's return value, or throws its error. */
 export type ToolMiddleware = (call: Invocation, next: () => Promise<unknown>) => unknown;
@@ -69,7 +81,14 @@ export interface Tool extends ToolSpec, Readonly<ToolPolicy> {
   readonly origin: string;
   /** The method behind it. `declaredIn` lists the classes that define the method, nearest first. */
   readonly source?: { instance: object; method: string; toolset: Constructor; declaredIn: readonly Constructor[] };
+  /** The agent that it runs, if `asTool` made it. */
+  readonly agent?: { readonly name: string };
+  /** How to use its toolset. The tools of one toolset share it. */
+  readonly guidance?: Guidance;
+  /** Judge its calls, and the calls nested in them. */
   readonly guards?: readonly ToolGuard[];
+  /** Judges its own calls alone, before `guards` do. */
+  readonly authorise?: ToolGuard;
   /** Outermost first. */
   readonly middleware?: readonly ToolMiddleware[];
   /** Normalises and validates parsed JSON, and builds the function's parameters. */
@@ -80,17 +99,6 @@ export interface Tool extends ToolSpec, Readonly<ToolPolicy> {
   /** Checks a return value against a declared output schema, and gives the value to report. */
   checkOutput?(value: unknown): MaybePromise<Checked<unknown>>;
 }
-
-/** A call that waits for a person's decision. */
-export interface PendingCall {
-  id: string;
-  name: string;
-  arguments: JsonObject;
-  agentName: string;
-}
-
-/** `{ approved: false, reason }` tells the model why. */
-export type Decision = boolean | { approved: boolean; reason?: string | undefined };
 
 export interface ToolSuccess {
   ok: true;

@@ -2,7 +2,7 @@ import { untilAborted } from '../core/abort.js';
 import { ToolwrightError } from '../core/errors.js';
 import type { JsonObject, MaybePromise } from '../core/json.js';
 import type { HostedTool, ModelRequest } from '../core/model.js';
-import type { Decision } from '../core/tool.js';
+import type { Decision } from '../core/decision.js';
 import { argumentsText } from './calls.js';
 import type { Item } from './responses-items.js';
 

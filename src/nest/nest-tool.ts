@@ -57,7 +57,7 @@ export class NestTool {
         needsApproval: (args: JsonObject, ctx) => this.shielded(() => needsApproval(args, ctx), ctx, args),
       }),
       bind: (args, ctx) => this.shielded(() => tool.bind(args, ctx), ctx),
-      guards: [(call) => this.shielded(() => this.authorise(call), call.ctx, call.args), ...(tool.guards ?? [])],
+      authorise: (call) => this.shielded(() => this.authorise(call), call.ctx, call.args),
       execute: (call) => this.execute(call),
       onError: tool.onError ?? ((error, ctx) => this.describe(error, ctx)),
     };

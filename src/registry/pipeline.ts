@@ -5,12 +5,15 @@ import { andThen, type MaybePromise } from '../core/json.js';
 import { scopes, type CallOptions } from '../core/scope.js';
 import { redact } from '../core/secrets.js';
 import { spans } from '../core/spans.js';
-import type { AnyContext, Decision, Invocation, Issue, Tool, ToolFailure, ToolResult } from '../core/tool.js';
+import type { Decision } from '../core/decision.js';
+import type { AnyContext, Invocation, Issue, Tool, ToolFailure, ToolResult } from '../core/tool.js';
+import { objectionOf } from '../core/verdict.js';
 import { formatIssues } from '../schema/issues.js';
+import { bindCall, judge } from './bind-call.js';
 import { DEFAULT_TIMEOUT_MS, Interruption, withDeadline } from './deadline.js';
 import { describeError, failure, refusal, toError } from './failure.js';
 import { isIterator, itemsOf } from './iterators.js';
-import { parseArguments } from './parse-arguments.js';
+import { resultOf } from './result.js';
 import { DEFAULT_MAX_RESULT_LENGTH, success } from './success.js';
 
 export function isEnabled({ enabled = true }: Tool, ctx: AnyContext): MaybePromise<boolean> {
@@ -59,15 +62,12 @@ class Call {
       if (options.signal?.aborted) throw Interruption.cancelled(options.signal);
       if (tool.enabled !== undefined && !(await this.#wait(isEnabled(tool, ctx)))) return await unknownTool();
 
-      const parsed = parseArguments(args);
-      const bound = parsed.issues ? parsed : await this.#wait(tool.bind(parsed.value, ctx));
+      const isGuarded = !!(tool.authorise ?? tool.guards ?? options.guards);
+      const bound = await this.#wait(bindCall(tool, args, ctx, isGuarded || !!tool.needsApproval));
       if (bound.issues) return invalidArguments(tool, bound.issues);
-      const { args: given, parameters } = bound.value;
-      // Whoever judges a call must see the values that will apply, or leaving one out would get it past them.
-      const isJudged = !!tool.needsApproval || !!(tool.guards ?? options.guards);
-      call = { tool, ctx, args: isJudged ? (tool.withDefaults?.(given) ?? given) : given, parameters };
+      call = bound.value;
 
-      if (tool.guards ?? options.guards) await this.#authorise(call);
+      if (isGuarded) await this.#authorise(call);
       const withheld = tool.needsApproval ? await this.#approve(call) : undefined;
       if (withheld) return withheld;
       if (options.signal?.aborted) throw Interruption.cancelled(options.signal);
@@ -86,7 +86,7 @@ class Call {
     } finally {
       this.ended = true;
     }
-    return tool.checkOutput ? await this.#checkOutput(value) : success(value, tool.maxResultLength);
+    return await resultOf(tool, value, (work) => this.#wait(work));
   }
 
   #wait<T>(work: T | PromiseLike<T>, timeoutMs = this.tool.timeoutMs ?? DEFAULT_TIMEOUT_MS): MaybePromise<T> {
@@ -108,23 +108,29 @@ class Call {
   }
 
   async #authorise(call: Invocation): Promise<void> {
-    for (const guard of [...(this.tool.guards ?? []), ...(this.options.guards ?? [])]) {
-      const verdict = await this.#wait(guard(call));
-      // As with a guardrail, a string is the reason for a refusal.
-      const reason = typeof verdict === 'string' && verdict ? ` ${verdict}` : '';
-      // Returning nothing refuses too: `ctx.context.isStaff` is undefined for a caller who lacks the flag.
-      if (verdict && !reason) continue;
-      throw new ToolError(`You are not allowed to make this call to ${this.tool.name}.${reason}`, {
+    const { authorise, guards = [] } = this.tool;
+    for (const guard of [...(authorise ? [authorise] : []), ...guards, ...(this.options.guards ?? [])]) {
+      const reason = objectionOf(await this.#wait(judge(call, guard)));
+      if (reason === undefined) continue;
+      throw new ToolError(`You are not allowed to make this call to ${this.tool.name}. ${reason}`.trimEnd(), {
         code: 'forbidden',
       });
     }
   }
 
-  async #approve({ args }: Invocation): Promise<ToolFailure | undefined> {
+  async #approve(call: Invocation): Promise<ToolFailure | undefined> {
     const { tool, ctx, options } = this;
-    if (typeof tool.needsApproval === 'function' && !(await this.#wait(tool.needsApproval(args, ctx))))
-      return undefined;
-    const pending = { id: ctx.callId, name: tool.name, arguments: structuredClone(args), agentName: ctx.agentName };
+    const { needsApproval } = tool;
+    if (typeof needsApproval === 'function') {
+      const isNeeded: unknown = await this.#wait(judge(call, ({ args }) => needsApproval(args, ctx)));
+      if (isNeeded === false) return undefined;
+    }
+    const pending = {
+      id: ctx.callId,
+      name: tool.name,
+      arguments: structuredClone(call.args),
+      agentName: ctx.agentName,
+    };
     // A person's time to decide is not the tool's time to run.
     const decision = await this.#wait(options.approve?.(pending), Infinity);
     if (decision !== undefined) return denial(decision);
@@ -145,21 +151,6 @@ class Call {
       }
     }
     return failure(error, description + caution);
-  }
-
-  async #checkOutput(value: unknown): Promise<ToolResult> {
-    const { tool } = this;
-    const ran = `${tool.name} ran${tool.readOnly ? '' : ' and may have taken effect'}, but its result`;
-    try {
-      const checked = (await this.#wait(tool.checkOutput?.(value))) ?? { value };
-      if (!checked.issues) return success(checked.value, tool.maxResultLength);
-      const message = `${ran} does not match its output schema`;
-      const error = new ToolError(`${message}:\n${formatIssues(checked.issues, 'result')}`, { code: 'invalid_output' });
-      // The faults quote the result, which is just what the schema was to hold back.
-      return failure(error, `${message}.`);
-    } catch (thrown) {
-      return failure(toError(thrown), `${ran} could not be checked.`);
-    }
   }
 }
 

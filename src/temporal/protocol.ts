@@ -3,7 +3,7 @@
 import type { Dispatch, Outcome, Reply, RunState } from '../agent/loop/loop.js';
 import type { Json } from '../core/json.js';
 import type { Message } from '../core/message.js';
-import type { Decision, PendingCall } from '../core/tool.js';
+import type { Decision, PendingCall } from '../core/decision.js';
 import type { StepEvent } from '../index.js';
 import type { RemoteSpan } from '../tracing/index.js';
 

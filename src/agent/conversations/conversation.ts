@@ -1,6 +1,6 @@
 import { ToolwrightError } from '../../core/errors.js';
 import type { Message } from '../../core/message.js';
-import type { PendingCall } from '../../core/tool.js';
+import type { PendingCall } from '../../core/decision.js';
 import type { RunInput } from '../config.js';
 import { messagesOf } from '../history.js';
 import { pendingCalls, type RunState } from '../loop/loop.js';

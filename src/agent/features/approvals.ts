@@ -1,5 +1,5 @@
 import { ToolwrightError } from '../../core/errors.js';
-import type { Decision, PendingCall } from '../../core/tool.js';
+import type { Decision, PendingCall } from '../../core/decision.js';
 import { denial } from '../../registry/pipeline.js';
 import { fingerprint } from '../../schema/fingerprint.js';
 import { pendingCalls, type Decisions, type RunState } from '../loop/loop.js';

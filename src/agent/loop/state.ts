@@ -1,5 +1,5 @@
 import type { AssistantMessage, Message, ToolCall, ToolMessage } from '../../core/message.js';
-import type { Decision, PendingCall } from '../../core/tool.js';
+import type { Decision, PendingCall } from '../../core/decision.js';
 import type { Usage } from '../../core/usage.js';
 
 export const STATE_VERSION = 1;

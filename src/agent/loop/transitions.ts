@@ -1,5 +1,5 @@
 import type { Message } from '../../core/message.js';
-import type { PendingCall } from '../../core/tool.js';
+import type { PendingCall } from '../../core/decision.js';
 import { addUsage } from '../../core/usage.js';
 import type { CallResult, Outcome, Reply, RunState, Slot, Turn } from './state.js';
 

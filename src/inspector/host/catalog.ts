@@ -17,7 +17,7 @@ function describeTool(tool: Tool, tokens: number): ToolInfo {
     declaredIn: source?.declaredIn.map(nameOf) ?? [],
     approval: typeof tool.needsApproval === 'function' ? 'sometimes' : tool.needsApproval ? 'always' : undefined,
     conditional: typeof tool.enabled === 'function',
-    guarded: Boolean(tool.guards?.length),
+    guarded: Boolean(tool.authorise ?? tool.guards?.length),
   };
 }
 

@@ -1,6 +1,6 @@
 import { ApplicationFailure } from '@temporalio/workflow';
 import type { Decisions } from '../../agent/loop/loop.js';
-import type { Decision, PendingCall } from '../../core/tool.js';
+import type { Decision, PendingCall } from '../../core/decision.js';
 import type { Ledger } from '../protocol.js';
 
 type Question = Ledger['questions'][number];
