@@ -38,6 +38,8 @@ export interface UserMessage {
 export interface AssistantMessage {
   role: 'assistant';
   content: string;
+  /** What the model thought before it replied. It is for people to read, and is never sent back as content. */
+  reasoning?: string;
   toolCalls?: ToolCall[];
   citations?: Citation[];
   provider?: ProviderData;

@@ -38,6 +38,10 @@ export interface ModelRequest {
   signal?: AbortSignal;
   /** Asks for a streamed reply, and receives each piece of its text. */
   onText?: (text: string) => void;
+  /** While streaming, receives each piece of the model's reasoning. */
+  onReasoning?: (text: string) => void;
+  /** While streaming, receives each piece of a call's JSON arguments. `callId` is the id that the model gave. */
+  onArguments?: (delta: { callId: string; name: string; text: string }) => void;
   /** While streaming, receives each call in order, as soon as its arguments are complete. A model may skip this. */
   onToolCall?: (call: ToolCall) => void;
 }
