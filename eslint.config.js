@@ -61,6 +61,6 @@ export default defineConfig(
     'Integrations use the public API and core/. The loop has an entry of its own, for sandboxes without Node.',
   ),
   innerRules,
-  forbid(['toolsets/**'], '/src/(?!index\\.js)', 'Toolsets use the public API only.'),
+  forbid(['toolsets/**'], '/src/(?!index\\.js|core/)', 'Toolsets use the public API and core/.'),
   forbid(['examples/**'], '^(\\.\\./)+(src|toolsets)/', "Examples import 'toolwright', as users do."),
 );

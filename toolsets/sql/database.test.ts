@@ -201,6 +201,15 @@ for (const engine of ['sqlite', 'postgres'] as const) {
         expect((await quick.query('SELECT 1')).rows).toEqual([[1]]);
       });
 
+      it('answers a newcomer while a backlog of runaway queries holds every connection', async () => {
+        const patient = shop.open({ timeoutMs: Infinity, maxConnections: 2 });
+        const controller = new AbortController();
+        const backlog = Promise.allSettled(Array.from({ length: 12 }, () => patient.query(RUNAWAY, controller.signal)));
+        for (const number of [1, 2]) expect((await patient.query(`SELECT ${number}`)).rows).toEqual([[number]]);
+        controller.abort(new Error('enough'));
+        expect((await backlog).map((outcome: any) => outcome.reason.message)).toEqual(Array(12).fill('enough'));
+      });
+
       it('answers others during a runaway query, and stops it when cancelled', async () => {
         const controller = new AbortController();
         const runaway = db.query(RUNAWAY, controller.signal);

@@ -1,31 +1,35 @@
 import type { Connection } from './connection.js';
 import { timedOut } from './errors.js';
+import { Turns } from './turns.js';
 
 const IDLE_MS = 30_000;
 
 /** Lends connections, and closes one whose work runs out of time or is cancelled. Idle ones keep no process alive. */
 export class Pool {
   private readonly idle = new Map<Connection, NodeJS.Timeout>();
-  private readonly waiting: (() => void)[] = [];
+  private readonly turns: Turns;
   private readonly running = new Set<Promise<unknown>>();
 
   constructor(
     private readonly connect: () => Promise<Connection>,
-    private vacancies: number,
-  ) {}
+    size: number,
+  ) {
+    this.turns = new Turns(size);
+  }
 
   /** The clock starts once there is a connection. */
-  use<T>(work: (connection: Connection) => Promise<T>, timeoutMs: number, signal?: AbortSignal): Promise<T> {
-    const result = this.inTurn(async () => {
-      signal?.throwIfAborted();
-      const connection = await this.acquire();
-      try {
-        signal?.throwIfAborted();
-        return await supervise(connection, work, timeoutMs, signal);
-      } finally {
-        this.release(connection);
-      }
-    }).finally(() => this.running.delete(result));
+  use<T>(work: (connection: Connection) => Promise<T>, timeoutMs: number, cancel?: AbortSignal): Promise<T> {
+    const result = this.turns
+      .take(async (signal) => {
+        const connection = await this.acquire();
+        try {
+          signal.throwIfAborted();
+          return await supervise(connection, work, timeoutMs, signal);
+        } finally {
+          this.release(connection);
+        }
+      }, cancel)
+      .finally(() => this.running.delete(result));
     this.running.add(result);
     return result;
   }
@@ -34,18 +38,6 @@ export class Pool {
   async close(): Promise<void> {
     await Promise.allSettled(this.running);
     await Promise.all([...this.idle.keys()].map((connection) => this.retire(connection)));
-  }
-
-  private async inTurn<T>(work: () => Promise<T>): Promise<T> {
-    if (this.vacancies > 0) this.vacancies--;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
-    try {
-      return await work();
-    } finally {
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.vacancies++;
-    }
   }
 
   private async acquire(): Promise<Connection> {
@@ -83,21 +75,21 @@ async function supervise<T>(
   connection: Connection,
   work: (connection: Connection) => Promise<T>,
   timeoutMs: number,
-  signal?: AbortSignal,
+  signal: AbortSignal,
 ): Promise<T> {
   let stopped: Promise<never> | undefined;
   const stop = (reason: unknown) => {
     stopped ??= connection.close().then(() => Promise.reject(reason as Error));
     stopped.catch(() => undefined);
   };
-  const onAbort = () => stop(signal?.reason);
+  const onAbort = () => stop(signal.reason);
   const timer = setTimeout(() => stop(timedOut(timeoutMs)), timeoutMs);
-  signal?.addEventListener('abort', onAbort);
+  signal.addEventListener('abort', onAbort);
   try {
     return await work(connection);
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener('abort', onAbort);
+    signal.removeEventListener('abort', onAbort);
     // Closing fails the work too, but the reason for closing is the better error.
     if (stopped) await stopped;
   }
