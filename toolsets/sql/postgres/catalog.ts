@@ -1,6 +1,7 @@
 import type { Client } from 'pg';
 import type { SqlAccess, Table, TableDescription } from '../connection.js';
 import { unknownAllowedTable } from '../errors.js';
+import { privateRelations } from './private-tables.js';
 
 /** A name as it is stored, or else as it is written in SQL. */
 const resolved = (name: string) => `coalesce(to_regclass(quote_ident(${name})), to_regclass(${name}))`;
@@ -8,8 +9,11 @@ const resolved = (name: string) => `coalesce(to_regclass(quote_ident(${name})), 
 export const isFromExtension = (catalog: string, oid: string) =>
   `EXISTS (SELECT FROM pg_depend WHERE classid = '${catalog}'::regclass AND objid = ${oid} AND deptype = 'e')`;
 
-/** Whether the pg_class row `c` is on the allow-list in $1 or, without one, belongs to the application. */
-export const IS_VISIBLE = `(c.relkind IN ('r', 'p', 'v', 'm', 'f') AND CASE
+/** The values of $1 and $2 for {@link IS_VISIBLE}: the allow-list, and what no list can allow. */
+export const visibility = async (client: Client, { tables }: SqlAccess) => [tables, await privateRelations(client)];
+
+/** Whether the pg_class row `c` is on the allow-list or, without one, belongs to the application. */
+export const IS_VISIBLE = `(c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.oid <> ALL ($2::oid[]) AND CASE
   WHEN $1::text[] IS NOT NULL THEN c.oid IN (SELECT ${resolved('name')} FROM unnest($1::text[]) name)
   ELSE c.relnamespace::regnamespace::text !~ '^(pg_|information_schema$)' AND NOT ${isFromExtension('pg_class', 'c.oid')}
 END)`;
@@ -44,23 +48,27 @@ const DESCRIPTION = `
         AND EXISTS (SELECT FROM pg_class c WHERE c.oid = confrelid AND ${IS_VISIBLE})
       ORDER BY conkey)
   )) AS description
-  FROM pg_class c WHERE c.oid = $2::regclass`;
+  FROM pg_class c WHERE c.oid = $3::regclass`;
 
-export async function listTables(client: Client, { tables }: SqlAccess): Promise<Table[]> {
-  return (await client.query<Table>(TABLES, [tables])).rows;
+export async function listTables(client: Client, access: SqlAccess): Promise<Table[]> {
+  return (await client.query<Table>(TABLES, await visibility(client, access))).rows;
 }
 
-export async function describe(client: Client, table: Table, { tables }: SqlAccess): Promise<TableDescription> {
-  const { rows } = await client.query<{ description: TableDescription }>(DESCRIPTION, [tables, table.name]);
+export async function describe(client: Client, table: Table, access: SqlAccess): Promise<TableDescription> {
+  const values = [...(await visibility(client, access)), table.name];
+  const { rows } = await client.query<{ description: TableDescription }>(DESCRIPTION, values);
   return (rows[0] as { description: TableDescription }).description;
 }
 
 export async function checkAllowList(client: Client, { tables = [] }: SqlAccess): Promise<void> {
+  const closed = await privateRelations(client);
   for (const name of tables) {
-    const isFound = await client.query(`SELECT WHERE ${resolved('$1')} IS NOT NULL`, [name]).then(
-      ({ rowCount }) => rowCount === 1,
-      () => false,
-    );
+    const isFound = await client
+      .query(`SELECT FROM pg_class WHERE oid = ${resolved('$1')} AND oid <> ALL ($2)`, [name, closed])
+      .then(
+        ({ rowCount }) => rowCount === 1,
+        () => false,
+      );
     if (!isFound) throw unknownAllowedTable(name);
   }
 }

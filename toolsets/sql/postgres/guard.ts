@@ -2,7 +2,8 @@ import type { Client, Connection as Wire, FieldDef } from 'pg';
 import { ToolwrightError } from '../../../src/index.js';
 import type { SqlAccess } from '../connection.js';
 import { notAllowed, notReadOnly, unknownTable } from '../errors.js';
-import { IS_VISIBLE, isFromExtension, listTables } from './catalog.js';
+import { IS_VISIBLE, isFromExtension, listTables, visibility } from './catalog.js';
+import { FIRST_USER_OID, IS_SCHEMA_VIEW } from './private-tables.js';
 
 /** Built-in functions that are not immutable, yet reach nothing but their arguments, the clock and the locale. */
 const HARMLESS = `
@@ -13,21 +14,16 @@ const HARMLESS = `
   phraseto_tsquery plainto_tsquery to_tsquery to_tsvector ts_headline websearch_to_tsquery
   current_database current_schema pg_column_size pg_typeof version`.split(/\s+/);
 
-/** Without an allow-list, these tell no more than describe_table does. */
-const SCHEMA_VIEWS = 'schemata tables columns table_constraints key_column_usage constraint_column_usage'.split(' ');
-
-const FIRST_USER_OID = 16384;
-
-/** Of the tables ($2), functions ($3) and types ($4) that a query uses, those it may not. */
+/** Of the tables ($3), functions ($4) and types ($5) that a query uses, those it may not. */
 const FORBIDDEN = `
   SELECT 'table' AS kind, c.oid::regclass::text AS name FROM pg_class c
-  WHERE (c.oid = ANY ($2) OR c.relkind <> 'c' AND c.oid = ANY (ARRAY(SELECT typrelid FROM pg_type WHERE oid = ANY ($4))))
+  WHERE (c.oid = ANY ($3) OR c.relkind <> 'c' AND c.oid = ANY (ARRAY(SELECT typrelid FROM pg_type WHERE oid = ANY ($5))))
     AND NOT ${IS_VISIBLE}
-    AND NOT ($1 IS NULL AND c.relnamespace = 'information_schema'::regnamespace AND c.relname = ANY ('{${SCHEMA_VIEWS.join()}}'))
+    AND NOT ($1 IS NULL AND c.oid <> ALL ($2) AND ${IS_SCHEMA_VIEW})
   UNION ALL
   SELECT 'function', proname::text FROM pg_proc p
-  WHERE p.oid = ANY ($3) AND NOT CASE
-    WHEN proname = ANY ($5) THEN true
+  WHERE p.oid = ANY ($4) AND NOT CASE
+    WHEN proname = ANY ($6) THEN true
     WHEN p.oid < ${FIRST_USER_OID} AND (provolatile = 'i' OR proname = ANY ('{${HARMLESS.filter(Boolean).join()}}')) THEN true
     WHEN provolatile = 'v' THEN false
     WHEN p.oid >= ${FIRST_USER_OID} AND NOT ${isFromExtension('pg_proc', 'p.oid')} THEN false
@@ -36,7 +32,7 @@ const FORBIDDEN = `
   END
   UNION ALL
   SELECT 'type', typname::text FROM pg_type
-  WHERE oid = ANY ($4) AND oid < ${FIRST_USER_OID} AND typname ~ '^_?(reg(?!config)|aclitem)'
+  WHERE oid = ANY ($5) AND oid < ${FIRST_USER_OID} AND typname ~ '^_?(reg(?!config)|aclitem)'
   LIMIT 1`;
 
 /** The tree is sent as a log message. Only a superuser can keep it out of the server's own log. */
@@ -65,7 +61,7 @@ export async function check(client: Client, sql: string, access: SqlAccess): Pro
   if (commands.some((command) => command !== '1')) throw notReadOnly();
 
   const { rows } = await client.query<{ kind: string; name: string }>(FORBIDDEN, [
-    access.tables,
+    ...(await visibility(client, access)),
     numbers('relid'),
     numbers('funcid|opfuncid|aggfnoid|winfnoid'),
     numbers('consttype|resulttype|funcresulttype'),

@@ -1,6 +1,7 @@
 import type { Table, TableDescription } from '../connection.js';
 import { unknownAllowedTable } from '../errors.js';
 import { quoteName, quoteText } from '../names.js';
+import { privateRelations } from './private-tables.js';
 import { ifInvalid, type SqliteProcess } from './process.js';
 
 export interface SqliteTable extends Table {
@@ -32,32 +33,36 @@ const TABLES = `
 const columnsOf = (table: string) => `FROM pragma_table_xinfo(${quoteText(table)}) WHERE hidden <> 1`;
 
 export async function readCatalog(sqlite: SqliteProcess, allowed?: readonly string[]): Promise<Catalog> {
-  const all = (await sqlite.send({ on: 'file', rowsOf: TABLES })) as [string, string, string][];
-  const names = new Set(all.map(([name]) => fold(name)));
-  const missing = allowed?.find((name) => !names.has(fold(name)));
-  if (missing !== undefined) throw unknownAllowedTable(missing);
-
-  const wanted = allowed && new Set(allowed.map(fold));
-  const visible = all.filter(([name, type]) => wanted?.has(fold(name)) ?? type !== 'shadow');
-  const tables = await Promise.all(
-    visible.map(async ([storedName, type, sql]) => {
+  const rows = (await sqlite.send({ on: 'file', rowsOf: TABLES })) as [string, string, string][];
+  const all = await Promise.all(
+    rows.map(async ([storedName, type, sql]) => {
       const columns = await sqlite
         .send({ on: 'file', rowsOf: `SELECT name ${columnsOf(storedName)}` })
         .catch(ifInvalid([]));
-      return {
-        storedName,
-        name: await spelling(sqlite, storedName),
-        columns: columns.flat() as string[],
-        virtual: type === 'virtual' ? sql : undefined,
-      };
+      return { storedName, type, sql, columns: columns.flat() as string[] };
     }),
+  );
+  const closed = await privateRelations(sqlite, all);
+  const readable = new Set(all.flatMap((relation) => (closed.has(relation) ? [] : [fold(relation.storedName)])));
+  const missing = allowed?.find((name) => !readable.has(fold(name)));
+  if (missing !== undefined) throw unknownAllowedTable(missing);
+
+  const wanted = allowed ? new Set(allowed.map(fold)) : readable;
+  const visible = all.filter(({ storedName, type }) => wanted.has(fold(storedName)) && (allowed ?? type !== 'shadow'));
+  const tables = await Promise.all(
+    visible.map(async ({ storedName, type, sql, columns }) => ({
+      storedName,
+      name: await spelling(sqlite, storedName),
+      columns,
+      virtual: type === 'virtual' ? sql : undefined,
+    })),
   );
   return {
     // A broken view, or a table that needs an absent extension, is left out and spoils nothing else.
     tables: tables.filter((table) => table.columns.length > 0),
-    hidden: [...names].filter((name) => wanted?.has(name) === false),
-    virtualTables: all.flatMap(([name, type]) => (type === 'virtual' ? [name] : [])),
-    views: all.flatMap(([, type, sql]) => (type === 'view' ? [sql] : [])),
+    hidden: all.map(({ storedName }) => fold(storedName)).filter((name) => !wanted.has(name)),
+    virtualTables: all.flatMap(({ storedName, type }) => (type === 'virtual' ? [storedName] : [])),
+    views: all.flatMap(({ type, sql }) => (type === 'view' ? [sql] : [])),
   };
 }
 

@@ -55,12 +55,13 @@ export class Guard {
     const builtIn = (await sqlite.send({ on: 'file', rowsOf: BUILT_IN_FUNCTIONS })).flat() as string[];
     const functions = new Set([...builtIn, ...EXTENSION_FUNCTIONS, ...(access.functions ?? []).map(fold)]);
 
+    const showsSchema = !access.tables && catalog.hidden.length === 0;
     // A program names a virtual table by its address, so learn the address of each one that is allowed.
-    const tableFunctions = [...TABLE_FUNCTIONS, ...(access.tables ? [] : SCHEMA_FUNCTIONS)];
+    const tableFunctions = [...TABLE_FUNCTIONS, ...(showsSchema ? SCHEMA_FUNCTIONS : [])];
     const sources = [...tableFunctions.map((name) => `${name}(1)`), ...catalog.virtualTables.map(quoteName)];
     const programs = sources.map((source) => compile(sqlite, `SELECT * FROM ${source}`).catch(ifInvalid([])));
     const addresses = (await Promise.all(programs)).flat().flatMap((step) => (step[1] === 'VOpen' ? [step[5]] : []));
-    return new Guard(sqlite, functions, new Set(addresses), !access.tables);
+    return new Guard(sqlite, functions, new Set(addresses), showsSchema);
   }
 
   /** Passes one SELECT that compiles against an empty replica, in which only the visible tables exist. */
