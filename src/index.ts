@@ -5,6 +5,7 @@ export { file, image } from './core/attachment.js';
 export { ToolContext, type RunContext, type ToolContextInit } from './core/context.js';
 export { ToolError, ToolwrightError } from './core/errors.js';
 export type { Decision, PendingCall } from './core/decision.js';
+export type { Guidance } from './core/guidance.js';
 export type * from './core/json.js';
 export type * from './core/message.js';
 export type * from './core/model.js';
@@ -24,12 +25,14 @@ export { mapSubschemas } from './schema/subschemas.js';
 export type { ToolOptions } from './registry/define-tool.js';
 export { describeError } from './registry/failure.js';
 export { createFunctionTool, type FunctionToolOptions } from './registry/function-tool.js';
+export { instructionsFor } from './registry/guidance.js';
 export type { Embed } from './registry/search/meaning-index.js';
 export { toJson } from './registry/to-json.js';
 export { ToolRegistry, type SearchOptions } from './registry/tool-registry.js';
 
 export { extractTools, hasTools } from './decorators/extract-tools.js';
 export { tool, type ToolDecorator } from './decorators/tool.js';
+export { toolset, type InstructionsContext, type ToolsetOptions } from './decorators/toolset.js';
 
 export type { HostedApprovalRequest, HostedMcpTool } from './models/hosted-approval.js';
 export * from './models/hosted-tools.js';

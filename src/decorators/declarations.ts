@@ -2,7 +2,9 @@ import 'reflect-metadata';
 import type { Constructor } from '../core/json.js';
 import { shared } from '../core/shared.js';
 import type { ToolOptions } from '../registry/define-tool.js';
+import { extend, protectedBy, withoutPromises } from './inherit-options.js';
 import type { Site } from './signature-of.js';
+import { ownToolset, type ToolsetOptions } from './toolset.js';
 
 const DECLARATIONS = Symbol.for('toolwright.declarations');
 
@@ -46,25 +48,42 @@ export function lineage(prototype: object | null): object[] {
   return prototype ? [...lineage(Object.getPrototypeOf(prototype) as object | null), prototype] : [];
 }
 
-/** An override keeps its parent's options, except the promises that only held for the parent's code. */
-function override(parent: ToolOptions, own: ToolOptions = {}): ToolOptions {
-  const { readOnly, idempotent, ...kept } = parent;
-  const given: ToolOptions = Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined));
-  return { ...kept, ...given, ...(kept.inject && { inject: { ...kept.inject, ...given.inject } }) };
+/** The uses of `@toolset`, from the base class down. */
+export const toolsetsOf = (prototype: object): ToolsetOptions[] =>
+  lineage(prototype).flatMap((level) => ownToolset(level) ?? []);
+
+export const prefixOf = (prototype: object): string | undefined =>
+  toolsetsOf(prototype).findLast(({ prefix }) => prefix !== undefined)?.prefix;
+
+function defaultsAt(level: object): ToolOptions {
+  const { instructions, prefix, inject, ...defaults } = ownToolset(level) ?? {};
+  return defaults;
 }
 
 /** Reads metadata alone, so no getter is ever triggered. */
 export function toolMethodsOf(prototype: object): ToolMethod[] {
   const methods = new Map<string, ToolMethod>();
+  /** For each method, the defaults of the class that holds its code. */
+  const local = new Map<string, ToolOptions>();
+  let defaults: ToolOptions = {};
   for (const level of lineage(prototype)) {
     const declarations = declarationsAt(level);
+    const added = defaultsAt(level);
+    defaults = extend(defaults, added);
+    for (const inherited of methods.values()) inherited.options = protectedBy(added, inherited.options);
     for (const method of new Set([...methods.keys(), ...declarations.keys()])) {
       const [parent, own] = [methods.get(method), declarations.get(method)];
       const site = own?.site ?? parent?.site;
       if (!site || !(own ?? Object.hasOwn(level, method))) continue;
       const declaredIn = [level.constructor as Constructor, ...(parent?.declaredIn ?? [])];
-      methods.set(method, { method, site, declaredIn, options: override(parent?.options ?? {}, own?.options) });
+      const options = extend(withoutPromises(parent?.options ?? {}), own?.options);
+      methods.set(method, { method, site, declaredIn, options });
+      local.set(method, added);
     }
   }
-  return [...methods.values()];
+  const { concurrent, ...everywhere } = withoutPromises(defaults);
+  return Array.from(methods.values(), (it) => ({
+    ...it,
+    options: extend(extend(extend({}, local.get(it.method)), everywhere), it.options),
+  }));
 }

@@ -1,45 +1,79 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { Constructor } from '../core/json.js';
 import type { Tool } from '../core/tool.js';
-import { defineTool, explicitInput } from '../registry/define-tool.js';
+import { defineTool, explicitInput, type ToolOptions } from '../registry/define-tool.js';
 import { ToolRegistry } from '../registry/tool-registry.js';
-import { toolMethodsOf, type ToolMethod } from './declarations.js';
+import { prefixOf, toolMethodsOf, toolsetsOf, type ToolMethod } from './declarations.js';
 import { emittedSignature } from './emitted-signature.js';
+import { extend } from './inherit-options.js';
+import { refuseUntaken, withSharedInject } from './shared-inject.js';
 import { inputOfSignature } from './signature-input.js';
 import { signatureOf, type Site } from './signature-of.js';
 import { captureSite } from './tool.js';
+import { guidanceOf } from './toolset-guidance.js';
 
 type Methods = Record<string, (...parameters: unknown[]) => unknown>;
 
-/** A tool of a class, waiting for an instance. */
-type Blueprint = (instance: object) => Tool;
+/** A class's tools, waiting for an instance. */
+type Blueprint = (instance: object) => ToolRegistry;
 
 /** Kept per class, so that extracting from a new instance on every request costs almost nothing. */
-const blueprintsByPrototype = new WeakMap<object, Blueprint[]>();
+const blueprints = new WeakMap<object, Blueprint>();
 
 const withDetails = (description: string, details?: string) => (details ? `${description}\n\n${details}` : description);
 
-function toBlueprint(toolset: Constructor, toolMethod: ToolMethod, extracted: Site): Blueprint {
-  const { method, options, declaredIn, site: declared } = toolMethod;
+function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOptions['inject'], extracted: Site) {
+  const { method, options, site: declared } = toolMethod;
   const origin = `${toolset.name}.${method}`;
   const needsSource = !options.schema || !options.description;
   const signature = needsSource ? signatureOf(toolset, method, { declared, extracted }) : undefined;
+  const taken = options.schema ? { parameters: [] } : (signature ?? emittedSignature(toolMethod, origin));
+  const inputWith = (inject: ToolOptions['inject']) =>
+    options.schema
+      ? explicitInput(options.schema, { ...options, inject }, origin)
+      : inputOfSignature(taken, { ...options, inject }, origin);
+  const parameters = taken.parameters.map(({ name }) => name);
+  const inject = shared
+    ? withSharedInject(shared, { origin, parameters, own: options.inject, inputWith })
+    : options.inject;
   const definition = defineTool({
     origin,
-    options: { name: method, description: signature?.summary, ...options },
-    input: options.schema
-      ? explicitInput(options.schema, options, origin)
-      : inputOfSignature(signature ?? emittedSignature(toolMethod, origin), options, origin),
+    options: { name: method, description: signature?.summary, ...options, inject },
+    input: inputWith(inject),
     returns: signature?.returns,
   });
-  return (instance) => ({
-    ...definition,
-    description: withDetails(definition.description, options.details?.(instance as never)),
-    source: { instance, method, toolset, declaredIn },
-    // Looked up on each call, so that overrides, proxies and spies are honoured.
-    execute: ({ parameters }) => Reflect.apply((instance as Methods)[method] as Methods[string], instance, parameters),
-  });
+  return { ...toolMethod, definition, injected: Object.keys(inject ?? {}) };
 }
+
+function toBlueprint(prototype: object, methods: ToolMethod[], extracted: Site): Blueprint {
+  const toolset = prototype.constructor as Constructor;
+  const { inject } = toolsetsOf(prototype).reduce<ToolOptions>(extend, {});
+  const prefix = prefixOf(prototype);
+  const guidanceFrom = guidanceOf(prototype);
+  const defined = methods
+    .filter(({ options }) => options.enabled !== false)
+    .map((method) => define(toolset, method, inject, extracted));
+  if (defined.length === methods.length)
+    refuseUntaken(
+      prototype,
+      defined.flatMap(({ injected }) => injected),
+    );
+  return (instance) => {
+    const guidance = guidanceFrom?.(() => instance);
+    const tools = defined.map(({ definition, method, options, declaredIn }): Tool => ({
+      ...definition,
+      ...(guidance && { guidance }),
+      description: withDetails(definition.description, options.details?.(instance as never)),
+      source: { instance, method, toolset, declaredIn },
+      // Looked up on each call, so that overrides, proxies and spies are honoured.
+      execute: ({ parameters }) =>
+        Reflect.apply((instance as Methods)[method] as Methods[string], instance, parameters),
+    }));
+    return withPrefix(new ToolRegistry(tools), prefix);
+  };
+}
+
+const withPrefix = (registry: ToolRegistry, prefix?: string) => (prefix ? registry.prefix(prefix) : registry);
 
 /**
  * Whether an object's class has any `@tool` method.
@@ -70,15 +104,11 @@ function noTools(instance: unknown): ToolwrightError {
  */
 export function extractTools(instance: object, { prefix }: { prefix?: string } = {}): ToolRegistry {
   const prototype = Object.getPrototypeOf(Object(instance)) as object;
-  let blueprints = blueprintsByPrototype.get(prototype);
-  if (!blueprints) {
+  let blueprint = blueprints.get(prototype);
+  if (!blueprint) {
     const methods = toolMethodsOf(prototype);
     if (methods.length === 0) throw noTools(instance);
-    const site = captureSite(extractTools);
-    const enabled = methods.filter(({ options }) => options.enabled !== false);
-    blueprints = enabled.map((method) => toBlueprint(prototype.constructor as Constructor, method, site));
-    blueprintsByPrototype.set(prototype, blueprints);
+    blueprints.set(prototype, (blueprint = toBlueprint(prototype, methods, captureSite(extractTools))));
   }
-  const registry = new ToolRegistry(blueprints.map((blueprint) => blueprint(instance)));
-  return prefix ? registry.prefix(prefix) : registry;
+  return withPrefix(blueprint(instance), prefix);
 }

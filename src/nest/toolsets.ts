@@ -6,6 +6,7 @@ import { ToolRegistry, ToolwrightError, extractTools, hasTools } from '../index.
 import type { Constructor, Invocation, Tool } from '../index.js';
 import { CallState } from './call-state.js';
 import { noCaller } from './caller.js';
+import { providerGuidance } from './guidance.js';
 import { Instances, isSingleton, type Wrapper } from './instances.js';
 import { NestTool } from './nest-tool.js';
 import type { ToolSource } from './options.js';
@@ -87,6 +88,7 @@ export class Toolsets {
   }
 
   private toolsOf(wrapper: Wrapper, toolset: Constructor): ToolRegistry {
+    const guidance = providerGuidance(toolset, wrapper, this.instances);
     const tools = extractTools(sampleOf(toolset)).tools.map((tool) => {
       const { method } = tool.source as NonNullable<Tool['source']>;
       const execute = ({ parameters, ctx }: Invocation): unknown => {
@@ -101,7 +103,7 @@ export class Toolsets {
           return run(instance);
         });
       };
-      return this.adapt({ ...tool, execute }, wrapper.host);
+      return this.adapt({ ...tool, execute, guidance }, wrapper.host);
     });
     return new ToolRegistry(tools);
   }
