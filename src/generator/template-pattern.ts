@@ -6,8 +6,12 @@ export function templatePattern(type: ts.Type): string | undefined {
   return body === undefined ? undefined : `^${body}$`;
 }
 
+const ANY_TEXT = '[\\s\\S]*';
+
+const escape = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
 function bodyOf(type: ts.Type): string | undefined {
-  if (type.flags & (ts.TypeFlags.String | ts.TypeFlags.Any)) return '[\\s\\S]*';
+  if (type.flags & (ts.TypeFlags.String | ts.TypeFlags.Any)) return ANY_TEXT;
   if (type.flags & ts.TypeFlags.Number) return '-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?';
   if (type.flags & ts.TypeFlags.BigInt) return '-?\\d+';
   if (type.isIntersection()) return type.types.map(bodyOf).find((body) => body !== undefined);
@@ -20,5 +24,11 @@ function bodyOf(type: ts.Type): string | undefined {
   const { texts, types } = type as ts.TemplateLiteralType;
   const holes = types.map(bodyOf);
   if (holes.includes(undefined)) return undefined;
-  return texts.map((text, index) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') + (holes[index] ?? '')).join('');
+  // Between two holes for any text, the first separator serves as well as a later one, and trying each is slow.
+  const bounded = holes.map((hole, index) => {
+    const separator = texts[index + 1] ?? '';
+    if (hole !== ANY_TEXT || holes[index + 1] !== ANY_TEXT || separator.length > 1) return hole;
+    return separator && `[^${escape(separator)}]*`;
+  });
+  return texts.map((text, index) => escape(text) + (bounded[index] ?? '')).join('');
 }

@@ -2,6 +2,7 @@ import { type Constructor, type JsonSchema, isRecord } from '../../core/json.js'
 import type { Issue } from '../../core/tool.js';
 import type { TypeSchema } from '../signature.js';
 import { resolveRef } from '../subschemas.js';
+import { patternTest } from '../validation/patterns.js';
 import type { Path } from './check.js';
 import type { ResolvedClass } from './class-schema.js';
 import { initialValuesOf, instantiate } from './initial-values.js';
@@ -84,12 +85,12 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
     const named = new Map(Object.entries(properties).map(([key, property]) => [key, compile(property)]));
     const rest = compile(additionalProperties);
     const patterned = Object.entries(patternProperties as Record<string, TypeSchema>).map(([pattern, property]) => ({
-      pattern: new RegExp(pattern, 'u'),
+      matches: patternTest(pattern),
       make: compile(property),
     }));
     if (!instanceOf && ![rest, ...named.values(), ...patterned.map(({ make }) => make)].some(Boolean)) return undefined;
     const makerFor = (key: string) =>
-      named.has(key) ? named.get(key) : (patterned.find(({ pattern }) => pattern.test(key)) ?? { make: rest }).make;
+      named.has(key) ? named.get(key) : (patterned.find(({ matches }) => matches(key)) ?? { make: rest }).make;
     for (const key of kept) named.set(key, undefined);
     return (json, progress) => {
       if (!isRecord(json)) return json;

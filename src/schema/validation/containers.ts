@@ -1,7 +1,7 @@
 import type { Json, JsonObject, JsonSchema } from '../../core/json.js';
 import { nearest } from '../nearest.js';
 import { describeExpected, list } from './describe.js';
-import { toRegExp } from './limits.js';
+import { patternTest } from './patterns.js';
 import { accepts, type Check, type Compiler } from './walk.js';
 
 export function itemsCheck(schema: JsonSchema, { compile }: Compiler): Check<Json[]> | undefined {
@@ -34,7 +34,7 @@ export function propertiesCheck(schema: JsonSchema, { compile, resolve }: Compil
 
   const named = new Map(Object.entries(properties).map(([key, property]) => [key, compile(property)]));
   const patterned = Object.entries((patternProperties ?? {}) as Record<string, JsonSchema>).map(
-    ([pattern, property]) => [toRegExp(pattern), compile(property)] as const,
+    ([pattern, property]) => [patternTest(pattern), compile(property)] as const,
   );
   const other = additionalProperties && compile(additionalProperties);
   const keyCheck = propertyNames === undefined ? undefined : compile(propertyNames as JsonSchema);
@@ -57,8 +57,8 @@ export function propertiesCheck(schema: JsonSchema, { compile, resolve }: Compil
 
       let checked = own ? walk.enter(key, own, value) : value;
       let described = own !== undefined;
-      for (const [pattern, check] of patterned) {
-        if (pattern.test(key)) [checked, described] = [walk.enter(key, check, checked), true];
+      for (const [matches, check] of patterned) {
+        if (matches(key)) [checked, described] = [walk.enter(key, check, checked), true];
       }
       if (!described && other) checked = walk.enter(key, other, value);
       else if (!described) walk.fail(unknownKey(key, [...named.keys()]), key);

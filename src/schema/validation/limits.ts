@@ -1,6 +1,7 @@
 import type { Json, JsonObject, JsonSchema } from '../../core/json.js';
 import { fingerprint } from '../fingerprint.js';
-import { formatTest } from './libraries.cjs';
+import { formatTest } from './formats.js';
+import { patternTest } from './patterns.js';
 import type { Check } from './walk.js';
 
 type Rule<T> = readonly [holds: (value: T) => boolean, message: string];
@@ -16,15 +17,6 @@ function isMultiple(value: number, step: number): boolean {
   const steps = value / step;
   if (Number.isInteger(step)) return value % step === 0;
   return Math.abs(steps - Math.round(steps)) <= Math.abs(steps) * 4 * Number.EPSILON;
-}
-
-export function toRegExp(pattern: string): RegExp {
-  try {
-    return new RegExp(pattern, 'u');
-  } catch {
-    // Patterns such as [\w-.] are common, and legal only outside Unicode mode.
-    return new RegExp(pattern);
-  }
 }
 
 const FORMAT_EXAMPLES: Record<string, string> = {
@@ -52,10 +44,7 @@ const STRING_RULES: Rules<string> = {
     (text) => text.length <= limit || lengthOf(text) <= limit,
     `must be at most ${count(limit, 'character')} long`,
   ],
-  pattern(pattern: string) {
-    const expression = toRegExp(pattern);
-    return [(text) => expression.test(text), `must match the pattern ${pattern}`];
-  },
+  pattern: (pattern: string) => [patternTest(pattern), `must match the pattern ${pattern}`],
   format(format: string) {
     let test: ((text: string) => boolean) | undefined;
     return [(text) => (test ??= formatTest(format))(text), `must be a valid ${format}${FORMAT_EXAMPLES[format] ?? ''}`];

@@ -1,7 +1,10 @@
 import type { ValidateFunction } from 'ajv';
 import type { JsonSchema } from '../../core/json.js';
 import { clip } from '../issues.js';
-import { createAjv } from './libraries.cjs';
+import { mapValues } from '../subschemas.js';
+import { formatTest } from './formats.js';
+import { loadAjv, loadFormats } from './libraries.cjs';
+import { patternTest } from './patterns.js';
 import type { Check } from './walk.js';
 
 const RARE_KEYWORDS = [
@@ -14,6 +17,16 @@ const RARE_KEYWORDS = [
   'unevaluatedProperties',
   'unevaluatedItems',
 ];
+
+function createAjv() {
+  const formats = mapValues(loadFormats(), (format, name) =>
+    (format as { type?: string }).type === 'number' ? format : formatTest(name),
+  );
+  // Ajv tells expressions apart by their text.
+  const engine = (pattern: string) => ({ test: patternTest(pattern), toString: () => pattern });
+  const code = { regExp: Object.assign(engine, { code: 'patternTest' }) };
+  return new (loadAjv())({ strict: false, validateSchema: false, meta: false, logger: false, formats, code });
+}
 
 /** Leaves the keywords that neither guide normalising nor come from TypeScript types to Ajv. */
 export function rareKeywordsCheck(schema: JsonSchema, $defs: JsonSchema['$defs']): Check | undefined {

@@ -3,6 +3,7 @@ import { itemsCheck, propertiesCheck } from './containers.js';
 import { mismatch } from './describe.js';
 import { kindTest, meaningOf } from './kind.js';
 import { arrayLimits, numberLimits, objectLimits, stringLimits } from './limits.js';
+import { resetMatchTime } from './patterns.js';
 import { rareKeywordsCheck } from './rare-keywords.js';
 import { unionCheck } from './unions.js';
 import { Walk, type Attempt, type Check, type Compiler } from './walk.js';
@@ -87,16 +88,17 @@ function createCompiler({ $defs }: JsonSchema): Compiler {
  */
 export function createValidator(schema: JsonSchema): Validator {
   const check = createCompiler(schema).compile(schema);
-  const verify = (value: Json): Attempt => new Walk(false).attempt(check, value);
+  const verify = (value: Json): Attempt => new Walk(false).run(check, value);
   let hasDefaults: boolean | undefined;
   return {
     verify,
     withDefaults(value) {
       hasDefaults ??= JSON.stringify(schema).includes('"default":');
+      resetMatchTime();
       return hasDefaults ? new Walk(false, true).attempt(check, value).value : value;
     },
     normalise(value) {
-      const attempt = new Walk(true).attempt(check, value);
+      const attempt = new Walk(true).run(check, value);
       // One keyword's conversion could undo what another has already accepted.
       return attempt.value === value || attempt.issues.length > 0 ? attempt : verify(attempt.value);
     },

@@ -1,6 +1,7 @@
 import type { Json, JsonSchema } from '../../core/json.js';
 import type { Issue } from '../../core/tool.js';
 import { MAX_ISSUES } from '../issues.js';
+import { SlowMatch, resetMatchTime } from './patterns.js';
 
 export interface Attempt {
   value: Json;
@@ -45,6 +46,18 @@ export class Walk {
     const checked = check(value, this);
     this.path.pop();
     return checked;
+  }
+
+  /** Checks a whole value. One that was not checked to its end is withheld, so that no other validator stalls on it. */
+  run(check: Check, value: Json): Attempt {
+    resetMatchTime();
+    try {
+      const checked = check(value, this);
+      return { value: this.full ? null : checked, issues: this.issues };
+    } catch (error) {
+      if (!(error instanceof SlowMatch)) throw error;
+      return { value: null, issues: [...this.issues, { path: this.path, message: error.message }] };
+    }
   }
 
   /** Runs a check without committing to its faults. */
