@@ -1,12 +1,16 @@
 import { ToolError } from '../core/errors.js';
-import type { MaybePromise } from '../core/json.js';
-import type { Tool, ToolResult } from '../core/tool.js';
+import type { Json, MaybePromise } from '../core/json.js';
+import type { Tool, ToolResult, ToolSuccess } from '../core/tool.js';
 import { formatIssues } from '../schema/issues.js';
 import { failure, toError } from './failure.js';
 import { success } from './success.js';
+import { toJson } from './to-json.js';
 
 /** Applies the call's time limit and cancellation. */
 type Wait = <T>(work: MaybePromise<T>) => MaybePromise<T>;
+
+/** The whole JSON of a result that may leave, where its `text` may have been cut. */
+export const dataOf = (result: ToolSuccess): Json => toJson(result.value);
 
 /** Checks and serialises what a tool returned. It never throws, since the tool has run. */
 export function resultOf(tool: Tool, value: unknown, wait: Wait): MaybePromise<ToolResult> {
