@@ -3,6 +3,7 @@ import { groupBy } from './group-by.js';
 import { estimateTokens } from './lint/tokens.js';
 import { loadModule } from './load-module.js';
 import type { JsonOptions, ModuleOptions } from './options.js';
+import { previewGuidance } from './preview-guidance.js';
 import { EXIT, colors, count, inline, print, printJson } from './terminal/output.js';
 
 const { bold, cyan, dim, yellow } = colors;
@@ -11,14 +12,19 @@ const { bold, cyan, dim, yellow } = colors;
 export async function runList(module: string, options: ModuleOptions & JsonOptions): Promise<number> {
   const { tools, agents } = await loadModule(module, { ...options, describeOnly: true });
   const tokens = tools.tools.reduce((sum, tool) => sum + estimateTokens(tool), 0);
+  const guidance = await previewGuidance(tools.tools);
   if (options.json) {
     const team = agents.map(({ name, model, tools }) => ({ name, model: model.name, tools: namesOf(tools) }));
-    printJson({ tools: tools.tools.map(summaryOf), agents: team, tokens });
+    printJson({ tools: tools.tools.map(summaryOf), guidance, agents: team, tokens });
     return EXIT.ok;
   }
 
   for (const [name, group] of groupBy(tools, ({ source }) => source?.toolset.name ?? 'Functions')) {
     print(bold(inline(name)), group.flatMap(linesOf).join('\n'), '');
+  }
+  for (const { tools, text, problem = '' } of guidance) {
+    const lines = text?.split('\n') ?? [`That of ${tools.join(', ')} cannot be shown here: ${problem}`];
+    print(bold('Guidance'), lines.map((line) => `  ${dim(inline(line, 200))}`).join('\n'), '');
   }
   for (const { name, model, tools } of agents) {
     print(

@@ -1,13 +1,17 @@
 import type { RunContext } from './context.js';
 import type { MaybePromise } from './json.js';
+import type { Tool, ToolGuard } from './tool.js';
 
-/** What is on offer from one toolset, and to whom. */
-export interface Offer {
-  /** Its tools, under the names that the model sees. */
-  tools: readonly { readonly name: string; readonly source?: { method: string } }[];
-  /** The caller's request, under `toolwright/nest`. */
+/** What decides, beside the context, whether someone may be given guidance. */
+export interface Reader {
+  /** Their request, under `toolwright/nest`. */
   request?: object | undefined;
+  guards?: readonly ToolGuard[] | undefined;
+  signal?: AbortSignal | undefined;
 }
 
-/** Gives what a model should know to use a toolset well. The same caller and offer should give the same text. */
-export type Guidance = (ctx: RunContext, offer: Offer) => MaybePromise<string>;
+/**
+ * Gives what a model should know to use a toolset well. `tools` are those of its tools that are on offer. The same
+ * reader and tools should be given the same text.
+ */
+export type Guidance = (ctx: RunContext, tools: readonly Tool[], reader: Reader) => MaybePromise<string>;

@@ -1,12 +1,12 @@
 import type { RunContext } from '../core/context.js';
 import { ToolwrightError } from '../core/errors.js';
-import type { Guidance, Offer } from '../core/guidance.js';
+import type { Guidance, Reader } from '../core/guidance.js';
 import type { MaybePromise } from '../core/json.js';
 import { prefixOf, toolMethodsOf, toolsetsOf } from './declarations.js';
 import type { InstructionsContext } from './toolset.js';
 
 /** Finds the instance whose guidance is asked for, or nothing if this caller has none. */
-export type InstanceFor = (ctx: RunContext, offer: Offer) => MaybePromise<object | undefined>;
+export type InstanceFor = (ctx: RunContext, reader: Reader) => MaybePromise<object | undefined>;
 
 /** A text names tools as its class does, and cannot know how they were prefixed or filtered afterwards. */
 function corrections(text: string, methodsByName: Map<string, string>, { tools }: InstructionsContext): string[] {
@@ -36,16 +36,18 @@ export function guidanceOf(prototype: object): ((instanceFor: InstanceFor) => Gu
     throw new ToolwrightError('invalid_option', problem);
   };
 
-  return (instanceFor) => async (run, offer) => {
+  return (instanceFor) => async (run, offered, given) => {
     const { agentName, iteration, traceId, context } = run;
     const tools = Object.create(null) as Record<string, string>;
-    for (const { name, source } of offer.tools) tools[source?.method ?? name] ??= name;
-    const ctx = { agentName, iteration, traceId, context, tools };
+    for (const { name, source } of offered) tools[source?.method ?? name] ??= name;
+    const guards = [...new Set([...offered.flatMap((tool) => tool.guards ?? []), ...(given.guards ?? [])])];
+    const reader = { request: given.request, signal: given.signal, guards };
+    const ctx = { agentName, iteration, traceId, context, tools, reader };
     const texts: string[] = [];
     for (const part of parts) {
       if (typeof part !== 'function') texts.push(checked(part));
       else {
-        const instance = await instanceFor(run, offer);
+        const instance = await instanceFor(run, given);
         if (instance) texts.push(checked(await part(instance, ctx)));
       }
     }

@@ -1,5 +1,6 @@
 import type { RunContext } from '../core/context.js';
 import { ToolwrightError } from '../core/errors.js';
+import type { Reader } from '../core/guidance.js';
 import type { Constructor, MaybePromise } from '../core/json.js';
 import type { ToolOptions } from '../registry/define-tool.js';
 
@@ -7,6 +8,8 @@ import type { ToolOptions } from '../registry/define-tool.js';
 export interface InstructionsContext<T = unknown> extends RunContext<T> {
   /** For each method whose tool is on offer, the name that the model sees. */
   readonly tools: Readonly<Partial<Record<string, string>>>;
+  /** For `instructionsFor`, where a toolset passes on the guidance of tools that it calls. */
+  readonly reader: Reader;
 }
 
 const PER_TOOL = ['name', 'description', 'schema', 'examples'] as const;

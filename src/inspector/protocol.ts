@@ -1,4 +1,5 @@
 // What the server and the page say to each other. The page's compiler reads this too, so it imports nothing of Node.
+import type { GuidancePreview } from '../cli/preview-guidance.js';
 import type { Finding } from '../cli/lint/finding-type.js';
 import type { JsonObject, JsonSchema } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
@@ -43,6 +44,7 @@ export interface ToolInfo {
 export interface Catalog {
   tools: ToolInfo[];
   findings: Finding[];
+  guidance: GuidancePreview[];
   agent: { name: string; model: string } | { problem: string };
 }
 

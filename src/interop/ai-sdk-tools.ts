@@ -3,6 +3,7 @@ import type { Attachment, JsonObject, Tool, ToolRegistry } from '../index.js';
 import { toPortableSchema } from '../schema/index.js';
 import { filePart } from './ai-sdk-model/prompt.js';
 import { type AdapterOptions, ShownError, awaitsApproval, optionsFor, withDecision } from './foreign-call.js';
+import { toolsOnOffer } from './guidance.js';
 import { Turn } from './turn.js';
 
 interface AiSdkCall {
@@ -113,6 +114,6 @@ export async function toAiSdkTools(
   tools: ToolRegistry,
   options: AdapterOptions = {},
 ): Promise<Record<string, AiSdkTool>> {
-  const enabled = await tools.list(options);
+  const enabled = await toolsOnOffer(tools, options);
   return Object.fromEntries(enabled.map((tool) => [tool.name, adapt(tools, tool, options)]));
 }

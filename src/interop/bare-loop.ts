@@ -1,6 +1,7 @@
 import { type Dialect, type ToolRegistry, type ToolResult, renderTool } from '../index.js';
 import { refusal } from '../registry/index.js';
 import type { AdapterOptions } from './foreign-call.js';
+import { toolsOnOffer } from './guidance.js';
 import { Turn } from './turn.js';
 
 /** The two halves of a loop of your own. */
@@ -22,7 +23,7 @@ export type Answered = BareCall & { result: ToolResult };
 const CUT_OFF = 'Your reply was cut off, so this call did not run. Send it again, shorter or in parts.';
 
 export async function definitionsOf<T>(tools: ToolRegistry, dialect: Dialect, options: AdapterOptions): Promise<T[]> {
-  return (await tools.list(options)).map((tool) => renderTool(tool, dialect) as T);
+  return (await toolsOnOffer(tools, options)).map((tool) => renderTool(tool, dialect) as T);
 }
 
 /** @param cutOff The last call of such a reply may look whole, even as `{}`, and still lack what was to come. */

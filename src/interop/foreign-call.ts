@@ -5,7 +5,10 @@ import { failure, toError } from '../registry/index.js';
 export type AdapterOptions = Pick<
   CallOptions,
   'context' | 'guards' | 'approve' | 'maskErrors' | 'onProgress' | 'signal' | 'agentName'
->;
+> & {
+  /** `false` keeps toolsets' guidance out of the tools' descriptions, for you to place with `guidanceFor`. */
+  guidance?: boolean;
+};
 
 /** Adds what the runner knows of one call. */
 export function optionsFor(options: AdapterOptions, { callId, context, signal }: CallOptions): CallOptions {

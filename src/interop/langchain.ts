@@ -6,6 +6,7 @@ import type { Attachment, Decision, PendingCall, Tool, ToolRegistry, ToolResult 
 import { importPeer } from '../index.js';
 import { toPortableSchema } from '../schema/index.js';
 import { type AdapterOptions, ShownError, optionsFor, withDecision } from './foreign-call.js';
+import { toolsOnOffer } from './guidance.js';
 import { Turn } from './turn.js';
 
 /** What LangChain and LangGraph tell a tool. */
@@ -108,5 +109,5 @@ export async function toLangChainTools(
         return new langChain.ToolMessage({ tool_call_id: id, name: tool.name, status, content: contentOf(result) });
       },
     });
-  return (await tools.list(options)).map(adapt);
+  return (await toolsOnOffer(tools, options)).map(adapt);
 }

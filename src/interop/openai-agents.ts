@@ -59,7 +59,7 @@ function adapt(tools: ToolRegistry, tool: Tool, options: AdapterOptions): OpenAI
 
 /**
  * Gives tools to the OpenAI Agents SDK. The run's `context` becomes `ctx.context`, and a call that needs approval
- * becomes one of the run's interruptions.
+ * becomes one of the run's interruptions. Its tools are shared by all runs, so give it their guidance with `guidanceFor`.
  *
  * @example
  * await run(new Agent({ name: 'Support', tools: toOpenAIAgentsTools(registry) }), question, { context: { userId } });

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
 import { McpServer } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
-import { Agent, toJson } from 'toolwright';
+import { Agent, ToolContext, instructionsFor, toJson } from 'toolwright';
 import { connectMcp, serveHttp } from 'toolwright/mcp';
 import { scriptedModel } from 'toolwright/testing';
 import { afterTest, until } from './fixtures/clients.js';
@@ -235,4 +235,12 @@ test('gives any names legal ones that are distinct, and that later lists do not 
     for (const name of after) expect(name).toMatch(/^[A-Za-z_][\w-]{0,63}$/);
   });
   fc.assert(property, { seed: 1 });
+});
+
+test("a server's instructions are guidance only if they are trusted", async () => {
+  const { url, close } = await serveHttp(sampleTools().tools, { instructions: 'Be brief.' });
+  afterTest(close);
+  const told = async (options?) => instructionsFor((await open({ url }, options)).tools, new ToolContext());
+  expect(await told()).toBe('');
+  expect(await told({ trustInstructions: true, prefix: 'far' })).toMatch(/^About the tools far_.*:\nBe brief\.$/);
 });

@@ -21,7 +21,7 @@ export interface McpConnection extends AsyncDisposable {
   readonly tools: ToolRegistry;
   /** The tools on the current list that cannot be used, and why. */
   readonly skipped: readonly SkippedTool[];
-  /** The server's advice on its tools. Nothing shows it to a model unless you do. */
+  /** The server's advice on its tools. It reaches a model only with `trustInstructions`. */
   readonly instructions: string | undefined;
   /** Resolves when the connection has ended, as when the server's process exits. */
   readonly closed: Promise<void>;
@@ -51,6 +51,7 @@ class Connection implements McpConnection {
   #reading: Promise<unknown> = Promise.resolve();
   #queued?: Promise<void>;
   #unread = 0;
+  readonly #guidance = () => this.instructions ?? '';
 
   constructor(
     sdk: ClientSdk,
@@ -116,7 +117,7 @@ class Connection implements McpConnection {
 
   #toolOf(info: McpToolInfo, own: ToolPolicy | undefined): Tool {
     if (info.execution?.taskSupport === 'required') throw new Error('It runs only as an MCP task.');
-    const { prefix, trustAnnotations, configure, onWarning, signal, ...shared } = this.options;
+    const { prefix, trustAnnotations, trustInstructions, configure, onWarning, signal, ...shared } = this.options;
     const hints = trustAnnotations ? info.annotations : undefined;
     const policy = {
       readOnly: hints?.readOnlyHint === true,
@@ -138,7 +139,8 @@ class Connection implements McpConnection {
         schema: { type: 'object', ...info.inputSchema },
       },
     );
-    return { ...tool, origin: `"${info.name}" of the MCP server ${labelOf(this.target)}` };
+    const origin = `"${info.name}" of the MCP server ${labelOf(this.target)}`;
+    return { ...tool, origin, ...(trustInstructions && { guidance: this.#guidance }) };
   }
 
   #warn(code: string, what: string, cause?: unknown): void {

@@ -41,6 +41,8 @@ export interface McpConnectOptions extends ToolPolicy {
   prefix?: string;
   /** Believes the server when it calls a tool read-only or idempotent, which lets it run early and be retried. */
   trustAnnotations?: boolean;
+  /** Makes the server's instructions its tools' guidance, which a model obeys as it does your own. */
+  trustInstructions?: boolean;
   /** The policy of one tool. `{ enabled: false }` leaves it out. */
   configure?: (tool: McpToolInfo) => ToolPolicy | undefined;
   /** Told of each tool that is left out as unusable, and of a changed list that could not be read. */

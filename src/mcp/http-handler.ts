@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { McpRequestContext } from '@modelcontextprotocol/server';
+import { isRecord } from '../core/json.js';
 import type { CallOptions, ToolRegistry } from '../index.js';
 import { DEFAULT_MAX_BODY_BYTES, readBody, withoutBody } from './http-body.js';
 import { type GateOptions, type Refusal, createGate, refuse } from './http-gate.js';
 import { type ServerSdk, loadNodeAdapter, loadServer } from './sdk.js';
 import type { McpServerOptions } from './server-options.js';
-import { ToolServer } from './tool-server.js';
+import { ToolServer, instructionsOf } from './tool-server.js';
 
 export interface McpHandlerOptions extends McpServerOptions, GateOptions {
   /** Gives a request's `ctx.context`, or `true` to just admit it. Throwing, or anything falsy, refuses it with 401. */
@@ -18,7 +19,8 @@ export interface McpHandlerOptions extends McpServerOptions, GateOptions {
 }
 
 /** What a framework knows of one request. Each field replaces the handler's own, except `guards`, which add to them. */
-export interface McpRequestOptions extends Pick<CallOptions, 'context' | 'guards'>, Pick<McpServerOptions, 'approve'> {
+export interface McpRequestOptions
+  extends Pick<CallOptions, 'context' | 'request' | 'guards'>, Pick<McpServerOptions, 'approve'> {
   /** The parsed JSON, if the body has been read already; `request.body` by default. */
   body?: unknown;
   tools?: ToolRegistry;
@@ -38,6 +40,12 @@ interface Exchange extends Record<string, unknown> {
 }
 
 const SESSION = 'mcp-session-id';
+
+/** Only the answers to these hold instructions. */
+const isGreeting = (body: unknown): boolean =>
+  [body]
+    .flat()
+    .some((message) => isRecord(message) && ['initialize', 'server/discover'].includes(message.method as string));
 
 /**
  * Clients before 2026-07-28 cancel a call in a request of its own, by an id that only they find unique. So each is
@@ -121,11 +129,14 @@ export async function createMcpHandler(tools: ToolRegistry, options: McpHandlerO
       ...options,
       maskErrors: options.maskErrors ?? true,
       context: own.context ?? admitted.caller ?? options.context,
+      request: own.request ?? options.request,
       approve: own.approve ?? options.approve,
       guards: own.guards ? [...(options.guards ?? []), ...own.guards] : options.guards,
     };
+    const served = own.tools ?? tools;
+    if (isGreeting(admitted.body)) settings.instructions = await instructionsOf(served, settings);
     // `authInfo` is all that the SDK passes from a request to the server made for it.
-    const extra: Exchange = { tools: own.tools ?? tools, settings, response };
+    const extra: Exchange = { tools: served, settings, response };
     const authInfo = { token: '', clientId: '', scopes: [], extra };
     const fetch = (webRequest: Request) => endpoint.fetch(webRequest, { authInfo, parsedBody: admitted.body });
     await toNodeHandler({ fetch }, { onerror })(withoutBody(request), response);

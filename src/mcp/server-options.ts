@@ -1,10 +1,10 @@
 import type { CallOptions } from '../index.js';
 
-export interface McpServerOptions extends Pick<CallOptions, 'context' | 'guards' | 'maskErrors'> {
+export interface McpServerOptions extends Pick<CallOptions, 'context' | 'request' | 'guards' | 'maskErrors'> {
   /** What clients call the server; `'toolwright'` by default. */
   name?: string;
   version?: string;
-  /** Advice on the tools as a whole, which clients may show their model. */
+  /** Advice on the tools as a whole, which clients may show their model. The toolsets' own guidance follows it. */
   instructions?: string;
   /**
    * Who decides on a tool that needs approval: a callback, `'client'` to ask the client's user, or `false` for nobody,

@@ -3,7 +3,7 @@ import type { Transport } from '@modelcontextprotocol/server';
 import type { ToolRegistry } from '../index.js';
 import { loadServer, loadStdioServer } from './sdk.js';
 import type { McpServerOptions, McpServing, McpTransport } from './server-options.js';
-import { ToolServer } from './tool-server.js';
+import { ToolServer, instructionsOf } from './tool-server.js';
 
 /**
  * Serves tools to the one client at the other end of an MCP transport.
@@ -23,10 +23,11 @@ export async function serveTransport(
   const settings = { ...options, approve: options.approve ?? 'client', listChanged: true };
   // The SDK makes a second server when a client probes for one protocol version and settles on another.
   let current: ToolServer | undefined;
-  const handle = stdio.serveStdio(() => (current = new ToolServer(sdk, tools, settings)).server, {
-    transport: wire,
-    onerror: options.onError,
-  });
+  const create = async () => {
+    current = new ToolServer(sdk, tools, { ...settings, instructions: await instructionsOf(tools, settings) });
+    return current.server;
+  };
+  const handle = stdio.serveStdio(create, { transport: wire, onerror: options.onError });
   const stopFollowing = tools.onReplace(() => void current?.server.sendToolListChanged().catch(() => undefined));
   const closed = new Promise<void>((resolve) => {
     const { onclose } = wire;

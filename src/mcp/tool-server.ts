@@ -8,7 +8,7 @@ import type {
   ServerContext,
 } from '@modelcontextprotocol/server';
 import { type CallOptions, type Tool, ToolError, type ToolRegistry, type ToolResult } from '../index.js';
-import { describeError, redact, renderTool } from '../index.js';
+import { ToolContext, describeError, instructionsFor, redact, renderTool } from '../index.js';
 import { toError } from '../registry/index.js';
 import { answerOf, canAsk, question } from './client-approval.js';
 import { toContentBlock } from './content.js';
@@ -46,6 +46,26 @@ function progressReporter({ mcpReq }: ServerContext): CallOptions['onProgress'] 
   };
 }
 
+function report({ onError }: McpServerOptions, error: Error, toolName?: string): void {
+  try {
+    onError?.(error, toolName);
+  } catch {
+    // The listener's own fault must not reach the client in place of the tool's.
+  }
+}
+
+/** What one caller is told on connecting. A client asks only once, so a failure here must not cost it the tools. */
+export async function instructionsOf(tools: ToolRegistry, options: McpServerOptions): Promise<string | undefined> {
+  const { context, instructions } = options;
+  try {
+    const guidance = await instructionsFor(await tools.list({ context }), new ToolContext({ context }), options);
+    return [instructions, guidance].filter(Boolean).join('\n\n');
+  } catch (error) {
+    report(options, toError(error));
+    return instructions;
+  }
+}
+
 /** A registry behind the protocol, for one connection or one HTTP request. */
 export class ToolServer {
   readonly server: Server;
@@ -69,7 +89,7 @@ export class ToolServer {
 
   async #call(params: CallToolRequestParams, request: ServerContext): Promise<CallToolResult | InputRequiredResult> {
     const { sdk, tools, options } = this;
-    const { context, guards, maskErrors, approve } = options;
+    const { context, request: caller, guards, maskErrors, approve } = options;
     const { name } = params;
     const tool = tools.get(name);
     const ended = options.onCall?.(request.mcpReq.id);
@@ -77,6 +97,7 @@ export class ToolServer {
     try {
       result = await tools.call(name, params.arguments, {
         context,
+        request: caller,
         guards,
         maskErrors,
         signal: request.mcpReq.signal,
@@ -98,7 +119,7 @@ export class ToolServer {
     const { error, pending } = result;
     if (pending && approve === 'client' && canAsk(sdk, this.server.getClientCapabilities(), request))
       return question(sdk, pending);
-    this.#report(error, name);
+    report(this.options, error, name);
     if (await this.#isUnknown(name, error)) throw new sdk.ProtocolError(sdk.INVALID_PARAMS, error.message);
     return { content, isError: true };
   }
@@ -112,15 +133,7 @@ export class ToolServer {
   /** For errors that were never meant for a model. Left to the SDK, their message and data would be sent as they are. */
   #fail(thrown: unknown, toolName?: string): never {
     const error = toError(thrown);
-    this.#report(error, toolName);
+    report(this.options, error, toolName);
     throw new this.sdk.ProtocolError(this.sdk.INTERNAL_ERROR, describeError(error, this.options.maskErrors));
-  }
-
-  #report(error: Error, toolName?: string): void {
-    try {
-      this.options.onError?.(error, toolName);
-    } catch {
-      // The listener's own fault must not reach the client in place of the tool's.
-    }
   }
 }

@@ -2,7 +2,7 @@ import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:
 import { All, Controller, Inject, Req, Res, ServiceUnavailableException, UseGuards } from '@nestjs/common';
 import type { CanActivate, ModuleMetadata, OnModuleDestroy, OnModuleInit, Type } from '@nestjs/common';
 import { ApplicationConfig } from '@nestjs/core';
-import { ToolwrightError, type CallOptions, type ToolRegistry } from '../index.js';
+import { ToolwrightError } from '../index.js';
 import { createMcpHandler, type McpHandler, type McpHandlerOptions } from '../mcp/http-handler.js';
 import type { ToolSource } from './options.js';
 import { ToolwrightService } from './toolwright.service.js';
@@ -40,15 +40,9 @@ function takeOver(response: ServerResponse | FastifyReply): ServerResponse {
   return response.raw;
 }
 
-/** The same tools, with every call made for one request. */
-function calledBy(request: object, tools: ToolRegistry): ToolRegistry {
-  const call = (name: string, args: unknown, options?: CallOptions) => tools.call(name, args, { ...options, request });
-  return Object.assign(Object.create(tools) as ToolRegistry, { call });
-}
-
 /** Apart from the controller, which a request-scoped guard would deprive of its lifecycle hooks. */
 class McpEndpoint implements OnModuleInit, OnModuleDestroy {
-  private served?: { tools: ToolRegistry; handler: McpHandler };
+  private handler?: McpHandler;
 
   constructor(
     private readonly options: McpEndpointOptions,
@@ -67,23 +61,17 @@ class McpEndpoint implements OnModuleInit, OnModuleDestroy {
     if (!(sources as unknown[] | undefined)?.length) {
       throw new ToolwrightError('no_tools', `forMcp: name the toolsets to serve at "${path}" in tools.`);
     }
-    const tools = this.service.tools(...sources);
-    this.served = { tools, handler: await createMcpHandler(tools, settings) };
+    this.handler = await createMcpHandler(this.service.tools(...sources), settings);
   }
 
   async handle(request: PlatformRequest, response: ServerResponse | FastifyReply): Promise<void> {
-    if (!this.served) throw new ServiceUnavailableException();
-    const { tools, handler } = this.served;
+    if (!this.handler) throw new ServiceUnavailableException();
     const { context } = this.service.callOptions(request);
-    await handler(request.raw ?? request, takeOver(response), {
-      body: request.body,
-      context,
-      tools: calledBy(request, tools),
-    });
+    await this.handler(request.raw ?? request, takeOver(response), { body: request.body, context, request });
   }
 
   async onModuleDestroy(): Promise<void> {
-    await this.served?.handler.close();
+    await this.handler?.close();
   }
 }
 

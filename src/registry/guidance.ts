@@ -1,16 +1,14 @@
 import type { RunContext } from '../core/context.js';
-import type { Guidance } from '../core/guidance.js';
+import type { Guidance, Reader } from '../core/guidance.js';
 import type { MaybePromise } from '../core/json.js';
 import { removeSecrets } from '../core/secrets.js';
 import type { Tool } from '../core/tool.js';
 import { ToolRegistry } from './tool-registry.js';
 
-type Caller = Pick<NonNullable<Parameters<ToolRegistry['call']>[2]>, 'request' | 'guards' | 'signal'>;
-
 const noArguments: Tool['bind'] = () => ({ value: { args: {}, parameters: [] } });
 
 /** Guidance may hold data, such as a database's tables, so it is only for callers whom the guards let near a tool. */
-async function mayUseAny(tools: readonly Tool[], ctx: RunContext, { request, guards, signal }: Caller) {
+async function mayUseAny(tools: readonly Tool[], ctx: RunContext, { request, guards, signal }: Reader) {
   if (!guards?.length && tools.some((tool) => !tool.authorise && !tool.guards)) return true;
   const { context, agentName, iteration, traceId } = ctx;
   const options = { context, agentName, iteration, traceId, request, guards, signal, dryRun: true };
@@ -21,9 +19,9 @@ async function mayUseAny(tools: readonly Tool[], ctx: RunContext, { request, gua
   return false;
 }
 
-async function compose(toolsets: Map<Guidance, Tool[]>, ctx: RunContext, caller: Caller): Promise<string> {
+async function compose(toolsets: Map<Guidance, Tool[]>, ctx: RunContext, reader: Reader): Promise<string> {
   const sections = Array.from(toolsets, async ([guidance, tools]) => {
-    const text = (await mayUseAny(tools, ctx, caller)) ? await guidance(ctx, { tools, request: caller.request }) : '';
+    const text = (await mayUseAny(tools, ctx, reader)) ? await guidance(ctx, tools, reader) : '';
     return { text: removeSecrets(text).trim(), names: tools.map(({ name }) => name) };
   });
   const namesByText = new Map<string, string[]>();
@@ -43,7 +41,7 @@ async function compose(toolsets: Map<Guidance, Tool[]>, ctx: RunContext, caller:
  * const ctx = new ToolContext({ context: { userId } });
  * const system = await instructionsFor(await registry.list(ctx), ctx);
  */
-export function instructionsFor(tools: Iterable<Tool>, ctx: RunContext, caller: Caller = {}): MaybePromise<string> {
+export function instructionsFor(tools: Iterable<Tool>, ctx: RunContext, reader: Reader = {}): MaybePromise<string> {
   let toolsets: Map<Guidance, Tool[]> | undefined;
   for (const tool of tools) {
     if (!tool.guidance) continue;
@@ -52,5 +50,5 @@ export function instructionsFor(tools: Iterable<Tool>, ctx: RunContext, caller: 
     if (siblings) siblings.push(tool);
     else toolsets.set(tool.guidance, [tool]);
   }
-  return toolsets ? compose(toolsets, ctx, caller) : '';
+  return toolsets ? compose(toolsets, ctx, reader) : '';
 }

@@ -1,4 +1,4 @@
-import { ToolContext, tool } from '../../src/index.js';
+import { ToolContext, tool, toolset } from '../../src/index.js';
 import { Interpreter, type CodeToolsOptions } from './interpreter.js';
 
 /**
@@ -7,6 +7,7 @@ import { Interpreter, type CodeToolsOptions } from './interpreter.js';
  * @example
  * const tools = extractTools(new CodeTools({ tools: extractTools(new OrderTools(repository)) }));
  */
+@toolset({ instructions: (self: CodeTools, ctx) => self.interpreter.guidance(self, ctx) })
 export class CodeTools {
   private readonly interpreter: Interpreter;
 

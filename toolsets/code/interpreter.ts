@@ -1,5 +1,13 @@
-import { ToolError, ToolRegistry } from '../../src/index.js';
-import type { AnyContext, Decision, MaybePromise, PendingCall, Tool, ToolContext } from '../../src/index.js';
+import { ToolError, ToolRegistry, instructionsFor } from '../../src/index.js';
+import type {
+  AnyContext,
+  Decision,
+  InstructionsContext,
+  MaybePromise,
+  PendingCall,
+  Tool,
+  ToolContext,
+} from '../../src/index.js';
 import { checkedLimits, invalidOptions } from '../limits.js';
 import { declareTools } from './declarations.js';
 import { Sandbox } from './sandbox.js';
@@ -50,6 +58,15 @@ export class Interpreter {
       declareTools(common),
       ...(common.length < usable.length ? ['There may be more tools: run help() to see them all.'] : []),
     ].join('\n');
+  }
+
+  /** Of the tools that a script may call, except those of `owner`, whose guidance this is. */
+  async guidance(owner: object, ctx: InstructionsContext): Promise<string> {
+    if (!this.tools.tools.some((tool) => tool.guidance)) return '';
+    const visible = this.usable(await this.tools.list({ context: ctx.context }));
+    const others = visible.filter(({ source }) => source?.instance !== owner);
+    const text = await instructionsFor(others, ctx, ctx.reader);
+    return text && `A script calls the tools below as tools.name(args).\n${text}`;
   }
 
   async run(code: string, ctx: ToolContext): Promise<string> {

@@ -1,4 +1,5 @@
 import { lintTools } from '../../cli/lint/index.js';
+import { previewGuidance } from '../../cli/preview-guidance.js';
 import type { Constructor, Tool } from '../../index.js';
 import type { Catalog, ToolInfo } from '../protocol.js';
 
@@ -22,7 +23,8 @@ function describeTool(tool: Tool, tokens: number): ToolInfo {
 }
 
 /** All that the page shows of the tools, as JSON. */
-export function describeTools(tools: readonly Tool[]): Omit<Catalog, 'agent'> {
+export async function describeTools(tools: readonly Tool[], context: unknown): Promise<Omit<Catalog, 'agent'>> {
   const { findings, tokens } = lintTools(tools);
-  return { findings, tools: tools.map((tool) => describeTool(tool, tokens[tool.name] ?? 0)) };
+  const guidance = await previewGuidance(tools, context);
+  return { findings, guidance, tools: tools.map((tool) => describeTool(tool, tokens[tool.name] ?? 0)) };
 }

@@ -39,7 +39,7 @@ async function load(options: HostOptions): Promise<Catalog> {
     job.kind === 'call'
       ? await callTool(loaded.tools, job.tool, job.args, { ...link, context })
       : await chatTurn((agent ??= chooseAgent(loaded, options)), job, { ...link, context });
-  return { ...describeTools(loaded.tools.tools), agent: describeAgent(loaded, options) };
+  return { ...(await describeTools(loaded.tools.tools, context)), agent: describeAgent(loaded, options) };
 }
 
 async function start(runId: string, job: Job): Promise<void> {

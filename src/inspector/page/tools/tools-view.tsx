@@ -53,7 +53,8 @@ function Inheritance({ tool: { lineage, declaredIn } }: { tool: ToolInfo }) {
   );
 }
 
-function ToolPage({ tool }: { tool: ToolInfo }) {
+function ToolPage({ tool, catalog }: { tool: ToolInfo; catalog: Catalog }) {
+  const guidance = catalog.guidance.find(({ tools }) => tools.includes(tool.name));
   return (
     <>
       <div class="title">
@@ -79,6 +80,13 @@ function ToolPage({ tool }: { tool: ToolInfo }) {
         </div>
         <div class="stack">
           <Findings findings={findingsByTool.value.get(tool.name) ?? []} />
+          {guidance && (
+            <Card title="Guidance">
+              <pre class="text guidance" tabIndex={0}>
+                {guidance.text ?? `It cannot be shown here: ${guidance.problem ?? ''}`}
+              </pre>
+            </Card>
+          )}
           {tool.lineage.length > 1 && <Inheritance tool={tool} />}
           <Schema tool={tool} />
         </div>
@@ -99,7 +107,7 @@ export function ToolsView({ catalog }: { catalog: Catalog }) {
   }
   return (
     <main key={id} class="page scroll">
-      {tool ? <ToolPage tool={tool} /> : <Overview catalog={catalog} />}
+      {tool ? <ToolPage tool={tool} catalog={catalog} /> : <Overview catalog={catalog} />}
     </main>
   );
 }
