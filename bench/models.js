@@ -42,8 +42,8 @@ async function cannedFetch(api, { reply, stream }) {
   };
 }
 
-function viaModel(client, api, tools, { turns = 1, stream, result = 'done' }) {
-  const model = openaiModel('m', { client, api });
+function viaModel(options, api, tools, { turns = 1, stream, result = 'done' }) {
+  const model = openaiModel('m', { ...options, api });
   return async () => {
     const messages = [{ role: 'user', content: 'Go' }];
     for (let turn = 0; turn < turns; turn++) {
@@ -51,7 +51,7 @@ function viaModel(client, api, tools, { turns = 1, stream, result = 'done' }) {
         messages,
         tools,
         settings: {},
-        ...(stream && { onText() {}, onToolCall() {} }),
+        ...(stream && { onText() {}, onArguments() {}, onToolCall() {} }),
       });
       if (!stream)
         messages.push(message, { role: 'tool', callId: message.toolCalls[0].id, name: 'tool_0', content: result });
@@ -94,22 +94,21 @@ async function cpuMs(run) {
 const rows = [];
 for (const api of ['chat', 'responses']) {
   for (const workload of WORKLOADS) {
-    const client = new OpenAI({
-      baseURL: 'http://127.0.0.1/v1',
-      apiKey: 'none',
-      fetch: await cannedFetch(api, workload),
-    });
+    const options = { baseURL: 'http://127.0.0.1/v1', apiKey: 'none', fetch: await cannedFetch(api, workload) };
+    const client = new OpenAI(options);
     const tools = Array.from({ length: workload.tools ?? 1 }, (_, i) => ({
       name: `tool_${i}`,
       description: 'Does it.',
       inputSchema,
     }));
-    const ours = await cpuMs(viaModel(client, api, tools, workload));
+    const ours = await cpuMs(viaModel(options, api, tools, workload));
+    const supplied = await cpuMs(viaModel({ client }, api, tools, workload));
     const bare = await cpuMs(viaClient(client, api, tools, workload));
     rows.push({
       api,
       workload: workload.title,
       'openaiModel (ms)': ours,
+      'with { client } (ms)': supplied,
       'client (ms)': bare,
       ratio: Number((bare / ours).toFixed(1)),
     });

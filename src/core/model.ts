@@ -42,6 +42,8 @@ export interface ModelRequest {
   onReasoning?: (text: string) => void;
   /** While streaming, receives each piece of a call's JSON arguments. `callId` is the id that the model gave. */
   onArguments?: (delta: { callId: string; name: string; text: string }) => void;
+  /** Lets a failed stream be tried again after reasoning or arguments were received, and is told that those are void. */
+  onRestart?: (reason: string) => void;
   /** While streaming, receives each call in order, as soon as its arguments are complete. A model may skip this. */
   onToolCall?: (call: ToolCall) => void;
 }

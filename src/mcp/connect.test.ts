@@ -103,7 +103,7 @@ describe('an odd server', () => {
   test("has a changed list ready for an agent's next turn, under the same guards", async () => {
     const { tools } = await open(odd(), { configure: ({ name }) => ({ enabled: name !== 'die' }) });
     const guarded = [];
-    tools.guard(({ tool }) => guarded.push(tool.name));
+    tools.guard(({ tool }) => guarded.push(tool.name) > 0);
     const model = scriptedModel([{ toolCalls: [{ name: 'unlock' }] }, { toolCalls: [{ name: 'unlocked' }] }, 'Done.']);
     await new Agent({ name: 'A', model, tools }).run('Go.');
     expect(model.requests.map((request) => namesOf(request.tools).includes('unlocked'))).toEqual([false, true, true]);

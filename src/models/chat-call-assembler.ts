@@ -1,12 +1,14 @@
 import type { JsonObject } from '../core/json.js';
-import type { ToolCall } from '../core/message.js';
 import { argumentsText } from './calls.js';
 import { callExtras, readCall, type WireCall } from './chat-reply.js';
 import { mergeDelta } from './merge-delta.js';
+import type { StreamListener } from './relay.js';
 
 /** A call's arguments so far. It follows their nesting, to know where they end without parsing them again and again. */
 class Draft {
   text = '';
+  /** The end of the text, which no listener has had. */
+  unheard = '';
   closed = false;
   readonly extras: JsonObject = {};
   /** A header came again after the arguments closed, so any further arguments belong to a new call. */
@@ -27,8 +29,9 @@ class Draft {
   }
 
   add(piece: string): void {
-    if (this.isEmpty && piece.trim()) [this.text, this.closed] = ['', false];
+    if (this.isEmpty && piece.trim()) [this.text, this.unheard, this.closed] = ['', '', false];
     this.text += piece;
+    this.unheard += piece;
     for (let i = 0; i < piece.length && !this.closed; i++) {
       const char = piece[i];
       if (this.#escaped) this.#escaped = false;
@@ -50,17 +53,19 @@ export class CallAssembler {
   readonly #drafts: Draft[] = [];
   #announced = 0;
 
-  constructor(private readonly onToolCall?: (call: ToolCall) => void) {}
+  constructor(private readonly listener: StreamListener) {}
 
   push(fragment: WireCall): void {
     const piece = argumentsText(fragment.function?.arguments);
     const draft = this.#draftFor(fragment.index ?? undefined, fragment.id ?? '', fragment.function?.name ?? '', piece);
     const extras = callExtras(fragment);
     if (extras) mergeDelta(draft.extras, extras);
+    if (draft.name && !draft.isEmpty) this.#relay(draft);
     this.#announce();
   }
 
-  calls(): WireCall[] {
+  end(): WireCall[] {
+    for (const draft of this.#drafts) this.#relay(draft);
     return this.#drafts.map((draft) => draft.toWire());
   }
 
@@ -86,11 +91,18 @@ export class CallAssembler {
     return draft;
   }
 
+  #relay(draft: Draft): void {
+    if (draft.unheard) this.listener.onArguments?.({ callId: draft.id, name: draft.name, text: draft.unheard });
+    draft.unheard = '';
+  }
+
   #announce(): void {
-    if (!this.onToolCall) return;
+    const { onToolCall } = this.listener;
+    if (!onToolCall) return;
     for (let draft; (draft = this.#drafts[this.#announced]); this.#announced++) {
       if (!draft.closed || !draft.name || (draft.isEmpty && draft === this.#drafts.at(-1))) return;
-      this.onToolCall(readCall(draft.toWire()));
+      this.#relay(draft);
+      onToolCall(readCall(draft.toWire()));
     }
   }
 }

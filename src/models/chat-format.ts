@@ -4,7 +4,9 @@ import {
   checkChoice,
   checkCompletion,
   messageExtras,
+  readCall,
   readCompletion,
+  reasoningOf,
   textOf,
   type Completion,
   type WireMessage,
@@ -17,6 +19,7 @@ class ChatStream implements StreamReader<Completion> {
   state: 'open' | 'finished' | 'closed' = 'open';
   #head: Completion = {};
   #content = '';
+  #reasoning = '';
   #refusal = '';
   #finishReason?: string;
   readonly #annotations: NonNullable<WireMessage['annotations']> = [];
@@ -24,7 +27,7 @@ class ChatStream implements StreamReader<Completion> {
   readonly #calls: CallAssembler;
 
   constructor(private readonly listener: StreamListener) {
-    this.#calls = new CallAssembler(listener.onToolCall);
+    this.#calls = new CallAssembler(listener);
   }
 
   push({ id, model, usage, choices }: Completion): void {
@@ -42,23 +45,31 @@ class ChatStream implements StreamReader<Completion> {
   }
 
   pushWhole(completion: Completion): void {
-    const text = textOf(completion.choices?.[0]?.message ?? {});
-    if (text) this.listener.onText(text);
+    const message = completion.choices?.[0]?.message ?? {};
+    this.#add({ ...message, tool_calls: null });
+    for (const { id: callId, name, arguments: text } of message.tool_calls?.map(readCall) ?? []) {
+      if (text) this.listener.onArguments?.({ callId, name, text });
+    }
     this.#head = completion;
   }
 
   reply(): Completion {
     const message = {
       ...this.#extras,
-      content: this.#content,
+      content: [{ thinking: this.#reasoning, text: this.#content }],
       refusal: this.#refusal,
       annotations: this.#annotations,
-      tool_calls: this.#calls.calls(),
+      tool_calls: this.#calls.end(),
     };
     return { choices: [{ message, finish_reason: this.#finishReason }], ...this.#head };
   }
 
   #add(delta: WireMessage): void {
+    const reasoning = reasoningOf(delta);
+    if (reasoning) {
+      this.#reasoning += reasoning;
+      this.listener.onReasoning?.(reasoning);
+    }
     const text = textOf(delta);
     if (text) {
       this.#content += text;

@@ -13,7 +13,9 @@ export interface WireCall {
 }
 
 export interface WireMessage {
-  content?: string | { text?: string }[] | null;
+  content?: string | { text?: string; thinking?: { text?: string }[] | string }[] | null;
+  reasoning_content?: unknown;
+  reasoning?: unknown;
   refusal?: string | null;
   tool_calls?: WireCall[] | null;
   annotations?: { url_citation?: { url: string; title?: string; start_index?: number; end_index?: number } }[] | null;
@@ -66,6 +68,14 @@ export function callExtras(call: WireCall): JsonObject | undefined {
 export const textOf = ({ content }: WireMessage): string =>
   Array.isArray(content) ? content.map((part) => part.text ?? '').join('') : (content ?? '');
 
+/** A server that uses both field names repeats itself. Mistral uses neither, but parts of the content. */
+export function reasoningOf({ reasoning_content, reasoning, content }: WireMessage): string {
+  const field = reasoning_content || reasoning;
+  if (typeof field === 'string') return field;
+  if (!Array.isArray(content)) return '';
+  return content.map(({ thinking }) => textOf({ content: thinking })).join('');
+}
+
 export function readCall(wire: WireCall): ToolCall {
   const call: ToolCall = {
     id: typeof wire.id === 'string' ? wire.id : '',
@@ -100,6 +110,8 @@ export function readCompletion({ id, model, choices, usage }: Completion, settin
   const wire = choices?.[0]?.message ?? {};
   const reason = choices?.[0]?.finish_reason ?? '';
   const message: AssistantMessage = { role: 'assistant', content: textOf(wire) + (wire.refusal ?? '') };
+  const reasoning = reasoningOf(wire);
+  if (reasoning) message.reasoning = reasoning;
   if (wire.tool_calls?.length) message.toolCalls = wire.tool_calls.map(readCall);
   const citations = citationsOf(wire);
   if (citations?.length) message.citations = citations;

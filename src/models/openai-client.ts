@@ -1,5 +1,5 @@
-import type { OpenAI } from 'openai';
 import { ToolwrightError } from '../core/errors.js';
+import { throughClient, throughFetch, type Connection } from './post.js';
 
 /** An instance of the `openai` package's client, of any supported version. */
 export interface OpenAIClient {
@@ -40,7 +40,7 @@ function headerOverrides(apiKey: string | undefined, environmentApplies: boolean
   };
 }
 
-export async function createClient(place: string, options: ClientOptions): Promise<OpenAI> {
+export async function createConnection(place: string, options: ClientOptions): Promise<Connection> {
   const baseURL = baseUrlOf(options);
   const url = URL.parse(baseURL);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
@@ -66,13 +66,16 @@ export async function createClient(place: string, options: ClientOptions): Promi
     );
   }
   const { OpenAI } = await import('openai');
-  return new OpenAI({
+  const send = options.fetch ?? ((input, init) => fetch(input, init));
+  const client = new OpenAI({
     baseURL,
     // The client insists on a key, so a keyless one gets a placeholder that is never sent.
     apiKey: apiKey ?? 'none',
     defaultHeaders: headerOverrides(apiKey, environmentApplies),
     ...(!environmentApplies && { organization: null, project: null }),
-    fetch: options.fetch ?? ((input, init) => fetch(input, init)),
+    fetch: send,
     timeout: DEFAULT_TIMEOUT_MS,
   });
+  const logsRequests = client.logLevel === 'info' || client.logLevel === 'debug';
+  return { client, post: logsRequests ? throughClient(client) : throughFetch(client, send) };
 }

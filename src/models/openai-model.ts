@@ -2,7 +2,8 @@ import type { OpenAI } from 'openai';
 import { ToolwrightError } from '../core/errors.js';
 import type { Model, ModelRequest, ModelResponse } from '../core/model.js';
 import { chatFormat } from './chat-format.js';
-import { baseUrlOf, createClient, isOpenAI, type ClientOptions, type OpenAIClient } from './openai-client.js';
+import { baseUrlOf, createConnection, isOpenAI, type ClientOptions, type OpenAIClient } from './openai-client.js';
+import { throughClient, type Connection } from './post.js';
 import { responsesFormat } from './responses-format.js';
 import { RESPONSES } from './responses-items.js';
 import { createTransport, type TransportOptions } from './transport.js';
@@ -49,19 +50,20 @@ export function openaiModel(name: string, options: OpenAIModelOptions = {}): Mod
   if (problem) throw new ToolwrightError('invalid_model_options', `${place}: ${problem}.`);
 
   let respond: Model['respond'] | undefined;
-  let client = options.client as OpenAI | undefined;
-  let creating: Promise<OpenAI> | undefined;
-  const api = () => options.api ?? (isOpenAI(client?.baseURL ?? baseUrlOf(options)) ? 'responses' : 'chat');
+  const client = options.client as OpenAI | undefined;
+  let connection = client && { client, post: throughClient(client) };
+  let creating: Promise<Connection> | undefined;
+  const api = () => options.api ?? (isOpenAI(connection?.client.baseURL ?? baseUrlOf(options)) ? 'responses' : 'chat');
   const hosts = () => (api() === 'responses' ? RESPONSES : undefined);
 
   async function connect(request: ModelRequest): Promise<ModelResponse> {
     request.signal?.throwIfAborted();
     // Runs that start together share one client, and a failure is not kept: the key may be set by the next run.
-    client ??= await (creating ??= createClient(place, options).finally(() => (creating = undefined)));
+    connection ??= await (creating ??= createConnection(place, options).finally(() => (creating = undefined)));
     if (!respond) {
       const format = FORMATS[api()];
-      const target = { model: name, vendor: vendorOf(name, client.baseURL) };
-      const send = createTransport(client, place, options);
+      const target = { model: name, vendor: vendorOf(name, connection.client.baseURL) };
+      const send = createTransport(connection, place, options);
       respond = (next) => format(next, target, send);
     }
     return respond(request);

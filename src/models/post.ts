@@ -3,38 +3,45 @@ import type { OpenAI } from 'openai';
 /** Sends JSON text once. A status other than success is thrown as the client's `APIError`. */
 export type Post = (path: string, body: string, signal: AbortSignal, timeoutMs: number) => Promise<Response>;
 
-/** What a client keeps to itself. Should a version lack either, requests go through the client instead. */
-interface Internals {
-  _options?: Record<string, unknown>;
-  fetch?: typeof fetch;
+export interface Connection {
+  client: OpenAI;
+  post: Post;
 }
 
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
-/** Options whose whole effect is in the URL, the headers and the `fetch`, and is the same for every request. */
-const STATIC_OPTIONS = new Set(
-  'apiKey adminAPIKey baseURL organization project webhookSecret timeout maxRetries fetch fetchOptions defaultHeaders defaultQuery dangerouslyAllowBrowser logger logLevel'.split(
-    ' ',
-  ),
-);
-
-/** False for a subclass, a rotating key, request logging, hooks, and any option that is unknown here. */
-function isStatic(client: OpenAI): boolean {
-  const options = (client as unknown as Internals)._options;
-  return (
-    (client.constructor as typeof OpenAI).OpenAI === client.constructor &&
-    typeof options?.apiKey === 'string' &&
-    client.logLevel !== 'info' &&
-    client.logLevel !== 'debug' &&
-    Object.entries(options).every(([name, value]) => value == null || STATIC_OPTIONS.has(name))
-  );
+function asEventStream(events: AsyncIterable<unknown>): ReadableStream<Uint8Array> {
+  const iterator = events[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const next = await iterator.next();
+      if (next.done) controller.close();
+      else controller.enqueue(Buffer.from(`data: ${JSON.stringify(next.value)}\n\n`));
+    },
+  });
 }
 
-function throughClient(client: OpenAI): Post {
-  return (path, body, signal, timeoutMs) => {
+/** A wrapper that awaits the client's promise has had the body parsed, and passes on only that. */
+function asResponse(parsed: unknown): Response {
+  if (Symbol.asyncIterator in Object(parsed)) return new Response(asEventStream(parsed as AsyncIterable<unknown>));
+  return new Response(typeof parsed === 'string' ? parsed : JSON.stringify(parsed));
+}
+
+/** Every request takes the client's whole pipeline, with whatever its owner has added to it. */
+export function throughClient(client: OpenAI): Post {
+  return async (path, json, signal, timeoutMs) => {
     // Later than the transport's own clock, which decides.
     const timeout = Math.min(Math.ceil(timeoutMs) + 1000, MAX_TIMEOUT_MS);
-    return client.post(path, { body: JSON.parse(body), signal, timeout, maxRetries: 0 }).asResponse();
+    const body = JSON.parse(json) as { stream?: boolean };
+    const reply: Promise<unknown> & { asResponse?(): Promise<Response> } = client.post(path, {
+      body,
+      stream: body.stream,
+      signal,
+      timeout,
+      maxRetries: 0,
+    });
+    const response = await reply.asResponse?.();
+    return response && !response.bodyUsed ? response : asResponse(await reply);
   };
 }
 
@@ -52,28 +59,17 @@ async function apiError(client: OpenAI, response: Response): Promise<Error> {
 }
 
 /**
- * The client's request pipeline costs more than all the rest of a turn. Where its result cannot vary, the client
+ * The client's pipeline costs more than all the rest of a turn. Nobody can change a client that was made here, so it
  * builds the URL and headers once, and they are reused.
  */
-function prepared(client: OpenAI, clientFetch: typeof fetch): Post {
-  let template: Promise<{ url: string; init: RequestInit; headers: Record<string, string> }> | undefined;
-  let madeFrom: unknown[] = [];
+export function throughFetch(client: OpenAI, send: typeof fetch): Post {
+  const templates: Record<string, Promise<{ url: string; headers: Record<string, string> }>> = {};
   return async (path, body, signal) => {
-    const inputs = [path, client.baseURL, client.apiKey, client.organization, client.project];
-    if (!template || inputs.some((input, index) => input !== madeFrom[index])) {
-      madeFrom = inputs;
-      template = client
-        .buildRequest({ method: 'post', path, body: {} })
-        .then(({ url, req }) => ({ url, init: req, headers: Object.fromEntries(req.headers) }));
-    }
-    const { url, init, headers } = await template;
-    const response = await clientFetch(url, { ...init, method: 'POST', headers: { ...headers }, body, signal });
+    const { url, headers } = await (templates[path] ??= client
+      .buildRequest({ method: 'post', path, body: {} })
+      .then(({ url, req }) => ({ url, headers: Object.fromEntries(req.headers) })));
+    const response = await send(url, { method: 'POST', headers: { ...headers }, body, signal });
     if (!response.ok) throw await apiError(client, response);
     return response;
   };
-}
-
-export function postWith(client: OpenAI): Post {
-  const { fetch } = client as unknown as Internals;
-  return fetch && isStatic(client) ? prepared(client, fetch) : throughClient(client);
 }

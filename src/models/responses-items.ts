@@ -27,6 +27,7 @@ export interface Item {
   status?: string;
   phase?: string | null;
   content?: { text?: string; refusal?: string; annotations?: Annotation[] | null }[] | null;
+  summary?: { text?: string }[] | null;
   encrypted_content?: string | null;
   call_id?: string | null;
   name?: string;
@@ -41,6 +42,14 @@ export const messagesOf = (items: readonly Item[]): Item[] =>
   items.filter((item) => item.type === 'message' && textOf(item));
 
 export const joinedText = (messages: readonly Item[]): string => messages.map(textOf).join(PARAGRAPH_BREAK);
+
+/** OpenAI gives summaries of reasoning, and open models its content. */
+export const reasoningOf = (items: readonly Item[]): string =>
+  items
+    .filter((item) => item.type === 'reasoning')
+    .flatMap(({ content, summary }) => [...(content ?? []), ...(summary ?? [])])
+    .flatMap(({ text }) => text || [])
+    .join(PARAGRAPH_BREAK);
 
 export function readCall({ type: _type, call_id, name = '', arguments: args, ...rest }: Item): ToolCall {
   return { id: call_id ?? '', name, arguments: argumentsText(args), provider: { [RESPONSES]: rest as JsonObject } };
@@ -74,6 +83,8 @@ function citationsOf(messages: readonly Item[]): Citation[] {
 export function readItems(items: readonly Item[], structured: boolean): AssistantMessage {
   const messages = messagesOf(items).slice(structured ? -1 : 0);
   const message: AssistantMessage = { role: 'assistant', content: joinedText(messages) };
+  const reasoning = reasoningOf(items);
+  if (reasoning) message.reasoning = reasoning;
   const calls = items.filter((item) => item.type === 'function_call').map(readCall);
   if (calls.length > 0) message.toolCalls = calls;
   const citations = citationsOf(messages);

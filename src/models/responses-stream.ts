@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../core/json.js';
-import { isCutOff } from './calls.js';
+import { argumentsText, isCutOff } from './calls.js';
 import { checkList, cutReply, invalidReply, reportedFailure } from './model-errors.js';
-import { PARAGRAPH_BREAK, joinedText, messagesOf, readCall, type Item } from './responses-items.js';
+import { PARAGRAPH_BREAK, joinedText, messagesOf, readCall, reasoningOf, type Item } from './responses-items.js';
 import type { StreamListener, StreamReader } from './wire-format.js';
 
 export interface WireResponse {
@@ -23,6 +23,8 @@ interface WireEvent {
   type?: string;
   delta?: string;
   output_index?: number;
+  content_index?: number;
+  summary_index?: number;
   item?: Item;
   response?: WireResponse;
 }
@@ -46,6 +48,9 @@ export class ResponsesStream implements StreamReader<WireResponse> {
   readonly #done: { index: number; item: Item }[] = [];
   #announced = 0;
   #textIndex?: number;
+  #reasoningPart?: string;
+  /** By their place in the output. `heard`: the listener has had some of its arguments. */
+  readonly #calls = new Map<number, { callId: string; name: string; heard?: boolean }>();
 
   /** `spoken`: text of this turn has reached the listener before. */
   constructor(
@@ -58,6 +63,16 @@ export class ResponsesStream implements StreamReader<WireResponse> {
       case 'response.output_text.delta':
       case 'response.refusal.delta':
         if (event.delta) this.#say(event.delta, event.output_index ?? 0);
+        break;
+      case 'response.reasoning_text.delta':
+      case 'response.reasoning_summary_text.delta':
+        this.#think(event.delta, [event.output_index, event.content_index, event.summary_index].join());
+        break;
+      case 'response.output_item.added':
+        if (event.item) this.#open(event.item, event.output_index ?? this.#done.length);
+        break;
+      case 'response.function_call_arguments.delta':
+        this.#argue(event.delta, event.output_index ?? this.#done.length);
         break;
       case 'response.output_item.done':
         if (event.item) this.#finish(event.item, event.output_index ?? this.#done.length);
@@ -81,6 +96,8 @@ export class ResponsesStream implements StreamReader<WireResponse> {
       listed.length > done.length ? listed.map((item) => done.find(({ id }) => id && id === item.id) ?? item) : done;
     this.#response = { ...response, output };
     this.state = 'closed';
+    if (this.#reasoningPart === undefined) this.#think(reasoningOf(output), '');
+    for (const [index, item] of output.entries()) if (!done.includes(item)) this.#argueWhole(item, index);
     const unsaid = this.#textIndex === undefined && joinedText(messagesOf(output));
     if (unsaid) this.#say(unsaid, 0);
   }
@@ -96,7 +113,33 @@ export class ResponsesStream implements StreamReader<WireResponse> {
     this.listener.onText(text);
   }
 
+  #think(text: string | undefined, part: string): void {
+    if (!text) return;
+    if ((this.#reasoningPart ?? part) !== part) this.listener.onReasoning?.(PARAGRAPH_BREAK);
+    this.#reasoningPart = part;
+    this.listener.onReasoning?.(text);
+  }
+
+  #open({ type, call_id, name = '' }: Item, index: number): void {
+    if (type === 'function_call') this.#calls.set(index, { callId: call_id ?? '', name });
+  }
+
+  #argue(text: string | undefined, index: number): void {
+    const call = this.#calls.get(index);
+    if (!call || !text) return;
+    call.heard = true;
+    this.listener.onArguments?.({ callId: call.callId, name: call.name, text });
+  }
+
+  /** For a server that does not stream arguments. */
+  #argueWhole(item: Item, index: number): void {
+    if (item.type !== 'function_call' || this.#calls.get(index)?.heard) return;
+    this.#open(item, index);
+    this.#argue(argumentsText(item.arguments), index);
+  }
+
   #finish(item: Item, index: number): void {
+    this.#argueWhole(item, index);
     this.#done.splice(this.#done.findLastIndex((other) => other.index <= index) + 1, 0, { index, item });
     const { onToolCall } = this.listener;
     if (!onToolCall) return;

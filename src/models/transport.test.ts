@@ -17,10 +17,7 @@ afterEach(() => jest.restoreAllMocks());
 const CLIENTS = [
   ['6', openai6],
   ['7', openai7],
-].flatMap(([version, sdk]) => [
-  { title: `openai ${version}`, sdk, Client: sdk.OpenAI },
-  { title: `a subclass of openai ${version}`, sdk, Client: class extends sdk.OpenAI {} },
-]);
+].map(([version, sdk]) => ({ title: `openai ${version}`, sdk, Client: sdk.OpenAI }));
 
 describe.each(CLIENTS)('$title', ({ sdk, Client }) => {
   const clientFor = (server, more = {}) =>
@@ -28,6 +25,29 @@ describe.each(CLIENTS)('$title', ({ sdk, Client }) => {
 
   describe.each(MODES)('$api, $mode', ({ api, send }) => {
     const modelFor = (server, more = {}) => openaiModel('m', { client: clientFor(server), api, ...more });
+
+    const WRAPPERS = {
+      plain: (call) => call(),
+      async: async (call) => await call(),
+      watching(call) {
+        const reply = call();
+        reply.catch(() => {});
+        return reply;
+      },
+    };
+    it.each(['post', 'request'].flatMap((method) => Object.keys(WRAPPERS).map((kind) => [method, kind])))(
+      'uses a %s that has a %s wrapper',
+      async (method, kind) => {
+        const server = await serve(['First', { status: 429, headers: AT_ONCE }, 'Hello there']);
+        const client = clientFor(server);
+        const model = openaiModel('m', { client, api });
+        await send(model);
+        const original = client[method].bind(client);
+        client[method] = jest.fn((...args) => WRAPPERS[kind](() => original(...args)));
+        expect((await send(model)).message.content).toBe('Hello there');
+        expect(client[method]).toHaveBeenCalledTimes(2);
+      },
+    );
 
     it('retries 429 and 5xx', async () => {
       const server = await serve([
@@ -225,7 +245,7 @@ describe('streams', () => {
 
 describe('timers and listeners', () => {
   const inProcess = (fetch, more = {}) =>
-    openaiModel('m', { client: new openai6.OpenAI({ baseURL: 'http://127.0.0.1/v1', apiKey: KEY, fetch }), ...more });
+    openaiModel('m', { baseURL: 'http://127.0.0.1/v1', apiKey: KEY, fetch, ...more });
   beforeEach(() => jest.useFakeTimers({ doNotFake: ['nextTick', 'queueMicrotask'] }));
   afterEach(() => jest.useRealTimers());
 

@@ -1,9 +1,9 @@
-import type { OpenAI } from 'openai';
 import { onAbort, startTimer, untilAborted } from '../core/abort.js';
 import type { ModelRequest } from '../core/model.js';
 import { Failure, cutReply, sendFailure, toPublicError } from './model-errors.js';
-import { postWith, type Post } from './post.js';
+import type { Connection, Post } from './post.js';
 import { eventReader, plainReader, type BodyReader } from './read-reply.js';
+import { Relay } from './relay.js';
 import type { Exchange, Send } from './wire-format.js';
 
 export interface TransportOptions {
@@ -104,19 +104,12 @@ const mayWrite = ({ hostedTools }: ModelRequest): boolean =>
   hostedTools?.some(({ definition }) => definition.type === 'mcp') ?? false;
 
 /** Sends exchanges through a client, with timeouts and retries that behave the same on every version of it. */
-export function createTransport(client: OpenAI, place: string, options: TransportOptions): Send {
-  const post = postWith(client);
+export function createTransport({ client, post }: Connection, place: string, options: TransportOptions): Send {
   return async (exchange, request) => {
-    const { signal, onText, onToolCall } = request;
+    const { signal } = request;
     const { timeoutMs = client.timeout, maxRetries = client.maxRetries } = options;
-    let heard = false as boolean;
-    const relay =
-      <T>(listener: (value: T) => void) =>
-      (value: T) => {
-        heard = true;
-        if (!signal?.aborted) listener(value);
-      };
-    const listener = onText && { onText: relay(onText), onToolCall: onToolCall && relay(onToolCall) };
+    const relay = new Relay(request);
+    const { listener } = relay;
 
     for (let attempts = 1; ; attempts++) {
       signal?.throwIfAborted();
@@ -127,10 +120,11 @@ export function createTransport(client: OpenAI, place: string, options: Transpor
         signal?.throwIfAborted();
         if (!(error instanceof Failure)) throw error;
         const delayMs = retryDelay(error, attempts);
-        const safe = !heard && (error.details.unprocessed || !mayWrite(request));
+        const safe = relay.canRestart && (error.details.unprocessed || !mayWrite(request));
         if (delayMs === undefined || !safe || attempts > maxRetries) {
           throw toPublicError(error, `${place}: ${client.baseURL.replace(/\?.*/, '')}`, attempts, client.apiKey);
         }
+        relay.restart();
         await backOff(delayMs, signal);
       }
     }

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../core/json.js';
-import type { ToolCall } from '../core/message.js';
 import type { ModelRequest, ModelResponse } from '../core/model.js';
+import type { StreamListener } from './relay.js';
 
 /** Servers that speak one format still differ in what they accept. */
 export type Vendor = 'openai' | 'gemini' | 'deepseek' | 'other';
@@ -10,10 +10,7 @@ export interface Target {
   vendor: Vendor;
 }
 
-export interface StreamListener {
-  onText: (text: string) => void;
-  onToolCall?: (call: ToolCall) => void;
-}
+export type { StreamListener };
 
 /** Gathers a stream's events into the reply that a plain request would have had. */
 export interface StreamReader<Reply> {

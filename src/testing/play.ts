@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { untilAborted } from '../core/abort.js';
 import type { ModelRequest, ModelResponse } from '../core/model.js';
-import { wordsOf } from './script.js';
+import { piecesOf, wordsOf } from './script.js';
 
 /** Delivers a prepared response as a model would: in pieces to the listeners, and not at all once aborted. */
 export async function play(
-  { signal, onText, onToolCall }: ModelRequest,
+  { signal, onText, onReasoning, onArguments, onToolCall }: ModelRequest,
   prepare: () => Promise<ModelResponse>,
   paceMs = 0,
 ): Promise<ModelResponse> {
@@ -16,14 +16,19 @@ export async function play(
   };
   const response = await untilAborted(prepare(), signal);
   if (onText) {
-    const { content, toolCalls = [] } = response.message;
+    const { reasoning = '', content, toolCalls = [] } = response.message;
+    for (const word of wordsOf(reasoning)) {
+      await pause();
+      onReasoning?.(word);
+    }
     for (const word of wordsOf(content)) {
       await pause();
       onText(word);
     }
-    for (const call of response.finishReason === 'length' ? toolCalls.slice(0, -1) : toolCalls) {
+    for (const call of toolCalls) {
       await pause();
-      onToolCall?.(call);
+      for (const text of piecesOf(call.arguments)) onArguments?.({ callId: call.id, name: call.name, text });
+      if (response.finishReason !== 'length' || call !== toolCalls.at(-1)) onToolCall?.(call);
     }
   }
   await pause();

@@ -14,6 +14,7 @@ export interface ScriptedCall {
 
 /** One turn of a model. */
 export interface ScriptedTurn {
+  reasoning?: string;
   text?: string;
   toolCalls?: ScriptedCall[];
   citations?: Citation[];
@@ -44,8 +45,10 @@ export async function replyAt<Request, Reply>(
   return typeof entry === 'function' ? (entry as Responder<Request, Reply>)(request) : entry;
 }
 
-export function responseOf({ text = '', toolCalls = [], citations, finishReason, usage }: ScriptedTurn): ModelResponse {
+export function responseOf(turn: ScriptedTurn): ModelResponse {
+  const { reasoning, text = '', toolCalls = [], citations, finishReason, usage } = turn;
   const message: AssistantMessage = { role: 'assistant', content: text };
+  if (reasoning) message.reasoning = reasoning;
   if (toolCalls.length > 0) {
     message.toolCalls = toolCalls.map(({ name, args = {}, id = newId('call') }) => ({
       id,
@@ -59,3 +62,6 @@ export function responseOf({ text = '', toolCalls = [], citations, finishReason,
 
 /** Splits text into the pieces a stream carries: one word each. */
 export const wordsOf = (text: string): string[] => text.match(/\s*\S+|\s+/g) ?? [];
+
+/** Arguments stream in pieces of a few tokens, which may split anything but a character. */
+export const piecesOf = (text: string): string[] => text.match(/[^]{1,16}/gu) ?? [];

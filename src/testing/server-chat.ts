@@ -1,8 +1,8 @@
 import type { JsonObject } from '../core/json.js';
 import type { ModelResponse } from '../core/model.js';
 import { usageOfRequest } from '../core/usage.js';
-import { wordsOf } from './script.js';
-import { errorBody, now, piecesOf, resultText, type HistoryEntry, type ServerWire } from './server-wire.js';
+import { piecesOf, wordsOf } from './script.js';
+import { errorBody, now, resultText, type HistoryEntry, type ServerWire } from './server-wire.js';
 
 interface SentMessage {
   role: string;
@@ -42,11 +42,12 @@ export const chatWire: ServerWire = {
     ),
 
   reply(response, body) {
-    const { content, toolCalls } = response.message;
+    const { reasoning, content, toolCalls } = response.message;
     const message = {
       role: 'assistant',
       content: null,
       refusal: null,
+      reasoning_content: reasoning,
       [textField(response)]: toolCalls ? content || null : content,
       tool_calls: toolCalls?.map(({ id, ...called }) => ({ id, type: 'function', function: called })),
       annotations: annotationsOf(response),
@@ -61,9 +62,10 @@ export const chatWire: ServerWire = {
       ...start,
       choices: [{ index: 0, delta, finish_reason }],
     });
-    const { content, toolCalls = [], citations } = response.message;
+    const { reasoning = '', content, toolCalls = [], citations } = response.message;
     return [
       chunk({ role: 'assistant', content: '' }),
+      ...wordsOf(reasoning).map((word) => chunk({ reasoning_content: word })),
       ...wordsOf(content).map((word) => chunk({ [textField(response)]: word })),
       ...(citations ? [chunk({ annotations: annotationsOf(response) })] : []),
       ...toolCalls.flatMap(({ id, name, arguments: args }, index) => [

@@ -3,21 +3,24 @@ import type { JsonObject } from '../core/json.js';
 import type { Citation } from '../core/message.js';
 import type { ModelResponse } from '../core/model.js';
 import { usageOfRequest } from '../core/usage.js';
-import { wordsOf } from './script.js';
-import { now, piecesOf, resultText, type HistoryEntry, type ServerWire } from './server-wire.js';
+import { piecesOf, wordsOf } from './script.js';
+import { now, resultText, type HistoryEntry, type ServerWire } from './server-wire.js';
 
 type Part =
   { type: 'refusal'; refusal: string } | { type: 'output_text'; text: string; annotations: object[]; logprobs: [] };
 type MessageItem = { type: 'message'; id: string; role: 'assistant'; status: string; content: [Part] };
 type CallItem = { type: 'function_call'; id: string; status: string; call_id: string; name: string; arguments: string };
+type Summary = { type: 'summary_text'; text: string };
+type ReasoningItem = { type: 'reasoning'; id: string; summary: [Summary]; encrypted_content: string };
+type Item = MessageItem | CallItem | ReasoningItem;
 
 const annotationOf = ({ url, title = '', fileId, start = 0, end = 0 }: Citation) =>
   url
     ? { type: 'url_citation', url, title, start_index: start, end_index: end }
     : { type: 'file_citation', file_id: fileId, filename: title, index: start };
 
-function outputOf({ message, finishReason }: ModelResponse): (MessageItem | CallItem)[] {
-  const { content: text, toolCalls = [], citations = [] } = message;
+function outputOf({ message, finishReason }: ModelResponse): Item[] {
+  const { reasoning, content: text, toolCalls = [], citations = [] } = message;
   const part: Part =
     finishReason === 'refusal'
       ? { type: 'refusal', refusal: text }
@@ -34,7 +37,9 @@ function outputOf({ message, finishReason }: ModelResponse): (MessageItem | Call
     output.unshift({ type: 'message', id: newId('msg'), role: 'assistant', status, content: [part] });
   const last = output.at(-1);
   if (last && finishReason === 'length') last.status = 'incomplete';
-  return output;
+  if (!reasoning) return output;
+  const summary: [Summary] = [{ type: 'summary_text', text: reasoning }];
+  return [{ type: 'reasoning', id: newId('rs'), summary, encrypted_content: newId('sealed') }, ...output];
 }
 
 function reply(response: ModelResponse, { model }: JsonObject) {
@@ -89,9 +94,24 @@ const callEvents = ({ name, arguments: args }: CallItem): object[] => [
   { type: 'response.function_call_arguments.done', name, arguments: args },
 ];
 
-function itemEvents(item: MessageItem | CallItem, output_index: number): object[] {
-  const [blank, inner] =
-    item.type === 'message' ? [{ content: [] }, partEvents(item.content[0])] : [{ arguments: '' }, callEvents(item)];
+const summaryEvents = (part: Summary): object[] =>
+  [
+    { type: 'response.reasoning_summary_part.added', part: { ...part, text: '' } },
+    ...wordsOf(part.text).map((delta) => ({ type: 'response.reasoning_summary_text.delta', delta })),
+    { type: 'response.reasoning_summary_text.done', text: part.text },
+    { type: 'response.reasoning_summary_part.done', part },
+  ].map((event) => ({ ...event, summary_index: 0 }));
+
+/** An item's fields as it begins, and the events that fill them. */
+function growthOf(item: Item): [blank: object, events: object[]] {
+  if (item.type === 'reasoning') return [{ summary: [] }, summaryEvents(item.summary[0])];
+  return item.type === 'message'
+    ? [{ content: [] }, partEvents(item.content[0])]
+    : [{ arguments: '' }, callEvents(item)];
+}
+
+function itemEvents(item: Item, output_index: number): object[] {
+  const [blank, inner] = growthOf(item);
   return [
     { type: 'response.output_item.added', output_index, item: { ...item, ...blank, status: 'in_progress' } },
     ...inner.map((event) => ({ ...event, item_id: item.id, output_index })),

@@ -16,9 +16,6 @@ export interface ServerWire {
   errorEvent(message: string): object;
 }
 
-/** Arguments stream in pieces of a few tokens, which may split anything but a character. */
-export const piecesOf = (text: string): string[] => text.match(/[^]{1,16}/gu) ?? [];
-
 export const now = (): number => Math.floor(Date.now() / 1000);
 
 /** The text of a tool result, which may be a list of parts. */

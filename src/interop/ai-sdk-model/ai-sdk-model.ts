@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/errors.js';
 import { type Model, type ModelRequest, type ModelResponse, ToolwrightError, redact } from '../../index.js';
-import { Failure, backOff, cutReply, retryDelay, sendFailure } from '../../models/index.js';
+import { Failure, Relay, backOff, cutReply, retryDelay, sendFailure } from '../../models/index.js';
 import { type AiSdkModelOptions, callOptionsOf } from './call-options.js';
 import { gather, responseOf } from './reply.js';
 import { type AiSdkLanguageModel, type Generated, type StreamPart, providerKey } from './specification.js';
@@ -45,28 +45,28 @@ export function aiSdkModel(model: AiSdkLanguageModel, options: AiSdkModelOptions
   const { maxRetries = 2 } = options;
 
   async function respond(request: ModelRequest): Promise<ModelResponse> {
-    const { signal, onText } = request;
+    const { signal } = request;
+    const relay = new Relay(request);
+    const { listener } = relay;
     const callOptions = callOptionsOf(request, model, options) as never;
     for (let attempts = 1; ; attempts++) {
-      const progress = { opened: false, heard: false };
+      let opened = false;
       try {
         signal?.throwIfAborted();
-        if (!onText) return responseOf((await model.doGenerate(callOptions)) as Generated, request, providerKey(model));
+        if (!listener)
+          return responseOf((await model.doGenerate(callOptions)) as Generated, request, providerKey(model));
         const { stream } = (await model.doStream(callOptions)) as { stream: AsyncIterable<StreamPart> };
-        progress.opened = true;
-        const generated = await gather(stream, (text) => {
-          progress.heard = true;
-          onText(text);
-        });
-        return responseOf(generated, request, providerKey(model));
+        opened = true;
+        return responseOf(await gather(stream, listener), request, providerKey(model));
       } catch (cause) {
         signal?.throwIfAborted();
-        const failure = failureOf(cause, progress.opened);
+        const failure = failureOf(cause, opened);
         const delayMs = retryDelay(failure, attempts);
-        if (delayMs === undefined || progress.heard || attempts > maxRetries) {
+        if (delayMs === undefined || !relay.canRestart || attempts > maxRetries) {
           const message = `aiSdkModel(${model.modelId}): ${model.provider} ${failure.message}`;
           throw new ToolwrightError(failure.code, redact(message), { cause });
         }
+        relay.restart();
         await backOff(delayMs, signal);
       }
     }

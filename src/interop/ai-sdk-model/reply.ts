@@ -1,5 +1,5 @@
 import type { AssistantMessage, Json, ModelRequest, ModelResponse, TokenCounts, ToolCall } from '../../index.js';
-import { cutReply, observedFinish } from '../../models/index.js';
+import { type StreamListener, cutReply, observedFinish } from '../../models/index.js';
 import type { Ending, Generated, Part, StreamPart } from './specification.js';
 
 const REPLAYED = ['text', 'reasoning', 'custom', 'tool-call'];
@@ -26,6 +26,8 @@ function messageOf(content: Part[], key: string): AssistantMessage {
     role: 'assistant',
     content: content.map(({ type, text }) => (type === 'text' ? text : '')).join(''),
   };
+  const reasoning = content.map(({ type, text }) => (type === 'reasoning' ? text : '')).join('');
+  if (reasoning) message.reasoning = reasoning;
   const toolCalls = content.filter(isOurCall).map(callOf);
   if (toolCalls.length > 0) message.toolCalls = toolCalls;
   const citations = content.filter(({ type }) => type === 'source').map(({ url, title }) => ({ url, title }));
@@ -62,14 +64,30 @@ export function responseOf(generated: Generated, { settings }: ModelRequest, key
 const isMadeUp = (reason: Ending['finishReason']): boolean =>
   typeof reason === 'string' ? reason === 'unknown' : reason.unified === 'other' && !reason.raw;
 
+/** Passes on the arguments of the application's own calls: in pieces, or whole from a provider that has none. */
+function argumentRelay({ onArguments }: StreamListener): (event: StreamPart) => void {
+  const started = new Map<string, { name: string; heard?: boolean }>();
+  return (event) => {
+    const { type, id = '', toolCallId: callId = id, toolName: name = '', delta, input } = event;
+    if (type === 'tool-input-start' && !event.providerExecuted) started.set(callId, { name });
+    const call = started.get(callId);
+    if (type === 'tool-input-delta' && call && delta) {
+      call.heard = true;
+      onArguments?.({ callId, name: call.name, text: delta });
+    } else if (isOurCall(event) && input && !call?.heard) onArguments?.({ callId, name, text: input });
+  };
+}
+
 /** Gathers a stream into the form of a plain reply. */
-export async function gather(stream: AsyncIterable<StreamPart>, onText: (text: string) => void): Promise<Generated> {
+export async function gather(stream: AsyncIterable<StreamPart>, listener: StreamListener): Promise<Generated> {
   const content: Part[] = [];
   const open = new Map<string, Part & { text: string }>();
+  const relayArguments = argumentRelay(listener);
   let response: Generated['response'];
   let ending: Ending | undefined;
 
   for await (const event of stream) {
+    relayArguments(event);
     const [, type, stage] = /^(text|reasoning)-(start|delta|end)$/.exec(event.type) ?? [];
     if (type) {
       const key = `${type} ${event.id ?? ''}`;
@@ -79,7 +97,7 @@ export async function gather(stream: AsyncIterable<StreamPart>, onText: (text: s
       else open.set(key, part);
       part.text += event.delta ?? '';
       part.providerMetadata = event.providerMetadata ?? part.providerMetadata;
-      if (type === 'text' && event.delta) onText(event.delta);
+      if (event.delta) (type === 'text' ? listener.onText : listener.onReasoning)?.(event.delta);
     } else if (event.type === 'error') {
       throw event.error;
     } else if (event.type === 'response-metadata') {
