@@ -1,10 +1,11 @@
 // CPU time to turn valid JSON into a validated DTO. Run: npm run build && node bench/dto.js
 import 'reflect-metadata';
-import { Type, plainToInstance } from 'class-transformer';
+import { Exclude, Transform, Type, instanceToPlain, plainToInstance } from 'class-transformer';
 import * as is from 'class-validator';
 import assert from 'node:assert/strict';
 import { z } from 'zod';
 import { contractOf } from '../dist/esm/src/schema/contract.js';
+import { toPlain } from '../dist/esm/src/schema/dto/index.js';
 
 /** What TypeScript emits for a class with these decorated fields. */
 function decorate(Class, fields) {
@@ -35,6 +36,22 @@ decorate(Order, {
   address: [is.IsObject(), is.ValidateNested(), Type(() => Address)],
 });
 
+/** No keyword says what `@IsEmail` means, so class-validator runs. */
+class Mailed extends Order {}
+decorate(Mailed, { customer: [is.IsEmail()] });
+
+class Trimmed extends Order {}
+decorate(Trimmed, { customer: [Transform(({ value }) => value.trim())] });
+
+class Row {
+  id = 1;
+  customer = 'Acme';
+  quantity = 3;
+  tags = ['a', 'b'];
+  hash = 'secret';
+}
+decorate(Row, { hash: [Exclude()] });
+
 class Batch {
   orders;
 }
@@ -61,36 +78,48 @@ const order = (index) => ({
 const batch = (length) => ({ orders: Array.from({ length }, (_, index) => order(index)) });
 
 /** The best of five rounds, in microseconds a call. */
-function time(run) {
-  const round = (calls) => {
+async function time(run) {
+  const round = async (calls) => {
     const start = process.cpuUsage();
-    for (let call = 0; call < calls; call++) assert(run());
+    for (let call = 0; call < calls; call++) {
+      const result = run();
+      assert(!(result instanceof Promise ? await result : result).issues);
+    }
     const { user, system } = process.cpuUsage(start);
     return (user + system) / calls;
   };
   let calls = 1;
-  while (round(calls) * calls < 60_000) calls *= 2;
-  return Number(Math.min(...Array.from({ length: 5 }, () => round(calls))).toPrecision(3));
+  while ((await round(calls)) * calls < 60_000) calls *= 2;
+  const rounds = [];
+  while (rounds.length < 5) rounds.push(await round(calls));
+  return Number(Math.min(...rounds).toPrecision(3));
 }
 
-function compare(Class, schema, json) {
+async function compare(Class, schema, json) {
   const contract = contractOf(Class, { place: 'bench' });
   const strictly = { whitelist: true, forbidNonWhitelisted: true };
   return {
-    toolwright: time(() => 'value' in contract.parse(json)),
-    'of which building': time(() => 'value' in contract.build(json)),
-    'class-validator': time(() => is.validateSync(plainToInstance(Class, json), strictly).length === 0),
-    zod: time(() => schema.safeParse(json).success),
+    toolwright: await time(() => contract.parse(json)),
+    libraries: await time(() => ({ issues: is.validateSync(plainToInstance(Class, json), strictly)[0] })),
+    zod: await time(() => ({ issues: schema.safeParse(json).error })),
   };
 }
 
+const mailed = [Mailed, zodOrder.extend({ customer: z.email() }), { ...order(1), customer: 'ada@example.com' }];
+const row = new Row();
+
 // The first measurement would include compiling.
-compare(Order, zodOrder, order(1));
+await compare(Order, zodOrder, order(1));
 const rows = {
-  '9 fields': compare(Order, zodOrder, order(1)),
-  '9 fields, one left out': compare(Order, zodOrder, order(0)),
-  '100 of them': compare(Batch, zodBatch, batch(100)),
-  '1,000 of them': compare(Batch, zodBatch, batch(1000)),
+  '9 fields': await compare(Order, zodOrder, order(1)),
+  '9 fields, one left out': await compare(Order, zodOrder, order(0)),
+  '1,000 of them': await compare(Batch, zodBatch, batch(1000)),
+  'with @IsEmail': await compare(...mailed),
+  'with @Transform': await compare(Trimmed, zodOrder.extend({ customer: z.string().trim().min(1).max(40) }), order(1)),
+  'a result with @Exclude': {
+    toolwright: await time(() => toPlain(row)),
+    libraries: await time(() => instanceToPlain(row)),
+  },
 };
 for (let count = 0; count < 5000; count++)
   decorate(
@@ -99,6 +128,7 @@ for (let count = 0; count < 5000; count++)
     },
     { name: [is.IsString()] },
   );
-rows['9 fields, among 5,000 classes'] = compare(Order, zodOrder, order(1));
+rows['9 fields, among 5,000 classes'] = await compare(Order, zodOrder, order(1));
+rows['with @IsEmail, among 5,000 classes'] = await compare(...mailed);
 console.log(`Microseconds of CPU a call, Node ${process.version}`);
 console.table(rows);

@@ -1,6 +1,6 @@
 import { transformSync } from '@swc/core';
 import { type BuildOptions, buildSync } from 'esbuild';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchProject } from '../src/generator/fixtures/scratch.js';
@@ -93,6 +93,38 @@ test('a bundle that hides class-transformer from Toolwright is refused', () => {
   expect(() => bundled({ external: ['toolwright'] })).toThrow(
     /Bundle toolwright, class-validator and class-transformer together/,
   );
+});
+
+describe.each(['cjs', 'esm'] as const)('a %s bundle with only @Exclude', (format) => {
+  const app = `import { Exclude } from 'class-transformer';
+    import { ToolRegistry, createFunctionTool } from 'toolwright';
+    class User { id = 1; hash = 'secret'; }
+    Exclude()(User.prototype, 'hash');
+    const tool = createFunctionTool((_input) => new User(), { name: 'user', description: 'A user.' });
+    new ToolRegistry([tool]).call('user', { input: '' }).then(({ text, error }) => console.log(error?.code ?? text));`;
+  function run(external: string[]) {
+    const cwd = scratchProject({ 'app.js': app }, PACKAGES);
+    const outfile = join(cwd, format === 'cjs' ? 'bundle.cjs' : 'bundle.mjs');
+    buildSync({
+      entryPoints: [join(cwd, 'app.js')],
+      outfile,
+      bundle: true,
+      minify: true,
+      platform: 'node',
+      format,
+      external,
+    });
+    const { stdout, stderr } = spawnSync(process.execPath, [outfile], { encoding: 'utf8' });
+    return stdout + stderr;
+  }
+
+  test('is refused when class-transformer is inside and Toolwright is not', () => {
+    expect(run(['toolwright'])).toContain('transformer_unreachable');
+  });
+
+  test('is honoured when both are outside', () => {
+    expect(run(['toolwright', 'class-transformer']).trim()).toBe('{"id":1}');
+  });
 });
 
 test('an application without DTOs loads neither library', () => {

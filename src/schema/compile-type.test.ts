@@ -46,8 +46,8 @@ describe('from metadata', () => {
     });
   });
 
-  test('real instances arrive, with defaults and without their absent fields', () => {
-    const { value } = compile(CreateUser).build(Object.freeze({ ...ada }));
+  test('real instances arrive, with defaults and without their absent fields', async () => {
+    const { value } = await compile(CreateUser).build(Object.freeze({ ...ada }));
     expect(value).toBeInstanceOf(CreateUser);
     expect(value.address).toBeInstanceOf(Address);
     expect(Object.keys(value)).toEqual(['name', 'credit', 'address']);
@@ -55,13 +55,17 @@ describe('from metadata', () => {
     expect(value.credit).toBe(10);
   });
 
-  test('a nested object is refused when it is an array or left out', () => {
+  test('a nested object is refused when it is an array or left out', async () => {
     const { accepts, faults } = compile(CreateUser);
-    expect([{ ...ada, address: [] }, { name: 'Ada' }, ada].map(accepts)).toEqual([false, false, true]);
-    expect(faults({ ...ada, address: { city: 'Ulm', zip: 'x' } })).toEqual(['address.zip must be a postal code']);
+    expect(await Promise.all([{ ...ada, address: [] }, { name: 'Ada' }, ada].map(accepts))).toEqual([
+      false,
+      false,
+      true,
+    ]);
+    expect(await faults({ ...ada, address: { city: 'Ulm', zip: 'x' } })).toEqual(['address.zip must be a postal code']);
   });
 
-  test('an initialiser that varies is a default, but is not shown', () => {
+  test('an initialiser that varies is a default, but is not shown', async () => {
     class Stamped {
       @IsString() id = crypto.randomUUID();
       @IsInt() at = Date.now();
@@ -71,10 +75,10 @@ describe('from metadata', () => {
     const { schema, fields, build } = compile(Stamped);
     expect(schema.required).toBeUndefined();
     expect(Object.keys(fields).filter((key) => 'default' in fields[key])).toEqual(['tags']);
-    expect(build({}).value.tags).not.toBe(build({}).value.tags);
+    expect((await build({})).value.tags).not.toBe((await build({})).value.tags);
   });
 
-  test('recursion uses a bare $ref', () => {
+  test('recursion uses a bare $ref', async () => {
     class Folder {
       @cv.IsLowercase() name!: string;
       @IsOptional() @ValidateNested({ each: true }) @Type(() => Folder) children?: Folder[];
@@ -83,11 +87,11 @@ describe('from metadata', () => {
     expect(fields.children).toEqual({ type: 'array', items: { $ref: '#/$defs/Folder' } });
     expect(schema.$defs!.Folder!.properties).toEqual(fields);
     const tree = (name: string) => ({ name: 'a', children: [{ name: 'b', children: [{ name }] }] });
-    expect(build(tree('c')).value.children[0].children[0]).toBeInstanceOf(Folder);
-    expect(faults(tree('C'))).toEqual(['children.0.children.0.name must be a lowercase string']);
+    expect((await build(tree('c'))).value.children[0].children[0]).toBeInstanceOf(Folder);
+    expect(await faults(tree('C'))).toEqual(['children.0.children.0.name must be a lowercase string']);
   });
 
-  test('two recursive classes of one name keep their own definitions', () => {
+  test('two recursive classes of one name keep their own definitions', async () => {
     const make = (rule: PropertyDecorator) => {
       class Link {
         @rule value!: unknown;
@@ -98,11 +102,11 @@ describe('from metadata', () => {
     const { accepts } = compile(
       source(undefined, { a: { instanceOf: make(IsInt()) }, b: { instanceOf: make(IsString()) } }),
     );
-    expect(accepts({ a: { value: 1, next: { value: 2 } }, b: { value: 'x', next: { value: 'y' } } })).toBe(true);
-    expect(accepts({ a: { value: 1 }, b: { value: 'x', next: { value: 2 } } })).toBe(false);
+    expect(await accepts({ a: { value: 1, next: { value: 2 } }, b: { value: 'x', next: { value: 'y' } } })).toBe(true);
+    expect(await accepts({ a: { value: 1 }, b: { value: 'x', next: { value: 2 } } })).toBe(false);
   });
 
-  test('dates, sets and maps are built', () => {
+  test('dates, sets and maps are built', async () => {
     class Plan {
       @IsDate() @cv.MinDate(new Date('2020-01-01Z')) at!: Date;
       @cv.IsDateString() until!: Date;
@@ -111,11 +115,13 @@ describe('from metadata', () => {
     }
     const { build, faults } = compile(Plan);
     const json = { at: TIME, until: TIME, tags: ['a'], sites: { home: { city: 'Ulm' } } };
-    const { value } = build(json);
+    const { value } = await build(json);
     expect(value).toEqual({ at: new Date(TIME), until: new Date(TIME), tags: new Set('a'), sites: expect.any(Map) });
     expect(value.sites.get('home')).toBeInstanceOf(Address);
-    expect(faults({ ...json, at: '2019-01-01T00:00:00Z' })).toEqual([expect.stringMatching(/^at .*allowed date/)]);
-    expect(faults({ ...json, at: '2030-06-30T23:59:60Z' })[0]).toMatch(/^at must be a date and time/);
+    expect(await faults({ ...json, at: '2019-01-01T00:00:00Z' })).toEqual([
+      expect.stringMatching(/^at .*allowed date/),
+    ]);
+    expect((await faults({ ...json, at: '2030-06-30T23:59:60Z' }))[0]).toMatch(/^at must be a date and time/);
   });
 
   test.each<[string, () => unknown, RegExp]>([
@@ -196,25 +202,25 @@ describe('class-transformer', () => {
   test.each([
     ['metadata', Owner],
     ['source', source(Owner, { pets: { type: 'array', items: source(Pet, { name: string }) } })],
-  ])('a discriminator picks the class, from %s', (_from, type) => {
+  ])('a discriminator picks the class, from %s', async (_from, type) => {
     const { fields, build, accepts } = compile(type);
     expect(fields.pets.items.anyOf.map((pet: any) => [pet.properties.kind.const, pet.required])).toEqual([
       ['cat', ['kind', 'name', 'lives']],
       ['dog', ['kind', 'name']],
     ]);
-    expect(build({ pets }).value.pets).toStrictEqual([
+    expect((await build({ pets })).value.pets).toStrictEqual([
       Object.assign(new Cat(), { name: 'Tom', lives: 9 }),
       Object.assign(new Dog(), { name: 'Rex', kind: 'dog' }),
     ]);
     expect(pets[0]!.kind).toBe('cat');
-    expect(accepts({ pets: [{ kind: 'fish', name: 'Bob' }] })).toBe(false);
+    expect(await accepts({ pets: [{ kind: 'fish', name: 'Bob' }] })).toBe(false);
   });
 
-  test('@Expose renames a field, in the schema and in faults', () => {
+  test('@Expose renames a field, in the schema and in faults', async () => {
     const { schema, build, faults } = compile(withField(Expose({ name: 'bank_account' }), cv.IsIBAN()));
     expect(schema.required).toEqual(['bank_account']);
-    expect(build({ bank_account: 'DE89370400440532013000' }).value).toEqual({ x: 'DE89370400440532013000' });
-    expect(faults({ bank_account: 'x' })).toEqual(['bank_account must be an IBAN']);
+    expect((await build({ bank_account: 'DE89370400440532013000' })).value).toEqual({ x: 'DE89370400440532013000' });
+    expect(await faults({ bank_account: 'x' })).toEqual(['bank_account must be an IBAN']);
   });
 
   test('@Exclude hides a field, unless it is for output only', () => {
@@ -222,7 +228,7 @@ describe('class-transformer', () => {
     expect(compile(withField(Exclude({ toPlainOnly: true }), IsString())).fields).toEqual({ x: string });
   });
 
-  test('validators see the transformed value, so their limits are said in words', () => {
+  test('validators see the transformed value, so their limits are said in words', async () => {
     const { fields, build, accepts } = compile(
       withField(
         Transform(({ value }) => value.trim()),
@@ -230,11 +236,11 @@ describe('class-transformer', () => {
       ),
     );
     expect(fields.x).toEqual({ type: 'string', description: 'At least 2 characters. At most 3 characters.' });
-    expect(build({ x: '  ab  ' }).value.x).toBe('ab');
-    expect([accepts({ x: '  ab  ' }), accepts({ x: ' a ' })]).toEqual([true, false]);
+    expect((await build({ x: '  ab  ' })).value.x).toBe('ab');
+    expect([await accepts({ x: '  ab  ' }), await accepts({ x: ' a ' })]).toEqual([true, false]);
   });
 
-  test('transforms run in the order of class-transformer, through inheritance', () => {
+  test('transforms run in the order of class-transformer, through inheritance', async () => {
     const add = (text: string) => Transform(({ value }) => value + text);
     class Base {
       @add('a') @add('b') @IsString() x!: string;
@@ -245,10 +251,32 @@ describe('class-transformer', () => {
     class Leaf extends Middle {
       @add('d') @Transform(() => 'out', { toPlainOnly: true }) declare x: string;
     }
-    expect(compile(Leaf).build({ x: '' }).value.x).toBe(plainToInstance(Leaf, { x: '' }).x);
+    expect((await compile(Leaf).build({ x: '' })).value.x).toBe(plainToInstance(Leaf, { x: '' }).x);
   });
 
-  test('a transform cannot change the input', () => {
+  test('each transform runs once, and sees the other fields', async () => {
+    class Price {
+      @Expose() @Transform(({ value }) => value * 100) @IsInt() amount!: number;
+      @cv.IsDateString() since!: Date;
+    }
+    class Offer {
+      @Transform(({ value }) => `${value}!`) @IsString() name!: string;
+      @Transform(({ value, obj }) => `${obj.name} ${value}`) @IsString() nameLong!: string;
+      @Type(() => Price) @Transform(({ value }) => value.slice(1)) @ValidateNested({ each: true }) prices!: Price[];
+      @ValidateNested() best!: Price;
+    }
+    const price = (amount) => ({ amount, since: TIME });
+    const made = (amount) => Object.assign(new Price(), { amount, since: new Date(TIME) });
+    const { value } = await compile(Offer).build({
+      name: 'a',
+      nameLong: 'b',
+      prices: [price(1), price(2)],
+      best: price(3),
+    });
+    expect({ ...value }).toStrictEqual({ name: 'a!', nameLong: 'a b', prices: [made(200)], best: made(300) });
+  });
+
+  test('a transform cannot change the input', async () => {
     const json = { x: [2, 1] };
     const { build } = compile(
       withField(
@@ -256,21 +284,21 @@ describe('class-transformer', () => {
         IsInt({ each: true }),
       ),
     );
-    expect([build(json).value.x, json.x]).toEqual([
+    expect([(await build(json)).value.x, json.x]).toEqual([
       [1, 2],
       [2, 1],
     ]);
   });
 
-  test('what a transform makes is validated', () => {
+  test('what a transform makes is validated', async () => {
     const make = Transform(({ value }) => plainToInstance(Address, { ...value, zip: 'x' }));
     const { faults } = compile(withField(make, ValidateNested(), Reflect.metadata('design:type', Address)));
-    expect(faults({ x: { city: 'Ulm' } })).toEqual(['x.zip must be a postal code']);
+    expect(await faults({ x: { city: 'Ulm' } })).toEqual(['x.zip must be a postal code']);
   });
 
   test.each([BigInt, (text: string) => new URL(text)])(
     'text that a transform cannot parse is a fault of its field',
-    (parse) => {
+    async (parse) => {
       const { faults } = compile(
         withField(
           Type(() => String),
@@ -278,15 +306,15 @@ describe('class-transformer', () => {
           cv.IsInstance(Object),
         ),
       );
-      expect(faults({ x: 'no' })).toEqual(['x is not in a form that can be read']);
+      expect(await faults({ x: 'no' })).toEqual(['x is not in a form that can be read']);
     },
   );
 
-  test("a transform's ToolError is a fault of its field", () => {
+  test("a transform's ToolError is a fault of its field", async () => {
     const refuse = Transform(() => {
       throw new ToolError('Unknown unit.');
     });
-    expect(compile(withField(refuse, IsString())).faults({ x: 'a' })).toEqual(['x is invalid: Unknown unit.']);
+    expect(await compile(withField(refuse, IsString())).faults({ x: 'a' })).toEqual(['x is invalid: Unknown unit.']);
   });
 
   test.each<[string, (value: any) => unknown, PropertyDecorator, unknown, unknown]>([
@@ -297,27 +325,27 @@ describe('class-transformer', () => {
     ['an empty list', (value) => value.split(','), IsString({ each: true }), [], []],
     ['JSON', (value) => JSON.parse(value), IsString({ each: true }), ['a,b'], ['a,b']],
     ['a date', (value) => new Date(value.toUpperCase()), IsDate(), TIME, new Date(TIME)],
-  ])('a transform written for query strings reads %s', (_name, read, rule, given, expected) => {
+  ])('a transform written for query strings reads %s', async (_name, read, rule, given, expected) => {
     const { build } = compile(
       withField(
         Transform(({ value }) => read(value)),
         rule,
       ),
     );
-    expect(build({ x: given }).value.x).toEqual(expected);
+    expect((await build({ x: given })).value.x).toEqual(expected);
   });
 
-  test('a list that text cannot carry is not split wrongly', () => {
+  test('a list that text cannot carry is not split wrongly', async () => {
     const { build } = compile(
       withField(
         Transform(({ value }) => value.split(',')),
         IsString({ each: true }),
       ),
     );
-    expect(() => build({ x: ['a,b'] })).toThrow('split is not a function');
+    await expect(build({ x: ['a,b'] })).rejects.toThrow('split is not a function');
   });
 
-  test('@Type says what JSON a transform reads', () => {
+  test('@Type says what JSON a transform reads', async () => {
     const Sample = withField(
       Type(() => String),
       Transform(({ value }) => BigInt(value)),
@@ -326,26 +354,26 @@ describe('class-transformer', () => {
     );
     const { fields, build } = compile(source(Sample, { x: { problem: 'JSON cannot express bigint.', not: {} } }));
     expect(fields.x).toEqual(string);
-    expect(build({ x: '12' }).value.x).toBe(12n);
+    expect((await build({ x: '12' })).value.x).toBe(12n);
   });
 });
 
 describe('Nest', () => {
-  test.each([undefined, { skipNullProperties: false }])('PartialType with %j', (options) => {
+  test.each([undefined, { skipNullProperties: false }])('PartialType with %j', async (options) => {
     class Update extends PartialType(OmitType(CreateUser, ['credit']), options) {}
     const { schema, fields, build } = compile(Update);
     expect(schema.required).toBeUndefined();
     expect(fields.name).toEqual({ type: 'string', minLength: 3 });
-    expect(Object.keys(build({}).value)).toEqual([]);
-    expect(build(ada).value.address).toBeInstanceOf(Address);
+    expect(Object.keys((await build({})).value)).toEqual([]);
+    expect((await build(ada)).value.address).toBeInstanceOf(Address);
   });
 
-  test('PickType and IntersectionType', () => {
+  test('PickType and IntersectionType', async () => {
     class Both extends IntersectionType(PickType(CreateUser, ['name', 'credit']), Address) {}
     const { schema, fields, build } = compile(Both);
     expect(Object.keys(fields).sort()).toEqual(['city', 'credit', 'name', 'zip']);
     expect(schema.required!.toSorted()).toEqual(['city', 'name']);
-    expect(build({ name: 'Ada', city: 'Ulm' }).value).toEqual({ name: 'Ada', city: 'Ulm', credit: 10 });
+    expect((await build({ name: 'Ada', city: 'Ulm' })).value).toEqual({ name: 'Ada', city: 'Ulm', credit: 10 });
   });
 
   test('@ApiProperty describes a field, also through a mapped type', async () => {
@@ -407,7 +435,7 @@ describe('from source', () => {
     expect(() => compile(source(undefined, fields))).toThrow(/refund\(dto\): x .*Take a string\./);
   });
 
-  test('values are built through arrays, tuples, records, unions and recursion', () => {
+  test('values are built through arrays, tuples, records, unions and recursion', async () => {
     const address = source(Address, { city: string, 'zip?': string });
     const { schema, build, faults } = compile({
       ...source(undefined, {
@@ -427,30 +455,26 @@ describe('from source', () => {
       either: [1, { city: 'Ulm' }, TIME, null],
       chain: { at: TIME, next: { at: TIME } },
     };
-    const { value } = build(json);
+    const { value } = await build(json);
     const when = new Date(TIME);
     expect(value.pair).toEqual([TIME, when]);
     expect(Object.entries(value.byName)).toEqual([['__proto__', [expect.any(Address)]]]);
     expect(value.byPrefix).toEqual({ at1: when });
     expect(value.either).toEqual([1, expect.any(Address), when, null]);
     expect(value.chain).toEqual({ at: when, next: { at: when } });
-    expect(faults({ ...json, byName: { a: [{ city: 'Ulm', zip: 'x' }] } })).toEqual([
+    expect(await faults({ ...json, byName: { a: [{ city: 'Ulm', zip: 'x' }] } })).toEqual([
       'byName.a.0.zip must be a postal code',
     ]);
   });
 
-  test('a class without decorators is still an instance', () => {
+  test('a class without decorators is still an instance', async () => {
     class Point {
       x!: number;
       double() {
         return this.x * 2;
       }
     }
-    expect(
-      compile(source(Point, { x: { type: 'number' } }))
-        .build({ x: 2 })
-        .value.double(),
-    ).toBe(4);
+    expect((await compile(source(Point, { x: { type: 'number' } })).build({ x: 2 })).value.double()).toBe(4);
   });
 
   test('a definition that only a hidden field used is dropped', () => {
@@ -469,22 +493,22 @@ describe('omit', () => {
   }
   const tenantId = crypto.randomUUID();
 
-  test('injected fields leave the schema and arrive as they are, still validated', () => {
+  test('injected fields leave the schema and arrive as they are, still validated', async () => {
     const db = { address: new Address(), self: {} };
     db.self = db;
     const { schema, build, faults } = compile(Query, ['tenantId', 'db']);
     expect(schema).toMatchObject({ properties: { text: string }, required: ['text'] });
     expect(Object.keys(schema.properties!)).toEqual(['text']);
-    const { value } = build({ text: 'a', tenantId, db });
+    const { value } = await build({ text: 'a', tenantId, db });
     expect([value.tenantId, value.db === db]).toEqual([tenantId, true]);
-    expect(faults({ text: 'a', tenantId: '', db })).toEqual(['tenantId must be a UUID']);
+    expect(await faults({ text: 'a', tenantId: '', db })).toEqual(['tenantId must be a UUID']);
   });
 
-  test('a positional parameter', () => {
+  test('a positional parameter', async () => {
     const { schema, build } = compile(source(undefined, { at: date, user: { instanceOf: Object } }), ['user']);
     expect(schema.required).toEqual(['at']);
     const user = new Address();
-    expect(build({ at: TIME, user }).value.user).toBe(user);
+    expect((await build({ at: TIME, user })).value.user).toBe(user);
   });
 
   test('a misspelt name is refused, since the real field would stay with the model', () => {

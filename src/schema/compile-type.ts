@@ -1,9 +1,9 @@
 import { type Json, type JsonSchema, type MaybePromise, andThen, isRecord } from '../core/json.js';
 import type { Checked, Issue } from '../core/tool.js';
-import { checkRules } from './dto/check.js';
 import type { ResolvedClass } from './dto/class-schema.js';
 import { type Progress, compileMaker } from './dto/construct.js';
 import { resolveClasses } from './dto/resolve.js';
+import { validateInstances } from './dto/validate.js';
 import { refuseNestedInjection } from './nested-injection.js';
 import type { TypeSchema } from './signature.js';
 import { mapSubschemas, mapValues } from './subschemas.js';
@@ -27,7 +27,7 @@ export interface CompileOptions {
 
 function toJsonSchema(node: ResolvedClass, onEach?: (node: ResolvedClass) => void): JsonSchema {
   onEach?.(node);
-  const { instanceOf: _instanceOf, fields: _fields, ...schema } = node;
+  const { instanceOf: _instanceOf, fields: _fields, exact: _exact, ...schema } = node;
   return mapSubschemas(schema, (child) => toJsonSchema(child, onEach));
 }
 
@@ -55,8 +55,9 @@ export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptio
     const validator = createValidator({ ...toJsonSchema(branch), $defs: schema.$defs });
     return (json) => validator.verify(json as Json).issues.length === 0;
   });
-  const hasClasses = built.some(({ fields }) => fields);
-  const hasTransforms = built.some(({ fields = [] }) => [...fields].some(([, field]) => field.transform));
+  const inexact = new Set(built.flatMap(({ fields, exact, instanceOf }) => (fields && !exact ? [instanceOf] : [])));
+  const exact = new Set(built.map(({ instanceOf }) => instanceOf).filter((Class) => !inexact.has(Class)));
+  const hasTransforms = built.some(({ fields = [] }) => [...fields].some(([, field]) => field.transformed));
 
   function build(json: unknown): MaybePromise<Checked<unknown>> {
     const progress: Progress = { path: [], issues: [] };
@@ -64,8 +65,9 @@ export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptio
     const value = make?.(hasTransforms ? copy(json, omit) : json, progress);
     const conclude = (broken: Issue[]): Checked<unknown> =>
       progress.issues.length + broken.length > 0 ? { issues: merge(progress.issues, broken) } : { value };
-    const broken = hasClasses ? checkRules(value, isRecord(json) ? omit.map((name) => json[name]) : []) : [];
-    return andThen(broken, conclude);
+    if (inexact.size === 0) return conclude([]);
+    const injected = isRecord(json) ? omit.map((name) => json[name]) : [];
+    return andThen(validateInstances(value, exact, injected), conclude);
   }
   return { schema, build };
 }

@@ -14,6 +14,8 @@ const KINDS: { type: Rule; rules: Rule[]; value: fc.Arbitrary<unknown> }[] = [
       (options) => cv.Length(1, 3, options),
       (options) => cv.Matches(/^a/, options),
       (options) => cv.Matches(/b$/i, options),
+      (options) => cv.Matches(/^.$/, options),
+      (options) => cv.IsIn(['', 'a'], options),
       (options) => cv.IsNotIn(['ab'], options),
       (options) => cv.Contains('b', options),
       (options) => cv.IsAlpha(undefined, options),
@@ -87,20 +89,20 @@ function dto(depth: number): fc.Arbitrary<{ Class: any; json: fc.Arbitrary<unkno
 
 const hasNull = (json: unknown) => JSON.stringify(json).includes('null');
 
-test('nothing that class-validator refuses gets through, and what it accepts does too', () => {
+test('nothing that class-validator refuses gets through, and what it accepts does too', async () => {
   const verdicts = { accepted: 0, refused: 0 };
   const cases = dto(3).chain(({ Class, json }) =>
     fc.tuple(fc.constant(Class), fc.array(json, { minLength: 20, maxLength: 20 })),
   );
-  fc.assert(
-    fc.property(cases, ([Class, inputs]) => {
+  await fc.assert(
+    fc.asyncProperty(cases, async ([Class, inputs]) => {
       const { accepts, build, schema } = compile(Class);
       for (const json of inputs) {
         const theirs = plainToInstance(Class, json as object) as object;
         const passesTheirs = cv.validateSync(theirs).length === 0;
-        const passesOurs = accepts(json);
+        const passesOurs = await accepts(json);
         verdicts[passesOurs ? 'accepted' : 'refused']++;
-        if (passesOurs) expect([passesTheirs, build(json).value]).toEqual([true, theirs]);
+        if (passesOurs) expect([passesTheirs, (await build(json)).value]).toEqual([true, theirs]);
         // We refuse more in two ways: null for an optional field, and equal objects in a unique array.
         else if (!hasNull(json) && !JSON.stringify(schema).includes('uniqueItems'))
           expect([passesTheirs, json, schema]).toEqual([false, json, schema]);

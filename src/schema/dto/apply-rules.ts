@@ -18,6 +18,8 @@ function skips(condition: Condition): 'absent' | 'null' | 'either' | 'anything' 
   return operand === 'null' ? 'null' : 'absent';
 }
 
+export const isConditional = ({ validateIf }: Field) => validateIf.some((condition) => skips(condition) === 'anything');
+
 function needsValue(rule: Rule): boolean {
   const meaning = meaningOf(rule);
   return meaning !== undefined && !meaning.lenient && !rule.validateIf;
@@ -38,7 +40,7 @@ export function applyShapes(type: TypeSchema, field: Field, refuse: (rule: Rule)
     if (!shape) continue;
     const change = (part: TypeSchema) => narrow(part, shape);
     // A transform runs first and may bridge the two types.
-    node = (rule.each ? mapElements(node, change) : change(node)) ?? (field.transform ? node : refuse(rule));
+    node = (rule.each ? mapElements(node, change) : change(node)) ?? (field.transformed ? node : refuse(rule));
   }
   return node;
 }
@@ -46,11 +48,11 @@ export function applyShapes(type: TypeSchema, field: Field, refuse: (rule: Rule)
 /** `null` stays where the type has it and the validators pass it. */
 export function applyNullability(node: TypeSchema, field: Field): TypeSchema {
   const skipped = field.validateIf.map(skips);
-  const demanding = field.transform ? [] : field.rules.filter(needsValue);
+  const demanding = field.transformed ? [] : field.rules.filter(needsValue);
   const forElements = field.nested || demanding.some((rule) => rule.each);
   const withElements = (forElements && isCollection(node) ? mapElements(node, withoutNull) : undefined) ?? node;
   if (skipped.includes('null')) return acceptsNull(withElements, {}) ? withElements : orNull(withElements);
-  const passesNull = field.optional || skipped.some((what) => what !== 'absent');
+  const passesNull = field.optional !== undefined || skipped.some((what) => what !== 'absent');
   return !passesNull && (field.nested || demanding.length > 0) ? withoutNull(withElements) : withElements;
 }
 
@@ -59,13 +61,13 @@ export function applyNullability(node: TypeSchema, field: Field): TypeSchema {
  * cannot stand for a rule that depends on other fields or that sees a transformed value.
  */
 export function applyLimits(type: TypeSchema, field: Field): TypeSchema {
-  const conditional = field.validateIf.some((condition) => skips(condition) === 'anything');
+  const conditional = isConditional(field);
   const sentences = conditional ? ['Whether it is needed and checked depends on the other fields.'] : [];
   let node = type;
   for (const rule of field.rules) {
     const meaning = meaningOf(rule);
     const limits = meaning?.limits;
-    const asKeywords = limits && !conditional && !field.transform && !rule.validateIf;
+    const asKeywords = limits && !conditional && !field.transformed && !rule.validateIf;
     if (asKeywords) {
       const change = (part: TypeSchema) => addLimits(part, limits);
       node = (rule.each ? mapElements(node, change) : undefined) ?? change(node);

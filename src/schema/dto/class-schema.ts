@@ -5,8 +5,9 @@ import type { TypeSchema } from '../signature.js';
 import { unionOf } from '../subschemas.js';
 import { presenceOf } from './apply-rules.js';
 import type { ClassNode } from './declared-classes.js';
+import { isExact } from './exact.js';
 import { FROM_SOURCE, fieldSchema } from './field-schema.js';
-import { type Field, fieldsOf } from './fields.js';
+import { type Field, fieldsOf, isComputed } from './fields.js';
 import { type InitialValues, initialValuesOf } from './initial-values.js';
 
 export interface ClassContext {
@@ -20,6 +21,8 @@ export interface ClassContext {
 /** A class node with the fields that its JSON may have, by their keys in that JSON. */
 export interface ResolvedClass extends TypeSchema {
   fields?: Map<string, Field>;
+  /** The schema says all of its rules. */
+  exact?: boolean;
 }
 
 function initialValues(Class: Constructor, place: string): InitialValues {
@@ -35,17 +38,11 @@ function initialValues(Class: Constructor, place: string): InitialValues {
   }
 }
 
-/** A getter or a method: it can be validated, but not given. */
-function isComputed(prototype: object | null, property: string): boolean {
-  if (prototype === null || Object.getPrototypeOf(prototype) === null) return false;
-  const descriptor = Object.getOwnPropertyDescriptor(prototype, property);
-  return descriptor ? !descriptor.set : isComputed(Object.getPrototypeOf(prototype) as object | null, property);
-}
-
 const mustStayEmpty = ({ rules, validateIf }: Field) =>
   validateIf.length === 0 && rules.some((rule) => rule.name === 'isEmpty' && !rule.validateIf);
 
 function isRequired(field: Field, schema: TypeSchema, requiredInSource: boolean | undefined): boolean {
+  if (requiredInSource && field.optional === 'overridden') return true;
   // With `@ValidateIf` on a required nullable field, null is the way to give nothing.
   if (requiredInSource && !field.optional && acceptsNull(schema, {})) return true;
   const presence = presenceOf(field);
@@ -91,9 +88,10 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
   const injected = new Set(fields.values());
   const properties = new Map<string, TypeSchema>(tag && [[tag.property, { type: 'string', const: tag.name }]]);
   const required = [...properties.keys()];
+  const shown = new Map<Field, TypeSchema>();
   for (const field of candidates) {
     const { property, name } = field;
-    if (injected.has(field) || isComputed(Class.prototype as object, property) || mustStayEmpty(field)) continue;
+    if (injected.has(field) || isComputed(Class, property) || mustStayEmpty(field)) continue;
     const refuse = (code: string, problem: string): never => {
       throw new ToolwrightError(code, `${place}: ${Class.name}.${property} ${problem}`);
     };
@@ -110,6 +108,7 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
     fields.set(name, field);
     if (name === tag?.property) continue;
     const schema = fieldSchema(field, { Class, known: known.get(property), root, refuse });
+    shown.set(field, schema);
     properties.set(name, withDefault(schema, defaults.get(property)));
     const inSource = known.has(property) ? requiredInSource.includes(property) : undefined;
     if (!hasDefault && isRequired(field, schema, inSource)) required.push(name);
@@ -122,5 +121,6 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
     ...(required.length > 0 && { required }),
     additionalProperties: !validated && (additionalProperties ?? false),
     fields,
+    exact: isExact(Class, candidates, shown),
   };
 }

@@ -3,15 +3,16 @@ import type { Issue } from '../../core/tool.js';
 import type { TypeSchema } from '../signature.js';
 import { resolveRef } from '../subschemas.js';
 import { patternTest } from '../validation/patterns.js';
-import type { Path } from './check.js';
 import type { ResolvedClass } from './class-schema.js';
 import { initialValuesOf, instantiate } from './initial-values.js';
 import { withTransform } from './transform.js';
 
 /** Where construction has got to, and what it could not make. */
 export interface Progress {
-  path: Path;
+  path: (string | number)[];
   issues: Issue[];
+  /** The instances from transforms that have been entered, since those may form a cycle. */
+  entered?: Set<object>;
 }
 
 /** Makes the value that some JSON stands for. JSON of the wrong type is the schema's to report, and passes through. */
@@ -93,7 +94,7 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
       named.has(key) ? named.get(key) : (patterned.find(({ matches }) => matches(key)) ?? { make: rest }).make;
     for (const key of kept) named.set(key, undefined);
     return (json, progress) => {
-      if (!isRecord(json)) return json;
+      if (!isRecord(json) || json instanceof Map) return json;
       const entries = Object.keys(json).map((key) => [key, at(key, makerFor(key), json[key], progress)] as const);
       return instanceOf ? new Map(entries) : Object.fromEntries(entries);
     };
@@ -104,8 +105,8 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
     const steps = Array.from(fields ?? [], ([key, field]) => {
       const make = Object.hasOwn(properties, key) ? compile(properties[key]) : undefined;
       // As in class-transformer, the transform of an exposed field runs even when the field is left out.
-      const always = field.exposed && field.transform !== undefined && values[field.property] === undefined;
-      return { key, property: field.property, always, makeFrom: withTransform(field, make), make };
+      const always = field.exposed && field.transformed && values[field.property] === undefined;
+      return { key, property: field.property, always, makeFrom: withTransform(Class, field, make), make };
     });
     // Deleting the newest property first keeps an object in V8's fast form for longest.
     const blanks = Object.keys(values)
@@ -113,8 +114,25 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
       .reverse();
     const rest = compile(additionalProperties);
 
+    const withoutBlanks = (instance: Record<string, unknown>) => {
+      for (const key of blanks) if (instance[key] === undefined) Reflect.deleteProperty(instance, key);
+      return instance;
+    };
+
+    /** class-transformer leaves as JSON the dates and objects that have no `@Type`. */
+    function complete(instance: Record<string, unknown>, progress: Progress): unknown {
+      if ((progress.entered ??= new Set()).has(instance)) return instance;
+      progress.entered.add(instance);
+      for (const { key, property, makeFrom, make } of steps) {
+        if (make && !makeFrom && instance[property] !== undefined)
+          Reflect.set(instance, property, at(key, make, instance[property], progress));
+      }
+      return withoutBlanks(instance);
+    }
+
     return (json, progress) => {
-      if (!isRecord(json) || json instanceof Class) return json;
+      if (!isRecord(json)) return json;
+      if (Object.prototype.isPrototypeOf.call(Class.prototype, json)) return complete(json, progress);
       const instance = instantiate(Class);
       for (const { key, property, always, makeFrom, make } of steps) {
         const given = Object.hasOwn(json, key) ? json[key] : undefined;
@@ -125,8 +143,7 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
       for (const key of additionalProperties ? Object.keys(json) : []) {
         if (!fields?.has(key) && !(key in instance)) instance[key] = at(key, rest, json[key], progress);
       }
-      for (const key of blanks) if (instance[key] === undefined) Reflect.deleteProperty(instance, key);
-      return instance;
+      return withoutBlanks(instance);
     };
   }
 

@@ -33,7 +33,7 @@ function swaggerNotes(Class: Constructor, property: string): JsonSchema {
 function usableSource(field: Field, { Class, known, refuse }: FieldContext): TypeSchema | undefined {
   const named = namedClass(field);
   // `@Type(() => String) @Transform(({ value }) => new Decimal(value))`: the JSON is the string.
-  const isMadeFromScalar = field.transform !== undefined && (named === String || named === Number);
+  const isMadeFromScalar = field.transformed && (named === String || named === Number);
   if (known?.problem === undefined) return isMadeFromScalar && known?.type === 'object' ? undefined : known;
   const emitted = emittedType(Class, field);
   const isMade = isMadeFromScalar || emitted === Set || emitted === Map;

@@ -20,17 +20,6 @@ const NUMBER: TypeSchema = { type: 'number' };
 const ARRAY: TypeSchema = { type: 'array' };
 export const DATE: TypeSchema = { type: 'string', format: 'date-time', instanceOf: Date };
 
-/** Rules for text that no keyword says exactly. Lower case, since class-validator's spelling varies. */
-const TEXT_RULES = new Set(
-  `contains notcontains isalpha isalphanumeric isascii isbase32 isbase58 isbase64 isbic isbooleanstring isbtcaddress
-  isbytelength iscreditcard iscurrency isdatauri isdatestring isean isethereumaddress isfirebasepushid isfqdn
-  isfullwidth ishalfwidth ishash ishexadecimal ishexcolor ishsl isiban isidentitycard isisbn isisin isiso31661alpha2
-  isiso31661alpha3 isiso31661numeric isiso4217currencycode isiso6391 isiso8601 isisrc isissn isjson isjwt islatlong
-  islocale islowercase ismacaddress ismagneturi ismilitarytime ismimetype ismobilephone ismongoid ismultibyte
-  isnumberstring isoctal ispassportnumber isphonenumber isport ispostalcode isrgbcolor issemver issurrogatepair
-  istaxid istimezone isuppercase isurl isvariablewidth`.split(/\s+/),
-);
-
 const isScalar = (value: unknown): value is Json =>
   value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
 
@@ -67,6 +56,7 @@ const dateBound = (side: 'earlier' | 'later', date: Date | (() => Date)): Meanin
   sentence: `No ${side} than ${typeof date === 'function' ? 'a limit set at the time of the call' : date.toISOString()}.`,
 });
 
+/** By name in lower case, since class-validator's spelling varies. Its other rules are all for text. */
 const MEANINGS: Record<string, (...constraints: never[]) => Meaning> = {
   isdefined: () => ({ limits: {} }),
   isnotempty: () => ({ limits: { minLength: 1 } }),
@@ -133,9 +123,8 @@ const MEANINGS: Record<string, (...constraints: never[]) => Meaning> = {
 };
 
 /** `undefined` for a custom rule. */
-export function meaningOf({ name, inline, constraints = [] }: Rule): Meaning | undefined {
+export function meaningOf({ name, builtIn, constraints = [] }: Rule): Meaning | undefined {
   const key = name.toLowerCase();
-  if (!inline) return undefined;
-  if (TEXT_RULES.has(key)) return { shape: STRING };
-  return Object.hasOwn(MEANINGS, key) ? MEANINGS[key]?.(...(constraints as never[])) : undefined;
+  if (!builtIn) return undefined;
+  return MEANINGS[key]?.(...(constraints as never[])) ?? { shape: STRING };
 }

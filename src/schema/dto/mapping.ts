@@ -1,29 +1,8 @@
-import { ToolwrightError } from '../../core/errors.js';
+import type { ExposeMetadata, TypeMetadata } from 'class-transformer';
 import type { Constructor } from '../../core/json.js';
+import { type TransformerCopy, hasHiddenCopy, loadedTransformers } from './libraries.cjs';
 import { lineage } from './lineage.js';
-import { transformerStorages } from './transformer-storage.cjs';
-
-interface Options {
-  name?: string;
-  groups?: string[];
-  toClassOnly?: boolean;
-  toPlainOnly?: boolean;
-}
-
-export interface DeclaredType {
-  typeFunction?: (help?: { newObject: unknown; object: unknown; property: string }) => unknown;
-  reflectedType?: unknown;
-  options?: { discriminator?: { property: string; subTypes: { name: string; value: Constructor }[] } };
-}
-
-type Table<T> = Map<unknown, Map<string | undefined, T>>;
-
-interface Storage {
-  _typeMetadatas: Table<DeclaredType>;
-  _transformMetadatas: Table<{ transformFn: (params: object) => unknown; options?: Options }[]>;
-  _exposeMetadatas: Table<{ options?: Options }>;
-  _excludeMetadatas: Table<{ options?: Options }>;
-}
+import { unreachable } from './reach.js';
 
 /** What class-transformer's decorators say of one property, in one direction. */
 export interface PropertyMapping {
@@ -31,79 +10,47 @@ export interface PropertyMapping {
   name: string;
   exposed: boolean;
   hidden: boolean;
-  type?: DeclaredType;
-  /** Every `@Transform`, composed. `source` is the object that the value came from. */
-  transform?: (value: unknown, source: object) => unknown;
+  transformed: boolean;
+  type?: Partial<Pick<TypeMetadata, 'typeFunction' | 'reflectedType' | 'options'>>;
 }
 
 export interface ClassMapping {
+  /** The copy that knows the class. */
+  library: TransformerCopy['library'];
   /** `@Exclude()` on the class: only exposed properties pass. */
   hidesOthers: boolean;
   properties: Map<string, PropertyMapping>;
 }
 
-/** The values of class-transformer's `TransformationType`. */
-const DIRECTIONS = { toClass: 0, toPlain: 1 };
+const TABLES = ['_exposeMetadatas', '_excludeMetadatas', '_typeMetadatas', '_transformMetadatas'] as const;
 
-function storagesFor(Class: Constructor): Storage[] {
-  const storages = transformerStorages();
-  if (storages) return storages as Storage[];
-  throw new ToolwrightError(
-    'transformer_unreachable',
-    `${Class.name}: class-transformer's metadata is out of reach, so an @Exclude or @Transform could be missed. ` +
-      'Bundle toolwright, class-validator and class-transformer together, or leave all three external. ' +
-      'After jest.resetModules(), import them again.',
-  );
+/** The properties that have decorators, own or inherited. `undefined` stands for the class itself. */
+function decoratedIn({ storage }: TransformerCopy, Class: Constructor): (string | undefined)[] {
+  const tables = TABLES.map((table) => storage[table] as Map<unknown, Map<string | undefined, unknown>>);
+  return [
+    ...new Set(tables.flatMap((table) => lineage(Class).flatMap((owner) => [...(table.get(owner)?.keys() ?? [])]))),
+  ];
 }
 
-/** Reads a class's class-transformer decorators, with inherited ones; `undefined` when it has none. */
-export function readMapping(Class: Constructor, direction: keyof typeof DIRECTIONS): ClassMapping | undefined {
-  const storages = storagesFor(Class);
-  const entries = <T>(table: (storage: Storage) => Table<T>, classes = lineage(Class)) =>
-    classes.flatMap((owner) => storages.flatMap((storage) => [...(table(storage).get(owner) ?? [])]));
-  const applies = ({ toClassOnly = false, toPlainOnly = false }: Options = {}) =>
-    toClassOnly === toPlainOnly || toClassOnly === (direction === 'toClass');
-  const marksClass = <T>(table: (storage: Storage) => Table<T>) =>
-    entries(table, [Class]).some(([property]) => property === undefined);
-
-  const hidesOthers = marksClass((store) => store._excludeMetadatas) && !marksClass((store) => store._exposeMetadatas);
+/** Reads a class's class-transformer decorators; `undefined` when it has none. */
+export function readMapping(Class: Constructor, way: 'PLAIN_TO_CLASS' | 'CLASS_TO_PLAIN'): ClassMapping | undefined {
+  if (hasHiddenCopy()) unreachable(Class.name);
+  const [copy, other] = loadedTransformers().filter((each) => decoratedIn(each, Class).length > 0);
+  if (!copy) return undefined;
+  if (other) unreachable(Class.name);
+  const { library, storage } = copy;
+  const direction = library.TransformationType[way];
+  const hidesOthers = storage.getStrategy(Class) === 'excludeAll';
   const properties = new Map<string, PropertyMapping>();
-  const of = (property: string) => {
-    const mapping = properties.get(property) ?? { name: property, exposed: false, hidden: false };
-    properties.set(property, mapping);
-    return mapping;
-  };
-
-  for (const [property, { options }] of entries((store) => store._exposeMetadatas)) {
-    if (property === undefined) continue;
-    const mapping = of(property);
-    mapping.name = options?.name ?? property;
-    mapping.exposed ||= applies(options);
-    // No group is ever selected here, so a property exposed to a group is exposed to nobody.
-    mapping.hidden = Boolean(options?.groups?.length);
+  for (const property of decoratedIn(copy, Class).filter((key) => key !== undefined)) {
+    const expose = storage.findExposeMetadata(Class, property) as ExposeMetadata | undefined;
+    const { name = property, groups = [] } = expose?.options ?? {};
+    const exposed = storage.getExposedProperties(Class, direction).includes(property);
+    const excluded = storage.getExcludedProperties(Class, direction).includes(property);
+    // No group is ever selected, so what is exposed to a group is exposed to nobody.
+    const hidden = excluded || groups.length > 0 || (hidesOthers && !exposed);
+    const transformed = !hidden && storage.findTransformMetadatas(Class, property, direction).length > 0;
+    properties.set(property, { name, exposed, hidden, transformed, type: storage.findTypeMetadata(Class, property) });
   }
-  for (const [property, { options }] of entries((store) => store._excludeMetadatas)) {
-    if (property !== undefined) of(property).hidden ||= applies(options);
-  }
-  for (const [property, type] of entries((store) => store._typeMetadatas)) {
-    if (property !== undefined) of(property).type = type;
-  }
-  for (const [key, transforms] of entries((store) => store._transformMetadatas)) {
-    if (key === undefined) continue;
-    const mapping = of(key);
-    for (const { transformFn, options } of transforms.toReversed()) {
-      if (!applies(options) || options?.groups?.length) continue;
-      const earlier = mapping.transform;
-      mapping.transform = (value, obj) =>
-        transformFn({
-          value: earlier ? earlier(value, obj) : value,
-          key,
-          obj,
-          type: DIRECTIONS[direction],
-          options: {},
-        });
-    }
-  }
-  if (hidesOthers) for (const mapping of properties.values()) mapping.hidden ||= !mapping.exposed;
-  return hidesOthers || properties.size > 0 ? { hidesOthers, properties } : undefined;
+  return { library, hidesOthers, properties };
 }

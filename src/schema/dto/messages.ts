@@ -1,14 +1,6 @@
-import type { Rule, RuleArguments } from './rules.js';
+import type { Rule } from './rules.js';
 
 const capitalise = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
-function fill(template: string, { constraints = [], property, targetName, value }: RuleArguments): string {
-  const shown = ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : 'the value';
-  return template.replace(/\$(property|target|value|constraint(\d+))/g, (_token, name: string, index?: string) => {
-    if (index !== undefined) return [constraints[Number(index) - 1] ?? 'any'].flat().map(String).join(', ');
-    return name === 'value' ? shown : name === 'target' ? targetName : property;
-  });
-}
 
 /** The message without its subject, when it starts with the property. */
 function predicateOf(message: string, property: string): string | undefined {
@@ -19,23 +11,26 @@ function predicateOf(message: string, property: string): string | undefined {
   return /^(must|should) /i.test(text) ? text.charAt(0).toLowerCase() + text.slice(1) : undefined;
 }
 
-function messageOf(message: Rule['message'], validator: Rule['prototype'], args: RuleArguments): string {
-  const template = typeof message === 'function' ? message(args) : message;
-  return fill(template ?? validator.defaultMessage?.(args) ?? '', args);
-}
-
-/** Words a failed rule so that it reads on from a path. */
-export function failureOf(rule: Rule, args: RuleArguments): string {
-  const message = messageOf(rule.message, rule.validator(), args);
-  if (!message) return `must pass the ${rule.name} check`;
-  return predicateOf(message, args.property) ?? `is invalid: ${message}`;
+/** Rewords class-validator's message for a failed rule, so that it reads on from a path. */
+export function failureOf(rule: string, message: string, property: string): string {
+  if (rule === 'nestedValidation') return 'must be an object';
+  const predicate = message ? predicateOf(message, property) : `must pass the ${rule} check`;
+  if (!predicate) return `is invalid: ${message}`;
+  return message.startsWith('each value in ') ? `each item ${predicate}` : predicate;
 }
 
 /** A message before there is a value, which a function written for real values may be unable to give. */
 function messageInAdvance(rule: Rule, message: Rule['message'], property: string): string {
   try {
-    const args = { property, targetName: 'the object', object: {}, value: undefined, constraints: rule.constraints };
-    const text = messageOf(message, rule.prototype, args);
+    const { constraints = [], prototype } = rule;
+    const args = { property, targetName: 'the object', object: {}, value: undefined, constraints };
+    const template =
+      (typeof message === 'function' ? message(args) : message) ?? prototype.defaultMessage?.(args) ?? '';
+    const text = template
+      .replace(/\$constraint(\d+)/g, (_, index) => [constraints[index - 1] ?? 'any'].flat().map(String).join(', '))
+      .replace(/\$(property|target|value)/g, (_, name) =>
+        name === 'property' ? property : `the ${name === 'value' ? name : 'object'}`,
+      );
     return text.includes('undefined') ? '' : text.replace(/\.$/, '');
   } catch {
     return '';

@@ -1,70 +1,86 @@
-import { type Constructor, isRecord } from '../../core/json.js';
+import { isDeepStrictEqual } from 'node:util';
+import { type Constructor, isPromise, isRecord } from '../../core/json.js';
 import { memoise } from '../memoise.js';
-import { type DeclaredType, readMapping } from './mapping.js';
+import { classOf, isComputed } from './fields.js';
+import type { PropertyMapping } from './mapping.js';
+import { type Fields, type OutputMapping, outputMappingOf } from './one-level.js';
 
-const outputMapping = memoise((Class: Constructor) => readMapping(Class, 'toPlain'));
-
-/** Objects being converted, with their results, so that a cycle stays a cycle. */
-type Converting = Map<object, object>;
-
-/** `@Type` applies its class's decorators also to a value that is not an instance, such as a row from a driver. */
-function asDeclared(value: unknown, Class: Constructor, declared: DeclaredType, converting: Converting): unknown {
-  if (Array.isArray(value) || value instanceof Set) {
-    return Array.from(value, (item) => asDeclared(item, Class, declared, converting));
-  }
-  if (value instanceof Map) {
-    return new Map(Array.from(value, ([key, item]) => [key, asDeclared(item, Class, declared, converting)]));
-  }
-  if (!isRecord(value)) return value;
-  const discriminator = declared.options?.discriminator;
-  const subType = discriminator?.subTypes.find(
-    ({ name, value: Sub }) => value.constructor === Sub || value[discriminator.property] === name,
-  );
-  if (discriminator && subType) {
-    const plain = converting.get(value) ?? convert(value, subType.value, converting);
-    return converting.has(value) ? plain : { [discriminator.property]: subType.name, ...plain };
-  }
-  if (value instanceof Class) return value;
-  return converting.get(value) ?? convert(value, Class, converting);
+interface SubType {
+  name: string;
+  value: Constructor;
 }
 
-function convert(source: Record<string, unknown>, Class: Constructor, converting?: Converting): object {
-  const mapping = outputMapping(Class);
-  if (!mapping) return source;
-  const own = source.constructor === Class ? undefined : mappingOf(source);
-  const plain: Record<string, unknown> = {};
-  const keys = new Set(mapping.hidesOthers ? [] : Object.keys(source));
-  for (const [key, { exposed }] of mapping.properties) if (exposed) keys.add(key);
+const hasToJson = (value: Fields): value is { toJSON(): unknown } => typeof value.toJSON === 'function';
 
-  for (const key of keys) {
-    const property = mapping.properties.get(key);
-    if (property?.hidden || key === '__proto__' || (own?.properties.get(key)?.hidden ?? own?.hidesOthers)) continue;
-    let value = source[key];
-    if (property?.exposed && typeof value === 'function') value = value.call(source);
-    if (property?.transform) value = property.transform(value, source);
-    if (property?.type && typeof value === 'object') {
-      const { typeFunction, reflectedType } = property.type;
-      const Declared = typeFunction?.({ newObject: plain, object: source, property: key }) ?? reflectedType;
-      converting = (converting ?? new Map<object, object>()).set(source, plain);
-      if (typeof Declared === 'function') value = asDeclared(value, Declared as Constructor, property.type, converting);
-    }
-    plain[property?.name ?? key] = value;
+/** A row with the decorators of a class that it is no instance of. One row has one stand-in, so a cycle stays a cycle. */
+function standIns(Class: Constructor, tag?: Fields) {
+  return memoise((row: Fields) => ({
+    toJSON(): unknown {
+      const own = toPlain(row);
+      const json = own === row && hasToJson(row) ? row.toJSON() : own;
+      if (!isRecord(json)) return json;
+      return { ...tag, ...(row instanceof Class ? json : (convert(json, Class) as Fields)) };
+    },
+  }));
+}
+
+const standInsOf = memoise((Class: Constructor) => standIns(Class));
+const taggedStandInsOf = memoise(({ property, subTypes }: { property: string; subTypes: SubType[] }) =>
+  subTypes.map(({ name, value }) => standIns(value, { [property]: name })),
+);
+
+/** `@Type` applies its class's decorators also to a value that is not an instance, such as a row from a driver. */
+function asDeclared(value: unknown, Class: unknown, type: NonNullable<PropertyMapping['type']>): unknown {
+  if (Array.isArray(value) || value instanceof Set) return Array.from(value, (item) => asDeclared(item, Class, type));
+  if (value instanceof Map) return new Map(Array.from(value, ([key, item]) => [key, asDeclared(item, Class, type)]));
+  if (!isRecord(value) || isPromise(value)) return value;
+  const { discriminator } = type.options ?? {};
+  const index = discriminator?.subTypes.findIndex(
+    (subType) => value.constructor === subType.value || value[discriminator.property] === subType.name,
+  );
+  const tagged = discriminator && taggedStandInsOf(discriminator)[index ?? -1];
+  if (tagged) return tagged(value);
+  const isReshaped = typeof Class === 'function' && !(value instanceof Class) && outputMappingOf(Class as Constructor);
+  return isReshaped ? standInsOf(Class as Constructor)(value) : value;
+}
+
+/** What `toJSON()` gives, under the decorators: a field that either leaves out stays out. */
+function withToJson(json: Fields, source: Fields, mapping: OutputMapping): Fields {
+  const plain = mapping.apply(source);
+  const entries = Object.entries(json).flatMap(([key, value]): [string, unknown][] => {
+    // It may have called `instanceToPlain` itself, and a transform must not run on its own result.
+    if (Object.hasOwn(plain, key) && isDeepStrictEqual(value, plain[key])) return [[key, plain[key]]];
+    const { name = key, transformed, hidden } = mapping.properties.get(key) ?? {};
+    if (hidden ?? (mapping.hidesOthers && !Object.hasOwn(plain, key))) return [];
+    if (!transformed) return [[name, value]];
+    return [[name, (value === source[key] ? plain : mapping.apply(source, { [key]: value }))[name]]];
+  });
+  const computed = [...mapping.properties].filter(([key, { hidden }]) => !hidden && isComputed(classOf(source), key));
+  return Object.fromEntries([...entries, ...computed.map(([, { name }]) => [name, plain[name]] as const)]);
+}
+
+function convert(source: Fields, Class: Constructor): unknown {
+  const mapping = outputMappingOf(Class);
+  if (!mapping) return source;
+  let plain: Fields;
+  if (hasToJson(source)) {
+    const json: unknown = source.toJSON();
+    if (!isRecord(json) || Object.keys(json).length === 0) return json;
+    plain = withToJson(outputMappingOf(classOf(json))?.apply(json) ?? json, source, mapping);
+  } else plain = mapping.apply(source);
+
+  for (const [property, { name, type, hidden }] of mapping.properties) {
+    if (!type || hidden || typeof plain[name] !== 'object') continue;
+    const Declared: unknown = type.typeFunction?.({ newObject: plain, object: source, property }) ?? type.reflectedType;
+    plain[name] = asDeclared(plain[name], Declared, type);
   }
-  converting?.delete(source);
   return plain;
 }
 
-function mappingOf(instance: object) {
-  const Class = (Object.getPrototypeOf(instance) as object | null)?.constructor;
-  return typeof Class === 'function' ? outputMapping(Class as Constructor) : undefined;
-}
-
 /**
- * Applies class-transformer's `@Exclude`, `@Expose` and `@Transform` to one instance, or returns it when its class has
- * none. Nested instances are left for the caller to meet in turn, so it must look for cycles among the instances.
+ * Applies class-transformer's decorators, together with any `toJSON()`, to one instance, or returns it when its class
+ * has none. Nested objects are left for the caller to meet in turn, so it must look for cycles among them.
  */
 export function toPlain(instance: object): unknown {
-  if (!mappingOf(instance)) return instance;
-  const Class = (Object.getPrototypeOf(instance) as object).constructor as Constructor;
-  return convert(instance as Record<string, unknown>, Class);
+  return convert(instance as Fields, classOf(instance));
 }

@@ -1,6 +1,7 @@
 import { ToolError } from '../../core/errors.js';
+import { type Constructor, isRecord } from '../../core/json.js';
 import type { Make } from './construct.js';
-import type { Field } from './fields.js';
+import { type Field, classOf, fieldsOf } from './fields.js';
 
 type Read = (value: unknown) => unknown;
 
@@ -45,26 +46,37 @@ function readTyped(read: Read, value: unknown): unknown {
   }
 }
 
-/**
- * Runs a field's `@Transform` on what class-transformer would give it: the made value if the field has `@Type`, and
- * otherwise the JSON, of which whatever is left is made afterwards.
- */
+/** Runs `plainToInstance` on one field, so that a fault has a place. Its transforms still see the others in `obj`. */
+function readerOf(Class: Constructor, { name, property }: Field, source: Record<string, unknown>): Read {
+  const { transformer, decorated } = fieldsOf(Class);
+  const others = [...Object.keys(source), ...decorated.map((field) => field.name)].filter((key) => key !== name);
+  const options = { excludePrefixes: others.filter((key) => !name.startsWith(key)) };
+  return (value) => {
+    const plain = { ...source, [name]: value };
+    for (const key of others) if (name.startsWith(key)) Object.defineProperty(plain, key, { enumerable: false });
+    return transformer?.plainToInstance(Class as new () => Record<string, unknown>, plain, options)[property];
+  };
+}
+
+const isInstance = (value: unknown) => isRecord(value) && Object.getPrototypeOf(classOf(value).prototype) !== null;
+
+/** Has class-transformer run a field's `@Type` and `@Transform`, and then makes whatever they have left as JSON. */
 export function withTransform(
-  { transform, type, name }: Field,
+  Class: Constructor,
+  field: Field,
   make: Make | undefined,
 ): ((source: Record<string, unknown>) => Make) | undefined {
-  if (!transform) return undefined;
+  if (!field.transformed) return undefined;
   return (source) => (json, progress) => {
-    const input = make && type ? make(json, progress) : json;
-    const read: Read = (value) => transform(value, value === input ? source : { ...source, [name]: value });
     try {
-      const output = readTyped(read, input);
-      return make && !type ? make(output, progress) : output;
+      const output = readTyped(readerOf(Class, field, source), json);
+      // After `@Type`, anything but an instance is the transform's own choice.
+      return make && (!field.type || [output].flat().every(isInstance)) ? make(output, progress) : output;
     } catch (error) {
       if (!(error instanceof ToolError) && !isParseError(error)) throw error;
       const message = error instanceof ToolError ? `is invalid: ${error.message}` : 'is not in a form that can be read';
       progress.issues.push({ path: [...progress.path], message });
-      return input;
+      return json;
     }
   };
 }

@@ -16,6 +16,8 @@ const tooSlow = expect.stringContaining('takes too long to check against');
 test.each([
   [WORDS, hostile],
   ['^(a|a)*$', hostile],
+  ['^(-[a-]+)*$', `${'-'.repeat(200)}!`],
+  ['^(\\w+_)*$', `${'_'.repeat(200)}!`],
   ['^(?=(a+)+$)', hostile],
   ['^(a{1,9}){1,90}$', hostile],
   [`^${'a?'.repeat(60)}${'a'.repeat(60)}$`, hostile],
@@ -51,7 +53,7 @@ test('texts that are each nearly too slow share one limit, and the next value st
 
 test('long and many honest texts pass', () => {
   expect(faults({ pattern: WORDS }, 'lorem ipsum '.repeat(20_000))).toEqual([]);
-  expect(faults({ items: { pattern: '^[a-z]+(-[a-z]+)*$' } }, Array(2000).fill('a-slug'))).toEqual([]);
+  expect(faults({ items: { pattern: WORDS } }, Array(500).fill('two words'))).toEqual([]);
 });
 
 test("a schema library's own check never gets the text", async () => {

@@ -56,13 +56,33 @@ export function timeLimited(test: Test, safeLength: number, what: string): Test 
   };
 }
 
+const ATOM = String.raw`(\[(?:\\.|[^\\\]])*\]|\\[dw])(?:\+|\{[1-9]\d*(?:,\d*)?\})`;
+const SEPARATOR = String.raw`([-_,;:/ ]|\\[./])`;
+const LIST = new RegExp(
+  String.raw`\\.|\[(?:\\.|[^\\\]])*\]|\((?:\?:)?(?:${SEPARATOR}${ATOM}|${ATOM}${SEPARATOR})\)`,
+  'gs',
+);
+
+/** A group such as `(-[a-z]+)`, whose separator is not among its letters, splits a text in one way however it repeats. */
+function withoutLists({ source, flags }: RegExp): string {
+  return source.replace(LIST, (part, before?: string, letters?: string, otherLetters?: string, after?: string) => {
+    const separator = (before ?? after)?.at(-1);
+    if (separator === undefined || new RegExp(letters ?? otherLetters ?? '', flags).test(separator)) return part;
+    return 'x*x';
+  });
+}
+
 /**
  * The longest text on which an expression is sure to be quick. Each repetition multiplies the worst case by the text's
  * length, and each choice doubles it. A repeated group or a back-reference has no such bound.
  */
-function safeLengthOf({ source, flags }: RegExp): number {
-  const outline = source.replace(/\\[^1-9k]|\[(?:\\.|[^\\\]])*\]/gs, 'x').replaceAll('(?', '(');
-  if (flags.includes('v') || /\\|\)[*+{]/.test(outline)) return 0;
+function safeLengthOf(expression: RegExp): number {
+  const { flags } = expression;
+  if (flags.includes('v')) return 0;
+  const outline = withoutLists(expression)
+    .replace(/\\[^1-9k]|\[(?:\\.|[^\\\]])*\]/gs, 'x')
+    .replaceAll('(?', '(');
+  if (/\\|\)[*+{]/.test(outline)) return 0;
   const count = (part: RegExp) => outline.match(part)?.length ?? 0;
   const isAnchored = outline.startsWith('^') && !outline.includes('|') && !flags.includes('m');
   const degree = count(/[*+]|\{\d+,\d*\}/g) + (isAnchored ? 0 : 1);

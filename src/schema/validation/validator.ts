@@ -1,4 +1,5 @@
 import { isRecord, type Json, type JsonSchema } from '../../core/json.js';
+import { refuseSeparateBundle } from '../dto/reach.js';
 import { itemsCheck, propertiesCheck } from './containers.js';
 import { mismatch } from './describe.js';
 import { kindTest, meaningOf } from './kind.js';
@@ -87,6 +88,8 @@ function createCompiler({ $defs }: JsonSchema): Compiler {
  * when asked for every fault. Throws when the schema itself is malformed.
  */
 export function createValidator(schema: JsonSchema): Validator {
+  // Every tool is given a validator, so this refuses them all at start-up, before one can return an excluded field.
+  refuseSeparateBundle();
   const check = createCompiler(schema).compile(schema);
   const verify = (value: Json): Attempt => new Walk(false).run(check, value);
   let hasDefaults: boolean | undefined;
