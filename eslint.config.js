@@ -8,9 +8,9 @@ const innerLayers = {
   schema: ['core'],
   generator: ['core', 'schema'],
   models: ['core', 'schema'],
-  registry: ['core', 'schema'],
+  registry: ['core', 'schema', 'tracing'],
   decorators: ['core', 'schema', 'registry'],
-  agent: ['core', 'schema', 'registry', 'models'],
+  agent: ['core', 'schema', 'registry', 'models', 'tracing'],
   tracing: ['core'],
 };
 const layers = Object.keys(innerLayers);

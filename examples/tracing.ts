@@ -21,7 +21,7 @@ const clerk = new Agent({ name: 'Clerk', model, tools: extractTools(new Stock())
 const translator = new Agent({ name: 'Translator', model });
 
 await trace('Answer in French', async () => {
-  const { output } = await clerk.run('How many kettles are left?');
+  const { output } = await clerk.run('How many kettles are left?', { pause: false });
   await translator.run(output);
 });
 

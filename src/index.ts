@@ -11,10 +11,11 @@ export type * from './core/message.js';
 export type * from './core/model.js';
 export { importPeer } from './core/optional-peer.js';
 export { printable } from './core/printable.js';
-export type { CallOptions } from './core/scope.js';
+export type { CallOptions } from './core/call-options.js';
 export { redact, registerSecret, removeSecrets } from './core/secrets.js';
 export type * from './core/tool.js';
 export type { TokenCounts, Usage } from './core/usage.js';
+export type { Verdict } from './core/verdict.js';
 
 export type { Infer, Schema } from './schema/contract.js';
 export { type Dialect, renderTool, toStrictSchema } from './schema/dialects/index.js';
@@ -39,15 +40,19 @@ export * from './models/hosted-tools.js';
 export type { OpenAIClient } from './models/openai-client.js';
 export { openaiModel, type OpenAIModelOptions } from './models/openai-model.js';
 
-export type { AgentTool, AgentToolOptions } from './agent/agent-tool.js';
-export { Agent } from './agent/agent.js';
-export type * from './agent/config.js';
+export type { AgentToolOptions } from './agent/agent-tool.js';
+export { Agent, type AnyAgent } from './agent/agent.js';
+export type { AgentConfig, RunOptions } from './agent/config.js';
+export { ConversationStore } from './agent/conversations/conversation-store.js';
 export type { Conversation, ConversationOptions, StoredPause } from './agent/conversations/conversation.js';
+export type { EntryFilter, StoredEntry } from './agent/conversations/entries.js';
 export { MemoryStore } from './agent/conversations/memory-store.js';
-export { ConversationStore, type EntryFilter, type StoredEntry } from './agent/conversations/store.js';
 export { trimMessages } from './agent/conversations/trim.js';
 export { GuardrailError, MaxIterationsError, RunError } from './agent/errors.js';
-export type * from './agent/events.js';
-export type { Decisions, RunState } from './agent/loop/loop.js';
+export type { RunInput } from './agent/history.js';
+export type { Decisions, RunEnd, RunState, StepEvent } from './agent/loop/loop.js';
+export type { AgentView, ModelReply, ModelStep, Plugin, Run, RunStep, ToolOutcome, ToolStep } from './agent/plugin.js';
+export type { CompletedRun, PausedRun, RunEvent, RunResult } from './agent/result.js';
+export type { Budget, Guardrail, Guardrails, ToolSearch } from './agent/settings.js';
 
 export { configureTracing, trace, type TracingOptions } from './tracing/index.js';

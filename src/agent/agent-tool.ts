@@ -1,42 +1,57 @@
+import type { Decision } from '../core/decision.js';
 import { ToolError } from '../core/errors.js';
 import type { MaybePromise } from '../core/json.js';
-import { scopes, type CallOptions } from '../core/scope.js';
-import type { AnyContext, Tool } from '../core/tool.js';
-import { spentBetween } from '../core/usage.js';
+import { callOf } from '../core/scope.js';
+import type { AnyContext, Tool, ToolGuard } from '../core/tool.js';
 import type { ToolOptions } from '../registry/define-tool.js';
 import { describeError, toError } from '../registry/failure.js';
 import { createFunctionTool } from '../registry/function-tool.js';
-import type { Agent } from './agent.js';
-import type { AnyAgent } from './config.js';
-import type { RunResult } from './events.js';
-import type { DelegatedOptions } from './features/delegation.js';
-import { toToolName } from './features/handoffs.js';
 import { messagesOf } from './history.js';
-import { EARLIER_STEPS, pendingCalls, type Decisions, type RunEnd } from './loop/loop.js';
-import type { Run } from './run.js';
-import { createRun, resultOf, runToEnd } from './runner.js';
+import { EARLIER_STEPS, pendingCalls, type RunEnd } from './loop/loop.js';
+import type { AgentView, Run } from './plugin.js';
+import { toToolName } from './plugins/handoffs.js';
+import { resultOf, type CompletedRun } from './result.js';
+import { createRun, runToEnd } from './runner.js';
 import { initialState } from './stored-state.js';
 
+/** What `asTool` takes. */
 export interface AgentToolOptions<Output> extends Pick<
   ToolOptions,
   'name' | 'description' | 'concurrent' | 'needsApproval' | 'enabled' | 'timeoutMs' | 'onError'
 > {
   /** What the calling model reads; by default, `result.output`. */
-  extractOutput?: (result: RunResult<Output>) => MaybePromise<unknown>;
+  extractOutput?: (result: CompletedRun<Output>) => MaybePromise<unknown>;
 }
 
-/** A tool made by `asTool`. A durable runner reads `delegate` to run the agent step by step. */
-export interface AgentTool extends Tool {
-  readonly delegate: { agent: AnyAgent; extractOutput: (result: RunResult<never>) => unknown };
+const INPUT = {
+  type: 'object',
+  properties: { input: { type: 'string', description: 'The whole task. The agent sees nothing else.' } },
+  required: ['input'],
+};
+
+/** A request to its model may itself have side effects. */
+export const writesThroughProvider = ({ hostedTools }: AgentView): boolean =>
+  hostedTools.some((tool) => tool.definition.type === 'mcp');
+
+/** What a handoff's target or a remote MCP server does cannot be known from here. */
+function onlyReads(agent: AgentView, seen = new Set<unknown>()): boolean {
+  if (seen.has(agent)) return true;
+  seen.add(agent);
+  if (agent.config.handoffs || writesThroughProvider(agent)) return false;
+  return agent.tools.tools.every((tool) => (tool.agent ? onlyReads(tool.agent as AgentView, seen) : tool.readOnly));
 }
 
-/** Called by something other than an agent, which cannot store a pause: its `approve` callback is asked instead. */
-async function askUntilDone(run: Run, paused: RunEnd, approve: CallOptions['approve']): Promise<RunEnd> {
-  let end = paused;
+const readsOnly: ToolGuard = ({ tool }) => tool.readOnly === true || 'This agent was called as one that only reads.';
+
+/** Its caller cannot store a pause, so that caller's callbacks are asked instead. */
+async function askUntilDone(run: Run, first: RunEnd, ctx: AnyContext): Promise<RunEnd> {
+  const { approve, answer } = callOf(ctx)?.options ?? {};
+  let end = first;
   while (end.status === 'paused') {
-    const decisions: Record<string, Decisions[string]> = {};
+    const decisions: Record<string, Decision | undefined> = {};
     for (const pending of pendingCalls(end.state)) {
-      decisions[pending.id] = await approve?.(pending);
+      const ask = pending.kind === 'external' ? answer : approve;
+      decisions[pending.id] = pending.problem === undefined ? await ask?.(pending) : undefined;
       if (decisions[pending.id] !== undefined) continue;
       const message = `${run.root.name} stopped part-way: ${pending.name} needs a person's approval, so it has not run.`;
       throw new ToolError(message, { code: 'approval_required' });
@@ -47,70 +62,44 @@ async function askUntilDone(run: Run, paused: RunEnd, approve: CallOptions['appr
 }
 
 /** The calling model must not take a failed agent for one that did nothing. */
-export function failureOfAgent(
-  agent: AnyAgent,
-  { state, error }: RunEnd & { status: 'failed' },
-  masked?: boolean,
-): ToolError {
-  const wrote = state.messages.some((message) => message.role === 'tool' && !agent.tools.get(message.name)?.readOnly);
-  const caution = wrote ? ` ${EARLIER_STEPS}` : '';
+function failureOfAgent({ root, caller }: Run, { state }: RunEnd, error: unknown): ToolError {
+  const wrote = state.messages.some((message) => message.role === 'tool' && !root.tools.get(message.name)?.readOnly);
   const cause = toError(error);
-  return new ToolError(`${agent.name} failed: ${describeError(cause, masked)}${caution}`, {
-    code: 'agent_failed',
-    cause,
-  });
+  const message = `${root.name} failed: ${describeError(cause, caller.maskErrors)}${wrote ? ` ${EARLIER_STEPS}` : ''}`;
+  return new ToolError(message, { code: 'agent_failed', cause });
 }
 
-async function runInside(
-  { agent, extractOutput }: AgentTool['delegate'],
-  input: string,
-  ctx: AnyContext,
-): Promise<unknown> {
-  const options: DelegatedOptions = scopes.getStore()?.call?.options ?? {};
-  const { parent } = options;
-  const run = { ...createRun(agent, {}), ...parent?.link(agent) };
-  const state = parent?.resumeFrom ?? initialState(agent.name, messagesOf(input), ctx.traceId);
+export function agentTool<Output>(agent: AgentView, options: AgentToolOptions<Output>): Tool {
+  const { extractOutput = (result) => result.output, ...settings } = options;
 
-  const ending = (parent?.runNested ?? runToEnd)({ run, state });
-  parent?.charge(ending.then((end) => spentBetween(state.usage, end.state.usage)));
-  let end = await ending;
-  if (end.status === 'paused' && parent) return parent.pauseAt(end.state);
-  end = await askUntilDone(run, end, options.approve);
-  if (end.status === 'failed') throw failureOfAgent(agent, end, run.maskErrors);
-  try {
-    return await extractOutput(resultOf(end));
-  } catch (error) {
-    throw failureOfAgent(agent, { status: 'failed', state: end.state, error }, run.maskErrors);
+  async function runInside({ input }: { input: string }, ctx: AnyContext): Promise<unknown> {
+    const run = createRun(agent, { parent: ctx });
+    // A copy of this tool, or a registry of reads, may date from before the agent's tools were replaced.
+    if (callOf(ctx)?.tool.readOnly && !onlyReads(agent)) run.caller.guards = [...(run.caller.guards ?? []), readsOnly];
+    const state = initialState(agent.name, messagesOf(input), ctx.traceId);
+    const end = await askUntilDone(run, await runToEnd({ run, state }), ctx);
+    if (end.status === 'failed') throw failureOfAgent(run, end, end.error);
+    try {
+      return await extractOutput(resultOf(end) as CompletedRun<Output>);
+    } catch (error) {
+      throw failureOfAgent(run, end, error);
+    }
   }
-}
 
-/** A request to its model may itself have side effects. */
-export const writesThroughProvider = ({ hostedTools }: AnyAgent): boolean =>
-  hostedTools.some((tool) => tool.definition.type === 'mcp');
-
-export function agentTool<Output, Context>(
-  agent: Agent<Output, Context>,
-  options: AgentToolOptions<Output>,
-): AgentTool {
-  const { extractOutput = (result: RunResult<Output>) => result.output, ...settings } = options;
-  const delegate = { agent, extractOutput };
-  const { config } = agent;
-  // What a handoff's target or a remote MCP server does cannot be known from here.
-  const onlyReads = () => agent.tools.tools.every((tool) => tool.readOnly) && !writesThroughProvider(agent);
-  const tool = createFunctionTool(({ input }: { input: string }, ctx) => runInside(delegate, input, ctx), {
+  const tool = createFunctionTool(runInside, {
     ...settings,
     name: settings.name ?? toToolName(agent.name),
-    description: settings.description ?? config.description ?? `Ask the ${agent.name} agent.`,
+    description: settings.description ?? agent.config.description ?? `Ask the ${agent.name} agent.`,
     schema: INPUT,
-    readOnly: !config.handoffs && onlyReads(),
+    resumable: true,
     // Its own model calls and tools have their limits, and together they often take more than a minute.
     timeoutMs: settings.timeoutMs ?? Infinity,
   });
-  return { ...tool, delegate };
+  return {
+    ...tool,
+    agent,
+    get readOnly() {
+      return onlyReads(agent);
+    },
+  };
 }
-
-const INPUT = {
-  type: 'object',
-  properties: { input: { type: 'string', description: 'The whole task. The agent sees nothing else.' } },
-  required: ['input'],
-};

@@ -215,12 +215,16 @@ describe('a stream', () => {
   test('gives calls, progress, results, text and a last done', async () => {
     const slow = toolOf('slow', (_args, ctx) => (ctx.progress('half'), 1));
     const events = await collect(agentOf([calls(['slow', {}, 'c1']), 'All done.'], [slow]).stream('Go.'));
-    expect(events).toMatchObject([
+    expect(events.filter(({ type }) => type !== 'tool_arguments')).toMatchObject([
+      { type: 'step_start', agentName: 'Main', iteration: 1 },
+      { type: 'step_end', iteration: 1, finishReason: 'tool_calls', usage: { requests: 1 } },
       { type: 'tool_call', callId: 'c1', name: 'slow', arguments: '{}' },
       { type: 'tool_progress', callId: 'c1', message: 'half' },
       { type: 'tool_result', callId: 'c1', ok: true, value: 1, text: '1' },
+      { type: 'step_start', iteration: 2 },
       { type: 'text', text: 'All' },
       { type: 'text', text: ' done.' },
+      { type: 'step_end', iteration: 2, finishReason: 'stop' },
       { type: 'done', result: { output: 'All done.' } },
     ]);
   });
@@ -262,7 +266,7 @@ test("onEvent gives a plain run the tool's original error", async () => {
     'Go.',
     { onEvent },
   );
-  expect(onEvent).toHaveBeenLastCalledWith(
+  expect(onEvent).toHaveBeenCalledWith(
     expect.objectContaining({ error, text: 'Error: The tool failed with an internal error.' }),
   );
 });

@@ -1,32 +1,37 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { HostedTool, Model } from '../core/model.js';
-import { scopes } from '../core/scope.js';
-import type { Tool } from '../core/tool.js';
+import type { AnyArguments, Tool } from '../core/tool.js';
 import { openaiModel } from '../models/openai-model.js';
 import type { ToolRegistry } from '../registry/tool-registry.js';
 import { agentTool, type AgentToolOptions } from './agent-tool.js';
-import type { AgentConfig, AnyAgent, RunInput, RunOptions } from './config.js';
+import { checkConfig } from './check-config.js';
+import type { AgentConfig, RunOptions } from './config.js';
 import { EventStream } from './event-stream.js';
-import type { RunEvent, RunResult } from './events.js';
-import { checkDecisions } from './features/approvals.js';
-import { handoffsOf, transferTool } from './features/handoffs.js';
-import { answerFormatOf } from './features/structured-output.js';
-import { messagesOf } from './history.js';
-import type { Decisions, RunState } from './loop/loop.js';
-import type { Run, RunStep } from './run.js';
-import { createRun, resultOf, runToEnd } from './runner.js';
+import { messagesOf, type RunInput } from './history.js';
+import { pendingCalls, type Decisions, type RunEnd, type RunState } from './loop/loop.js';
+import type { AgentView, Run, RunStep } from './plugin.js';
+import { checkDecisions } from './plugins/decisions.js';
+import { handoffsOf, transferTool } from './plugins/handoffs.js';
+import { answerFormatOf } from './plugins/structured-output.js';
+import { finderFor } from './plugins/tool-search.js';
+import { resultOf, type CompletedRun, type RunEvent, type RunResult } from './result.js';
+import { createRun, runToEnd } from './runner.js';
 import { initialState, unseal } from './stored-state.js';
 import { Toolbox } from './toolbox.js';
 
-function checkConfig({ name, model, budget, stateSecret, ...config }: Partial<AnyAgent['config']>): void {
-  const invalid = (fault: string) => new ToolwrightError('invalid_option', `Agent "${name ?? ''}": ${fault}.`);
-  if (!name) throw invalid('give it a name');
-  if (!model) throw invalid("give it a model: a name, openaiModel(…), or localModel() from 'toolwright/local'");
-  if (stateSecret === '') throw invalid('stateSecret is empty, so it would protect nothing');
-  const { maxIterations, maxConcurrency } = config;
-  for (const [key, limit = 1] of Object.entries({ maxIterations, maxConcurrency, ...budget })) {
-    if (!(limit >= 1)) throw invalid(`${key} is ${limit}, and must be at least 1`);
-  }
+/** An agent with any output and context. */
+export type AnyAgent = Agent<unknown, AnyArguments>;
+
+type Option = keyof AgentConfig;
+
+/** An agent that was given nothing that could pause it. */
+type Unpausing = { readonly given?: Exclude<Option, 'tools' | 'handoffs' | 'plugins'> };
+
+function refusingPause(end: RunEnd): RunEnd {
+  if (end.status !== 'paused') return end;
+  const names = pendingCalls(end.state).map(({ name }) => name);
+  const message = `The run has { pause: false }, and waits for a decision on ${names.join(', ')}. Resume error.state.`;
+  return { status: 'failed', state: end.state, error: new ToolwrightError('unexpected_pause', message) };
 }
 
 /**
@@ -36,17 +41,26 @@ function checkConfig({ name, model, budget, stateSecret, ...config }: Partial<An
  * const agent = new Agent({ name: 'Maths', model: 'gpt-5-mini', tools: extractTools(new Calculator()) });
  * const { output } = await agent.run('What is 17 times 23?');
  */
-export class Agent<Output = string, Context = unknown> {
+export class Agent<Output = string, Context = unknown, out Given extends Option = Option> implements AgentView {
   readonly name: string;
   readonly model: Model;
+  readonly config: Readonly<AgentConfig<Output, Context>>;
+  /** Only a type: the options that it was made with, which tell whether it can pause. */
+  declare readonly given?: Given;
   /** @internal */
   private readonly toolbox: Toolbox;
 
-  constructor(readonly config: Readonly<AgentConfig<Output, Context>>) {
+  constructor(config: Readonly<AgentConfig<Output, Context>> & { [Key in Given]?: unknown }) {
     checkConfig(config);
+    this.config = config;
     this.name = config.name;
     this.model = typeof config.model === 'string' ? openaiModel(config.model) : config.model;
-    this.toolbox = new Toolbox(config, this.model, config.handoffs && (() => handoffsOf(this).map(transferTool)));
+    this.toolbox = new Toolbox(config, this.model, (given) => {
+      const transfers = this.handoffs.map(transferTool);
+      return [...transfers, ...finderFor(this, given + transfers.length)];
+    });
+    // Faults are reported now, rather than in the first run.
+    void (config.handoffs ? this.toolbox.given() : this.tools);
     answerFormatOf(this);
   }
 
@@ -55,32 +69,36 @@ export class Agent<Output = string, Context = unknown> {
     return this.toolbox.registry;
   }
 
-  /** @internal */
-  get searchedTools(): ToolRegistry | undefined {
-    return this.toolbox.searched;
-  }
-
   get hostedTools(): readonly HostedTool[] {
     return this.toolbox.hosted;
   }
 
-  /** Runs until the model answers or a call needs approval. A failure rejects with a `RunError`. */
+  get handoffs(): readonly AgentView[] {
+    return handoffsOf(this.config);
+  }
+
+  /** Runs until the model answers or a call waits for a decision. A failure rejects with a `RunError`. */
+  run(this: Unpausing, input: RunInput, options?: RunOptions<Context>): Promise<CompletedRun<Output>>;
+  run(input: RunInput, options: RunOptions<Context> & { pause: false }): Promise<CompletedRun<Output>>;
+  run(input: RunInput, options?: RunOptions<Context>): Promise<RunResult<Output>>;
   async run(input: RunInput, options: RunOptions<Context> = {}): Promise<RunResult<Output>> {
-    return await this.finish(this.begin(input, options));
+    return await this.finish(this.begin(input, options), options);
   }
 
   /** Like `run`, as events. Leaving the loop early cancels the run. */
   stream(input: RunInput, options: RunOptions<Context> = {}): AsyncIterableIterator<RunEvent<Output>> {
-    return this.follow(this.begin(input, options));
+    return this.follow(this.begin(input, options), options);
   }
 
   /** Goes on from a pause or a failure, in any process. Calls with no decision stay pending. */
-  async resume(
+  resume(
     state: RunState,
-    decisions: Decisions = {},
-    options: RunOptions<Context> = {},
-  ): Promise<RunResult<Output>> {
-    return await this.finish(this.reopen(state, decisions, options));
+    decisions: Decisions,
+    options: RunOptions<Context> & { pause: false },
+  ): Promise<CompletedRun<Output>>;
+  resume(state: RunState, decisions?: Decisions, options?: RunOptions<Context>): Promise<RunResult<Output>>;
+  async resume(state: RunState, decisions: Decisions = {}, options: RunOptions<Context> = {}) {
+    return await this.finish(this.reopen(state, decisions, options), options);
   }
 
   /** Like `resume`, as events. */
@@ -89,7 +107,7 @@ export class Agent<Output = string, Context = unknown> {
     decisions: Decisions = {},
     options: RunOptions<Context> = {},
   ): AsyncIterableIterator<RunEvent<Output>> {
-    return this.follow(this.reopen(state, decisions, options));
+    return this.follow(this.reopen(state, decisions, options), options);
   }
 
   /** This agent as a tool that takes `{ input: string }`. The caller stays in control, unlike in a handoff. */
@@ -99,8 +117,9 @@ export class Agent<Output = string, Context = unknown> {
 
   /** @internal */
   private begin(input: RunInput, options: RunOptions): RunStep {
-    const state = initialState(this.name, messagesOf(input), scopes.getStore()?.traceId);
-    return { run: createRun(this, options), state };
+    const messages = messagesOf(input);
+    const run = createRun(this, options);
+    return { run, state: initialState(this.name, messages, run.caller.traceId) };
   }
 
   /** @internal */
@@ -111,18 +130,19 @@ export class Agent<Output = string, Context = unknown> {
   }
 
   /** @internal */
-  private async finish(step: RunStep): Promise<RunResult<Output>> {
-    return resultOf(await runToEnd(step), this.config.stateSecret);
+  private async finish(step: RunStep, { pause, parent }: RunOptions): Promise<RunResult<Output>> {
+    const end = await runToEnd(step);
+    return resultOf(pause === false ? refusingPause(end) : end, this.config.stateSecret, parent?.idempotencyKey);
   }
 
   /** @internal */
-  private follow({ run, state }: RunStep): EventStream<Output> {
+  private follow({ run, state }: RunStep, options: RunOptions): EventStream<Output> {
     return new EventStream((link) => {
       const emit: Run['emit'] = (event) => {
         run.emit?.(event);
         link.emit?.(event);
       };
-      return this.finish({ run: { ...run, ...link, emit, streaming: true }, state });
+      return this.finish({ run: { ...run, ...link, emit, streaming: true }, state }, options);
     }, run.signal);
   }
 }

@@ -1,10 +1,12 @@
 import { ToolwrightError, brand, messageOf } from '../core/errors.js';
 import type { Message } from '../core/message.js';
-import { shared } from '../core/shared.js';
 import type { Usage } from '../core/usage.js';
 import type { RunState } from './loop/state.js';
 
-const failuresByOriginal = shared('failures', () => new WeakMap<object, RunError>());
+const ENDED = Symbol.for('toolwright.ended');
+
+/** A tool's own error. It names the run that it ended, or none once it has ended unrelated ones. */
+type Original = Error & { [ENDED]?: { failure?: RunError; within?: string } };
 
 /**
  * A run that ended without an answer. Its history is whole, so it can go on without repeating a finished call.
@@ -21,9 +23,12 @@ export class RunError extends ToolwrightError {
     this.#state = state;
   }
 
-  /** The history behind an error from a run, also when `onError: 'throw'` let a tool's own error through. */
+  /**
+   * The history behind an error from a run, also when `onError: 'throw'` let a tool's own error through. An error
+   * object that has ended several runs, as a cached rejection does, gives none.
+   */
   static of(error: unknown): RunError | undefined {
-    return error instanceof RunError ? error : failuresByOriginal.get(error as object);
+    return error instanceof RunError ? error : (error as Original | undefined)?.[ENDED]?.failure;
   }
 
   // Getters, so that logging the error does not log the conversation.
@@ -71,12 +76,19 @@ export function aborted(signal: AbortSignal): ToolwrightError {
   return new ToolwrightError('aborted', 'The run was cancelled.', { cause: reason });
 }
 
-/** What the caller of a failed run catches. */
-export function errorOfRun(error: unknown, state: RunState): unknown {
+/**
+ * What the caller of a failed run catches.
+ *
+ * @param within The idempotency key of the call that the run is nested in.
+ */
+export function errorOfRun(error: unknown, state: RunState, within?: string): unknown {
   if (!(error instanceof ToolwrightError)) return new RunError('run_failed', messageOf(error), state, { cause: error });
   const { code, message, cause } = error;
   const failure = new (CLASS_BY_CODE[code] ?? RunError)(code, message, state, 'cause' in error ? { cause } : undefined);
   if (code !== 'tool_threw' || !cause) return failure;
-  failuresByOriginal.set(cause, failure);
+  const earlier = (cause as Original)[ENDED];
+  const isOwn = !earlier || earlier.within?.startsWith(`${state.runId}:`);
+  // Not enumerable, so that logging the error does not log the conversation.
+  Reflect.defineProperty(cause, ENDED, { value: isOwn ? { failure, within } : {}, configurable: true });
   return cause;
 }

@@ -1,7 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
 import { onAbort } from '../core/abort.js';
-import type { RunEvent, RunResult } from './events.js';
-import type { Run } from './run.js';
+import type { Run } from './plugin.js';
+import type { RunEvent, RunResult } from './result.js';
 
 type Link = Pick<Run, 'signal' | 'emit' | 'demand'>;
 

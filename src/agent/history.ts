@@ -2,7 +2,9 @@ import { ToolwrightError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import { isRecord } from '../core/json.js';
 import type { AssistantMessage, Message } from '../core/message.js';
-import type { RunInput } from './config.js';
+
+/** The user's text, or messages. */
+export type RunInput = string | readonly Message[];
 
 const ROLES = ['system', 'user', 'assistant', 'tool'];
 

@@ -1,13 +1,15 @@
-// What a runner outside this process shares with the one inside it, beyond the public API and loop/loop.js.
+// What a runner outside this process needs to take one step of a run.
 export { writesThroughProvider } from './agent-tool.js';
-export { isDecision } from './features/approvals.js';
-export { guardsOf } from './features/guardrails.js';
-export { agentNamed, targetOf } from './features/handoffs.js';
-export { outOfTime } from './features/limits.js';
-export { answerFormatOf } from './features/structured-output.js';
 export { messagesOf } from './history.js';
 export { modelStep } from './model-step.js';
-export type { Run, RunStep } from './run.js';
-export { DEFAULT_MAX_CONCURRENCY, createRun, resultOf } from './runner.js';
-export { initialState } from './stored-state.js';
+export { handedDown } from './plugin.js';
+export { outOfTime, tokenLimit } from './plugins/budget.js';
+export { mayWrite } from './plugins/decisions.js';
+export { guardsOf } from './plugins/guardrails.js';
+export { targetOf } from './plugins/handoffs.js';
+export { resultOf } from './result.js';
+export { createRun } from './runner.js';
+export { DEFAULT_MAX_CONCURRENCY } from './settings.js';
+export { detached, initialState } from './stored-state.js';
+export { agentNamed } from './team.js';
 export { toolStep } from './tool-step.js';

@@ -1,41 +1,16 @@
 import { untilAborted } from '../core/abort.js';
-import type { ModelRequest, ModelSettings } from '../core/model.js';
-import { spans } from '../core/spans.js';
+import type { ModelSettings } from '../core/model.js';
 import { usageOfRequest } from '../core/usage.js';
 import { aborted } from './errors.js';
-import { cutOffReplies } from './features/cut-off.js';
-import { guardInput, guardOutput } from './features/guardrails.js';
-import { agentNamed } from './features/handoffs.js';
-import { turnLimits } from './features/limits.js';
-import { structuredOutput } from './features/structured-output.js';
-import { toolSearch } from './features/tool-search.js';
 import { withUniqueCallIds } from './history.js';
-import type { Reply, RunState } from './loop/loop.js';
-import { contextOf, wrap, type ModelReply, type ModelStep, type Run } from './run.js';
+import type { Reply, RunState, Slot } from './loop/loop.js';
+import { contextOf, wrap, type ModelReply, type ModelStep, type Run } from './plugin.js';
+import { agentNamed } from './team.js';
 
-type OnToolCall = ModelRequest['onToolCall'];
-
-async function askModel({ agent, state, request }: ModelStep): Promise<ModelReply> {
-  const { model, tools } = agent;
-  const response = await spans.tracer({ kind: 'model', model, request }, () => model.respond(request));
-  const message = withUniqueCallIds(response.message, state.messages);
-  const slots = message.toolCalls?.map(({ name }) => {
-    const tool = tools.get(name);
-    return { concurrent: !tool || tool.readOnly === true || tool.concurrent === true };
-  });
-  return {
-    message,
-    slots,
-    output: message.content,
-    usage: usageOfRequest(response.usage),
-    finishReason: response.finishReason,
-  };
+async function respond({ model, request }: ModelStep): Promise<ModelReply> {
+  const { message, finishReason, usage } = await model.respond(request);
+  return { message, finishReason, usage: usageOfRequest(usage) };
 }
-
-const askThroughFeatures = wrap(
-  [turnLimits, guardInput, toolSearch, guardOutput, structuredOutput, cutOffReplies],
-  askModel,
-);
 
 /** A forced call holds for the first turn only, or the model could never answer. */
 function settingsFor(iteration: number, settings: ModelSettings = {}): ModelSettings {
@@ -45,30 +20,36 @@ function settingsFor(iteration: number, settings: ModelSettings = {}): ModelSett
     : { ...settings, toolChoice: 'auto' };
 }
 
-async function prepareAndAsk(run: Run, state: RunState, onToolCall: OnToolCall): Promise<Reply> {
-  const { emit, signal } = run;
+async function ask(run: Run, state: RunState): Promise<Reply> {
   const agent = agentNamed(run.root, state.agentName);
   const { instructions, modelSettings } = agent.config;
   const ctx = contextOf({ run, state });
   const request = {
     instructions: typeof instructions === 'function' ? await instructions(ctx) : instructions,
     messages: state.messages,
-    tools: await agent.tools.list(ctx),
+    tools: await agent.tools.list({ ...ctx, parent: null }),
     hostedTools: agent.hostedTools,
     settings: settingsFor(ctx.iteration, modelSettings),
-    signal,
-    onText: run.streaming && emit ? (text: string) => emit({ type: 'text', text }) : undefined,
-    onToolCall,
+    signal: run.signal,
   };
-  return await askThroughFeatures({ run, state, agent, request });
+  const reply = await wrap(run.plugins, 'model', respond)({ run, state, agent, model: agent.model, request });
+
+  const { usage, finishReason, followUp, retry, error, answered } = reply;
+  const message = reply.message && withUniqueCallIds(reply.message, state.messages);
+  const slots = message?.toolCalls?.map(({ name }, index): Slot => {
+    const [tool, result] = [agent.tools.get(name), answered?.[index]];
+    return { concurrent: !tool || tool.readOnly === true || tool.concurrent === true, ...(result && { result }) };
+  });
+  const output = reply.output === undefined ? message?.content : reply.output;
+  return { message, slots, output, usage, finishReason, followUp, retry, error };
 }
 
 /** Asks the model for one turn. */
-export async function modelStep(run: Run, state: RunState, onToolCall?: OnToolCall): Promise<Reply> {
+export async function modelStep(run: Run, state: RunState): Promise<Reply> {
   try {
     if (run.demand) await run.demand();
     run.signal?.throwIfAborted();
-    return await untilAborted(prepareAndAsk(run, state, onToolCall), run.signal);
+    return await untilAborted(ask(run, state), run.signal);
   } catch (error) {
     throw run.signal?.aborted ? aborted(run.signal) : error;
   }

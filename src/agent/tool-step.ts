@@ -1,14 +1,9 @@
 import { ToolwrightError, messageOf } from '../core/errors.js';
-import type { ToolResult } from '../core/tool.js';
 import { describeError, failure, toError } from '../registry/failure.js';
 import { aborted } from './errors.js';
-import { approvals } from './features/approvals.js';
-import { delegation } from './features/delegation.js';
-import { guardToolCalls } from './features/guardrails.js';
-import { agentNamed, handoffs } from './features/handoffs.js';
-import { callEvents } from './features/call-events.js';
 import type { Dispatch, Outcome, RunState } from './loop/loop.js';
-import { wrap, type Run, type ToolOutcome, type ToolStep } from './run.js';
+import { wrap, type Run, type ToolOutcome, type ToolStep } from './plugin.js';
+import { agentNamed } from './team.js';
 
 async function callTool({ agent, call, options }: ToolStep): Promise<ToolOutcome> {
   try {
@@ -20,42 +15,47 @@ async function callTool({ agent, call, options }: ToolStep): Promise<ToolOutcome
   }
 }
 
-const callThroughFeatures = wrap([callEvents, handoffs, delegation, approvals, guardToolCalls], callTool);
-
-function toStored({ ok, text, ...rest }: ToolResult): Outcome['result'] {
-  if (!ok) return { content: text, isError: true };
-  return 'attachments' in rest ? { content: text, attachments: rest.attachments } : { content: text };
-}
-
-/** Dispatches one call. */
-export async function toolStep(run: Run, state: RunState, dispatch: Dispatch): Promise<Outcome> {
-  const { context, request, signal, maskErrors, depthLeft } = run;
-  const { agentName, iteration, traceId } = state;
-  const { call, held } = dispatch;
-  const idempotencyKey = `${state.runId}:${call.id}`;
-  const options = {
-    context,
-    request,
-    signal,
-    maskErrors,
-    depthLeft,
-    agentName,
-    iteration,
-    traceId,
-    idempotencyKey,
-    callId: call.id,
-    dryRun: held,
-  };
+/** Takes one call through the run's plugins. It never rejects. */
+export async function dispatchCall(run: Run, state: RunState, dispatch: Dispatch): Promise<ToolOutcome> {
+  const { caller, signal } = run;
+  const { call, held, pause } = dispatch;
   try {
     if (run.demand) await run.demand();
-    const agent = agentNamed(run.root, agentName);
-    // An agent's errors are no fitter to be shown for its having been handed control.
-    if (agent.config.maskErrors) options.maskErrors = true;
-    const step = { run, state, options, agent, ...dispatch };
-    const { result, pause, transfer, usage, error } = await callThroughFeatures(step);
-    const stored = result && !pause ? toStored(result) : undefined;
-    return { result: stored, pause, transfer, usage, error: error ?? (signal?.aborted ? aborted(signal) : undefined) };
+    const agent = agentNamed(run.root, state.agentName);
+    const options = {
+      parent: null,
+      context: caller.context,
+      request: caller.request,
+      guards: caller.guards,
+      exempt: caller.exempt,
+      depthLeft: caller.depthLeft,
+      // An agent's errors are no fitter to be shown for its having been handed control.
+      maskErrors: caller.maskErrors === true || agent.config.maskErrors,
+      signal,
+      agentName: state.agentName,
+      iteration: state.iteration,
+      traceId: state.traceId,
+      idempotencyKey: `${state.runId}:${call.id}`,
+      callId: call.id,
+      dryRun: held,
+    };
+    return await wrap(run.plugins, 'tool', callTool)({ run, state, agent, options, call, held, pause });
   } catch (error) {
-    return { pause: dispatch.pause, error: toError(error) };
+    return { pause, error: toError(error) };
   }
+}
+
+/** What the state keeps of an outcome. */
+export function toStored({ result, pause, transfer, usage, error }: ToolOutcome): Outcome {
+  const outcome: Outcome = { pause, transfer, usage, error };
+  if (!result || pause) return outcome;
+  if (!result.ok) outcome.result = { content: result.text, isError: true };
+  else outcome.result = { content: result.text, ...(result.attachments && { attachments: result.attachments }) };
+  return outcome;
+}
+
+export async function toolStep(run: Run, state: RunState, dispatch: Dispatch): Promise<Outcome> {
+  const outcome = toStored(await dispatchCall(run, state, dispatch));
+  if (run.signal?.aborted) outcome.error ??= aborted(run.signal);
+  return outcome;
 }

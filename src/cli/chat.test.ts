@@ -34,7 +34,8 @@ test('--json prints events, and a failed turn ends a script', async () => {
   const types = stdout
     .trim()
     .split('\n')
-    .map((line) => JSON.parse(line).type);
+    .map((line) => JSON.parse(line).type)
+    .filter((type) => !/^step_|_arguments$/.test(type));
   expect([types, status]).toEqual([['tool_call', 'tool_result', 'text', 'done', 'error'], 1]);
 });
 

@@ -1,4 +1,4 @@
-import { Agent, type AgentTool, type AnyAgent, type Model, ToolwrightError, openaiModel } from '../index.js';
+import { Agent, type AnyAgent, type Model, ToolwrightError, openaiModel } from '../index.js';
 import { localModel } from '../local/index.js';
 import type { LoadedModule } from './load-module.js';
 import type { ModelOptions } from './options.js';
@@ -30,14 +30,9 @@ export function chooseAgent({ tools, agents }: LoadedModule, { model: name, base
   return onModel(agent, chooseModel(name ?? agent.model.name, baseUrl), new Map());
 }
 
-function handoffsOf({ config: { handoffs = [] } }: AnyAgent): readonly AnyAgent[] {
-  return typeof handoffs === 'function' ? handoffs() : handoffs;
-}
-
 function frontAgent(agents: AnyAgent[]): AnyAgent {
   const serves = (agent: AnyAgent, other: AnyAgent) =>
-    handoffsOf(other).includes(agent) ||
-    other.tools.tools.some((tool: Partial<AgentTool>) => tool.delegate?.agent === agent);
+    other.handoffs.includes(agent) || other.tools.tools.some((tool) => tool.agent === agent);
   const [first, ...others] = agents.filter((agent) => !agents.some((other) => other !== agent && serves(agent, other)));
   if (first && others.length === 0) return first;
   const names = agents.map(({ name }) => name).join(', ');
@@ -49,7 +44,8 @@ function frontAgent(agents: AnyAgent[]): AnyAgent {
 
 /** Those it hands off to move too, or the conversation would go to a provider that the user did not choose. */
 function onModel(agent: AnyAgent, model: Model, moved: Map<AnyAgent, AnyAgent>): AnyAgent {
-  const handoffs = agent.config.handoffs && (() => handoffsOf(agent).map((other) => onModel(other, model, moved)));
+  const handoffs =
+    agent.config.handoffs && (() => agent.handoffs.map((other) => onModel(other as AnyAgent, model, moved)));
   // Its own class, since it may be from the package's other build.
   const copy = moved.get(agent) ?? new (agent.constructor as typeof Agent)({ ...agent.config, model, handoffs });
   moved.set(agent, copy);

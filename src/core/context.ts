@@ -40,6 +40,8 @@ export class ToolContext<T = unknown> implements RunContext<T> {
   /** The same each time this call is retried or resumed, and different for every other call. */
   readonly idempotencyKey: string;
   // Not #private: the ESM and CommonJS copies of this class must be able to stand in for each other.
+  /** @internal The call behind it. A function, so that logging the context shows no request. */
+  declare link?: () => object;
   /** @internal */
   declare private controller?: AbortController;
   /** @internal */

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 
 let pool = '';
 let used = 0;
@@ -12,3 +12,7 @@ function randomHex(length: number): string {
 export const newTraceId = (): string => randomHex(32);
 export const newSpanId = (): string => randomHex(16);
 export const newId = (prefix: string): string => `${prefix}_${randomHex(24)}`;
+
+/** An id that only these very parts give. */
+export const digestOf = (...parts: string[]): string =>
+  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 24);

@@ -1,61 +1,90 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { ToolContext } from './context.js';
-import type { MaybePromise } from './json.js';
+import type { CallOptions } from './call-options.js';
+import { ToolContext } from './context.js';
+import { ToolwrightError } from './errors.js';
 import { shared } from './shared.js';
-import type { Decision, PendingCall } from './decision.js';
-import type { ToolGuard } from './tool.js';
+import type { AnyContext, Tool, ToolGuard } from './tool.js';
 
-export interface CallOptions<T = unknown> {
-  /** Becomes `ctx.context`. */
-  context?: T | undefined;
-  /** The request of whoever asked, for `toolwright/nest` to authorise. Nested calls inherit it. */
-  request?: object | undefined;
-  signal?: AbortSignal | undefined;
-  /** Asked when the tool needs approval. Without it, or on `undefined`, the tool does not run. */
-  approve?: (pending: PendingCall) => MaybePromise<Decision | undefined>;
-  /** Run after the tool's own guards, for this call and the calls nested in it. */
-  guards?: readonly ToolGuard[] | undefined;
-  onProgress?: (message: string) => void;
-  /** Shows the model only `ToolError`s, for callers who are not trusted with other errors' messages. */
-  maskErrors?: boolean | undefined;
-  /** Stops before execution: a call that would have run succeeds with no value. */
-  dryRun?: boolean | undefined;
-  /** For a runner of your own: these become the fields of the same name on `ctx`. */
-  callId?: string | undefined;
-  agentName?: string | undefined;
-  iteration?: number | undefined;
-  traceId?: string | undefined;
-  idempotencyKey?: string | undefined;
-  /** @internal How many more agents may start inside one another from here. */
-  depthLeft?: number | undefined;
+/** A call, as the calls and runs inside it see it. */
+export interface EnclosingCall {
+  readonly tool: Tool;
+  readonly ctx: AnyContext;
+  readonly options: CallOptions;
+  readonly stage: 'checking' | 'running' | 'ended';
+  /** The guard that is deciding on it at this moment. */
+  readonly judging: ToolGuard | undefined;
+  /** Names a call nested in it: alike when it is run again, even if it then makes its calls in another order. */
+  keyFor(name: string, args: unknown): string;
 }
 
-/** What code inherits from the tool call, or the `trace()`, that it runs inside. */
-export interface Scope {
-  traceId: string;
-  call?: { ctx: ToolContext; options: CallOptions; ended?: boolean };
+/**
+ * What surrounds running code. A queue or a cache runs one user's job inside another's scope, so nothing is ever
+ * granted from here: it lends only a trace id and restraints.
+ */
+export const scopes = shared('scopes', () => new AsyncLocalStorage<{ traceId: string; call?: EnclosingCall }>());
+
+export const callOf = (ctx: AnyContext): EnclosingCall | undefined => ctx.link?.() as EnclosingCall | undefined;
+
+/** Middleware that queues calls may go on with this one from inside another's, whose restraints are not its own. */
+export const within = <T>(call: EnclosingCall, work: () => T): T =>
+  scopes.run({ traceId: call.ctx.traceId, call }, work);
+
+function joined<T>(...lists: (readonly T[] | undefined)[]): readonly T[] | undefined {
+  const items = new Set(lists.flatMap((list) => list ?? []));
+  return items.size > 0 ? [...items] : undefined;
 }
 
-export const scopes = shared('scopes', () => new AsyncLocalStorage<Scope>());
+function restraints({ tool, options: outer }: EnclosingCall, options: CallOptions): CallOptions {
+  return {
+    guards: joined(tool.guards, outer.guards, options.guards),
+    maskErrors: options.maskErrors ?? outer.maskErrors,
+    depthLeft: Math.min(options.depthLeft ?? Infinity, outer.depthLeft ?? Infinity),
+  };
+}
 
-/** Fills what `options` leaves out from the enclosing tool call, if there is one. */
-export function inherit<O extends CallOptions>(options: O): O {
-  const scope = scopes.getStore();
-  if (!scope) return options;
-  const { ctx, options: outer, ended } = scope.call ?? {};
-  // A worker that a tool has started outlives the call, and goes on to other people's jobs. Only restraints follow it.
-  const live = ended ? undefined : scope.call;
+const exemptions = ({ options, judging }: EnclosingCall) => joined(options.exempt, judging && [judging]);
+
+function fromParent<O extends CallOptions>(options: O, parent: AnyContext): O {
+  if (!((parent as unknown) instanceof ToolContext)) {
+    throw new ToolwrightError('invalid_option', "The option parent takes the calling tool's ToolContext, or null.");
+  }
+  const call = callOf(parent);
+  const outer = call?.options ?? {};
   return {
     ...options,
-    traceId: options.traceId ?? scope.traceId,
-    context: options.context === undefined ? live?.ctx.context : options.context,
-    request: options.request ?? live?.options.request,
-    signal: options.signal ?? ctx?.signal,
-    maskErrors: options.maskErrors ?? outer?.maskErrors,
-    guards: outer?.guards ? [...outer.guards, ...(options.guards ?? [])] : options.guards,
-    onProgress: options.onProgress ?? live?.options.onProgress,
-    depthLeft: options.depthLeft ?? live?.options.depthLeft,
-    agentName: options.agentName ?? live?.ctx.agentName,
-    iteration: options.iteration ?? live?.ctx.iteration,
+    ...(call && { ...restraints(call, options), exempt: exemptions(call) }),
+    context: options.context === undefined ? (parent.context as unknown) : options.context,
+    request: options.request ?? outer.request,
+    signal: options.signal ? AbortSignal.any([options.signal, parent.signal]) : parent.signal,
+    onProgress: options.onProgress ?? outer.onProgress,
+    traceId: options.traceId ?? parent.traceId,
+    agentName: options.agentName ?? parent.agentName,
+    iteration: options.iteration ?? parent.iteration,
+    // What a guard looks up is no part of the call's work, and is looked up afresh after a pause.
+    plugins: call?.stage === 'running' ? outer.plugins : undefined,
   };
+}
+
+const isAnonymous = ({ context, request }: CallOptions): boolean => context === undefined && !request;
+
+function fromSurroundings(options: CallOptions, call: EnclosingCall): CallOptions {
+  const isLive = call.stage !== 'ended';
+  if (isLive && isAnonymous(options) && !isAnonymous(call.options)) {
+    throw new ToolwrightError(
+      'missing_parent',
+      `A call or run was started inside ${call.tool.origin} without saying for whom. Pass { parent: ctx } to act ` +
+        'for its caller, or { parent: null } if the two are unrelated.',
+    );
+  }
+  const isSameCaller = isLive && options.context === call.options.context && options.request === call.options.request;
+  return { ...restraints(call, options), exempt: isSameCaller ? exemptions(call) : undefined };
+}
+
+/** Completes the options of a call or run that may be nested in another. */
+export function inherit<O extends CallOptions>(options: O): O {
+  if (options.parent) return fromParent(options, options.parent);
+  const scope = scopes.getStore();
+  if (!scope) return options;
+  const call = options.parent === null ? undefined : scope.call;
+  return { ...options, ...(call && fromSurroundings(options, call)), traceId: options.traceId ?? scope.traceId };
 }

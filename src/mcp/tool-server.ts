@@ -117,7 +117,11 @@ export class ToolServer {
       return output ? { content, structuredContent: output.of(result) } : { content };
     }
     const { error, pending } = result;
-    if (pending && approve === 'client' && canAsk(sdk, this.server.getClientCapabilities(), request))
+    if (
+      pending?.kind === 'approval' &&
+      approve === 'client' &&
+      canAsk(sdk, this.server.getClientCapabilities(), request)
+    )
       return question(sdk, pending);
     report(this.options, error, name);
     if (await this.#isUnknown(name, error)) throw new sdk.ProtocolError(sdk.INVALID_PARAMS, error.message);

@@ -1,4 +1,4 @@
-import { scopes, type Scope } from '../core/scope.js';
+import { callOf, within } from '../core/scope.js';
 import type { AnyContext, JsonObject } from '../index.js';
 import type { CallerRequest } from './caller.js';
 import { exchangeOf, type Exchange } from './exchange.js';
@@ -10,14 +10,12 @@ export class CallState {
   /** The method has started under an interceptor, and has not itself failed. */
   mayHaveWritten = false;
   #exchange?: Exchange;
-  readonly #scope = scopes.getStore() as Scope;
   readonly #ctx: AnyContext;
 
   private constructor(ctx: AnyContext) {
     this.#ctx = ctx;
   }
 
-  /** The first stage must ask, as only then is the ambient scope sure to be the call's own. */
   static of(ctx: AnyContext): CallState {
     // Kept on the context, since a WeakMap entry for every call is costly to collect.
     return ((ctx as { [STATE]?: CallState })[STATE] ??= new CallState(ctx));
@@ -28,15 +26,16 @@ export class CallState {
    * emitter would then run one user's work as whichever user happened to wake it.
    */
   get request(): CallerRequest | undefined {
-    return (this.#scope as Scope | undefined)?.call?.options.request;
+    return callOf(this.#ctx)?.options.request;
   }
 
   exchange(args: JsonObject = {}): Exchange {
     return (this.#exchange ??= exchangeOf(this.request, args, this.#ctx));
   }
 
-  /** An interceptor that queues calls may resume this one from inside another's, whose caller nested calls would take. */
+  /** An interceptor that queues calls may resume this one from inside another's, whose restraints are not its own. */
   reenter<T>(work: () => T): T {
-    return scopes.getStore() === this.#scope ? work() : scopes.run(this.#scope, work);
+    const call = callOf(this.#ctx);
+    return call ? within(call, work) : work();
   }
 }

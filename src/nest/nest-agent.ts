@@ -1,7 +1,6 @@
 import type { OnModuleDestroy } from '@nestjs/common';
-import { inherit } from '../core/scope.js';
 import { Agent, onAbort } from '../index.js';
-import type { AgentConfig, Decisions, RunEvent, RunInput, RunOptions, RunResult, RunState } from '../index.js';
+import type { AgentConfig, CompletedRun, Decisions, RunEvent, RunInput, RunOptions, RunState } from '../index.js';
 import { contextOf, type CallerRequest } from './caller.js';
 import type { ToolwrightOptions } from './options.js';
 import type { Shutdown } from './shutdown.js';
@@ -25,12 +24,16 @@ export class NestAgent extends Agent<unknown> implements OnModuleDestroy {
     super(config);
   }
 
-  override run(input: RunInput, options?: RunOptions): Promise<RunResult<unknown>> {
-    return this.supervise(options, (linked) => super.run(input, linked));
+  // The casts keep the overloads that callers see, which promise an output only where the base class does.
+  override run(input: RunInput, options?: RunOptions): Promise<CompletedRun<unknown>> {
+    return this.supervise(options, (linked) => super.run(input, linked) as Promise<CompletedRun<unknown>>);
   }
 
-  override resume(state: RunState, decisions?: Decisions, options?: RunOptions): Promise<RunResult<unknown>> {
-    return this.supervise(options, (linked) => super.resume(state, decisions, linked));
+  override resume(state: RunState, decisions?: Decisions, options?: RunOptions): Promise<CompletedRun<unknown>> {
+    return this.supervise(
+      options,
+      (linked) => super.resume(state, decisions, linked) as Promise<CompletedRun<unknown>>,
+    );
   }
 
   override stream(input: RunInput, options?: RunOptions): RequestEvents {
@@ -49,7 +52,7 @@ export class NestAgent extends Agent<unknown> implements OnModuleDestroy {
   /** `listen` ties the run to its own signal and the application's, and returns the way to untie it. */
   private link(options: RunOptions = {}): { linked: RunOptions; listen: () => () => void } {
     const { request, context = request && contextOf(request, this.application.options) } = options;
-    const signals = [inherit({ signal: options.signal }).signal, this.application.shutdown.signal];
+    const signals = [options.signal, this.application.shutdown.signal];
     const controller = new AbortController();
     const listen = () => {
       const stops = signals.map((signal) => {

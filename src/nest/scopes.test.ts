@@ -142,10 +142,10 @@ test('a run inside a tool has the tool’s caller, but one that a worker starts 
     constructor(@InjectAgent('a') private readonly agent: Agent) {}
 
     @tool('Start a worker.')
-    start() {
-      const job = async () => (await this.agent.run('items')).output;
-      this.later = wake.promise.then(job);
-      return job();
+    start(parent: ToolContext) {
+      const job = async (options?) => (await this.agent.run('items', options)).output;
+      this.later = wake.promise.then(() => job());
+      return job({ parent });
     }
   }
   const { app, call } = await boot({ ...metadata, providers: [...metadata.providers, Jobs] });
@@ -171,8 +171,8 @@ test('a call that an interceptor releases from inside another user’s call keep
 
     @tool('Ask in pairs.')
     @UseInterceptors(inPairs)
-    async outer() {
-      return [this.request.user.id, (await this.toolwright.tools(Paired).call('inner')).text].join();
+    async outer(parent: ToolContext) {
+      return [this.request.user.id, (await this.toolwright.tools(Paired).call('inner', {}, { parent })).text].join();
     }
 
     @tool('Who asks.')

@@ -103,7 +103,16 @@ describe.each(PLATFORMS)('on %s', (platform) => {
 
   test('a pause shows what waits for approval, or what the application chooses', async () => {
     const { url } = await start();
-    const pending = [{ id: expect.any(String), name: 'pay', arguments: { cents: 5 }, agentName: 'a' }];
+    const pending = [
+      {
+        id: expect.any(String),
+        kind: 'approval',
+        callId: expect.any(String),
+        name: 'pay',
+        arguments: { cents: 5 },
+        agentName: 'a',
+      },
+    ];
     expect(parse(await read(`${url}/chat?q=pay {"cents":5}`)).at(-1)).toEqual({
       event: 'done',
       status: 'paused',

@@ -67,7 +67,7 @@ export class Toolsets {
   adopt(tools: Iterable<Tool>, asking: Module[]): Tool[] {
     return Array.from(tools, (tool) => {
       // An agent's own tools are each protected already, and an interceptor would take its pause for a result.
-      if (ADAPTED in tool || 'delegate' in tool) return tool;
+      if (ADAPTED in tool || tool.agent) return tool;
       const provider = tool.source && this.providerOf(tool.source.instance);
       return this.adapt(tool, provider?.host ?? asking[0] ?? this.providerOf(this)?.host);
     });

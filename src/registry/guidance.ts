@@ -11,7 +11,7 @@ const noArguments: Tool['bind'] = () => ({ value: { args: {}, parameters: [] } }
 async function mayUseAny(tools: readonly Tool[], ctx: RunContext, { request, guards, signal }: Reader) {
   if (!guards?.length && tools.some((tool) => !tool.authorise && !tool.guards)) return true;
   const { context, agentName, iteration, traceId } = ctx;
-  const options = { context, agentName, iteration, traceId, request, guards, signal, dryRun: true };
+  const options = { context, agentName, iteration, traceId, request, guards, signal, parent: null, dryRun: true };
   for (const tool of tools) {
     const probe = { ...tool, bind: noArguments, withDefaults: undefined, needsApproval: false, external: false };
     if ((await new ToolRegistry([probe]).call(tool.name, {}, options)).ok) return true;

@@ -2,4 +2,3 @@
 export { failure, refusal, toError } from './failure.js';
 export { parseResult } from './success.js';
 export { OUTCOME_UNKNOWN } from '../core/errors.js';
-export { denial } from './pipeline.js';

@@ -274,11 +274,14 @@ describe('approval', () => {
     expect((await call(fn, options, { amount: 5 })).ok).toBe(true);
   });
 
-  test.each([false, 'yes', 1, {}, null, { approved: 'true' }])('%j is not an approval', async (decision) => {
-    expect((await call(echo, options, { amount: 500 }, { approve: () => decision })).error.code).toBe(
-      'approval_denied',
-    );
-  });
+  test.each(['yes', 1, {}, null, { approved: 'true' }, { approved: true, argumnets: {} }])(
+    '%j is not an approval',
+    async (decision) => {
+      expect((await call(echo, options, { amount: 500 }, { approve: () => decision })).error.code).toBe(
+        'invalid_decision',
+      );
+    },
+  );
 
   test('what was shown is what runs', async () => {
     const approve = (pending) => ((pending.arguments.amount = 1), true);
@@ -300,7 +303,11 @@ test('a nested call inherits the context, trace and guards, but not the approval
   const inner = registryOf((_args, ctx) => ctx);
   const guarded = registryOf(echo, { needsApproval: true });
   const guard = jest.fn(() => true);
-  const outer = async (_args, ctx) => [ctx, (await inner.call('act')).value, (await guarded.call('act')).ok];
+  const outer = async (_args, ctx) => [
+    ctx,
+    (await inner.call('act', {}, { parent: ctx })).value,
+    (await guarded.call('act', {}, { parent: ctx })).ok,
+  ];
   const { value } = await call(outer, {}, {}, { context: { user: 'u1' }, approve: () => true, guards: [guard] });
   expect(value[1]).toMatchObject({ context: { user: 'u1' }, traceId: value[0].traceId });
   expect(value[1].spanId).toMatch(/^[0-9a-f]{16}$/);

@@ -1,38 +1,27 @@
+import type { CallOptions } from '../core/call-options.js';
 import { ToolContext } from '../core/context.js';
-import { OUTCOME_UNKNOWN, ToolError } from '../core/errors.js';
-import { newId } from '../core/ids.js';
+import { editOf } from '../core/decision.js';
+import { OUTCOME_UNKNOWN } from '../core/errors.js';
+import { digestOf, newId } from '../core/ids.js';
 import { andThen, type MaybePromise } from '../core/json.js';
-import { scopes, type CallOptions } from '../core/scope.js';
+import { within, type EnclosingCall } from '../core/scope.js';
 import { redact } from '../core/secrets.js';
-import { spans } from '../core/spans.js';
-import type { Decision } from '../core/decision.js';
-import type { AnyContext, Invocation, Issue, Tool, ToolFailure, ToolResult } from '../core/tool.js';
+import type { AnyContext, Invocation, Tool, ToolFailure, ToolGuard, ToolResult } from '../core/tool.js';
 import { objectionOf } from '../core/verdict.js';
+import { fingerprint } from '../schema/fingerprint.js';
 import { formatIssues } from '../schema/issues.js';
+import { withSpan } from '../tracing/index.js';
 import { bindCall, judge } from './bind-call.js';
 import { DEFAULT_TIMEOUT_MS, Interruption, withDeadline } from './deadline.js';
+import { pendingOf, stillPending, waiting, withheld } from './decide.js';
 import { describeError, failure, refusal, toError } from './failure.js';
 import { isIterator, itemsOf } from './iterators.js';
+import { parseArguments } from './parse-arguments.js';
 import { resultOf } from './result.js';
 import { DEFAULT_MAX_RESULT_LENGTH, success } from './success.js';
 
 export function isEnabled({ enabled = true }: Tool, ctx: AnyContext): MaybePromise<boolean> {
-  return typeof enabled === 'function' ? enabled(ctx) : enabled;
-}
-
-/** The failure that a decision amounts to, unless it is an approval. */
-export function denial(decision: Decision): ToolFailure | undefined {
-  const { approved, reason } = Object(decision) as { approved?: unknown; reason?: string };
-  if (decision === true || approved === true) return undefined;
-  return refusal(
-    'approval_denied',
-    `The user refused this call, so it did not run.${reason ? ` Reason: ${reason}` : ''}`,
-  );
-}
-
-function invalidArguments({ name }: Tool, issues: Issue[]): ToolFailure {
-  const faults = formatIssues(issues, 'arguments');
-  return refusal('invalid_arguments', `${name} did not run. Fix these arguments and call it again:\n${faults}`);
+  return andThen(typeof enabled === 'function' ? enabled(ctx) : enabled, (it) => objectionOf(it) === undefined);
 }
 
 /** A generator's body runs only as it is read, so reading it is part of the call. */
@@ -44,53 +33,126 @@ function execute(call: Invocation): unknown {
 }
 
 /** One call on its way: parse → normalise → validate → authorise → approve → execute → check output → serialise. */
-class Call {
-  ended = false;
+class Call implements EnclosingCall {
+  stage: EnclosingCall['stage'] = 'checking';
+  judging: ToolGuard | undefined;
   /** The tool has started under middleware, and has not itself failed. */
   #mayHaveWritten = false;
+  #repeats?: Map<string, number>;
 
   constructor(
-    private readonly tool: Tool,
+    readonly tool: Tool,
     readonly ctx: AnyContext,
     readonly options: CallOptions,
-  ) {}
+  ) {
+    ctx.link = () => this;
+  }
 
   async run(args: unknown, unknownTool: () => Promise<ToolFailure>): Promise<ToolResult> {
     const { tool, ctx, options } = this;
-    let call: Invocation;
     try {
       if (options.signal?.aborted) throw Interruption.cancelled(options.signal);
       if (tool.enabled !== undefined && !(await this.#wait(isEnabled(tool, ctx)))) return await unknownTool();
-
-      const isGuarded = !!(tool.authorise ?? tool.guards ?? options.guards);
-      const bound = await this.#wait(bindCall(tool, args, ctx, isGuarded || !!tool.needsApproval));
-      if (bound.issues) return invalidArguments(tool, bound.issues);
-      call = bound.value;
-
-      if (isGuarded) await this.#authorise(call);
-      const withheld = tool.needsApproval ? await this.#approve(call) : undefined;
-      if (withheld) return withheld;
+      let call = await this.#admit(args);
+      if (!('ok' in call) && tool.needsApproval) call = await this.#approve(call);
+      if ('ok' in call) return call;
+      if (tool.external) return await this.#fromOutside(call);
       if (options.signal?.aborted) throw Interruption.cancelled(options.signal);
+      // Not awaited, so that what `onError: 'throw'` lets through is not caught here.
+      return options.dryRun ? success(undefined) : this.#execute(call);
     } catch (thrown) {
       const error = toError(thrown);
       const description = describeError(error, options.maskErrors);
       return failure(error, error instanceof Interruption ? `${description} It did not run.` : description);
-    }
-    if (options.dryRun) return success(undefined);
-
-    let value: unknown;
-    try {
-      value = await this.#wait(tool.middleware ? this.#throughMiddleware(call, 0) : execute(call));
-    } catch (thrown) {
-      return await this.#failed(toError(thrown));
     } finally {
-      this.ended = true;
+      if (this.stage === 'checking') this.stage = 'ended';
     }
-    return await resultOf(tool, value, (work) => this.#wait(work));
+  }
+
+  keyFor(name: string, args: unknown): string {
+    const digest = digestOf(name, fingerprint(parseArguments(args)));
+    const count = ((this.#repeats ??= new Map<string, number>()).get(digest) ?? 0) + 1;
+    this.#repeats.set(digest, count);
+    return `${digest}_${count}`;
   }
 
   #wait<T>(work: T | PromiseLike<T>, timeoutMs = this.tool.timeoutMs ?? DEFAULT_TIMEOUT_MS): MaybePromise<T> {
     return withDeadline(work, this.ctx, this.options.signal, timeoutMs);
+  }
+
+  /** Validates and authorises one set of arguments. */
+  #admit(args: unknown): MaybePromise<Invocation | ToolFailure> {
+    const { tool, ctx, options } = this;
+    const isGuarded = !!(tool.authorise ?? tool.guards ?? options.guards);
+    const isJudged = isGuarded || !!tool.needsApproval || !!tool.external;
+    return andThen(this.#wait(bindCall(tool, args, ctx, isJudged)), (bound): MaybePromise<Invocation | ToolFailure> => {
+      if (!bound.issues) return isGuarded ? this.#authorise(bound.value) : bound.value;
+      const faults = formatIssues(bound.issues, 'arguments');
+      return refusal(
+        'invalid_arguments',
+        `${tool.name} did not run. Fix these arguments and call it again:\n${faults}`,
+      );
+    });
+  }
+
+  async #authorise(call: Invocation): Promise<Invocation | ToolFailure> {
+    const { tool, options } = this;
+    try {
+      for (const guard of new Set([tool.authorise, ...(tool.guards ?? []), ...(options.guards ?? [])])) {
+        if (!guard || options.exempt?.includes(guard)) continue;
+        this.judging = guard;
+        const reason = objectionOf(await this.#wait(judge(call, guard)));
+        if (reason === undefined) continue;
+        return refusal('forbidden', `You are not allowed to make this call to ${tool.name}. ${reason}`.trimEnd());
+      }
+      return call;
+    } catch (thrown) {
+      if (thrown instanceof Interruption) throw thrown;
+      return failure(toError(thrown), describeError(toError(thrown), options.maskErrors));
+    } finally {
+      this.judging = undefined;
+    }
+  }
+
+  async #approve(call: Invocation): Promise<Invocation | ToolFailure> {
+    const { needsApproval } = this.tool;
+    if (typeof needsApproval === 'function') {
+      const isNeeded: unknown = await this.#wait(judge(call, ({ args, ctx }) => needsApproval(args, ctx)));
+      if (isNeeded === false) return call;
+    }
+    const pending = pendingOf(call, 'approval');
+    // A person's time to decide is not the tool's time to run.
+    const decision = await this.#wait(this.options.approve?.(pending), Infinity);
+    const edit = editOf(decision);
+    if (!edit) return withheld(pending, decision) ?? call;
+    const edited = await this.#admit(edit);
+    return 'ok' in edited ? stillPending(edited, pending, edited.text) : edited;
+  }
+
+  async #fromOutside(call: Invocation): Promise<ToolResult> {
+    const pending = pendingOf(call, 'external');
+    const decision = await this.#wait(this.options.answer?.(pending), Infinity);
+    const value = (decision as { result?: unknown } | undefined)?.result;
+    const refused = withheld(pending, decision);
+    if (refused) return refused;
+    const result = await resultOf(this.tool, value, (work) => this.#wait(work));
+    return result.ok ? result : stillPending(result, pending, result.error.message);
+  }
+
+  async #execute(call: Invocation): Promise<ToolResult> {
+    const { tool, options } = this;
+    let value: unknown;
+    this.stage = 'running';
+    try {
+      value = await this.#wait(tool.middleware ? this.#throughMiddleware(call, 0) : execute(call));
+    } catch (thrown) {
+      if (!options.nesting?.waitsFor) return await this.#failed(toError(thrown));
+    } finally {
+      this.stage = 'ended';
+    }
+    const pending = options.nesting?.waitsFor;
+    if (pending) return pending[0] ? waiting(pending[0]) : success(undefined);
+    return await resultOf(tool, value, (work) => this.#wait(work));
   }
 
   async #throughMiddleware(call: Invocation, index: number): Promise<unknown> {
@@ -100,41 +162,11 @@ class Call {
     if (this.ctx.aborted) throw Interruption.cancelled(this.ctx.signal);
     this.#mayHaveWritten = true;
     try {
-      return await execute(call);
+      return await within(this, () => execute(call));
     } catch (error) {
       this.#mayHaveWritten = false;
       throw error;
     }
-  }
-
-  async #authorise(call: Invocation): Promise<void> {
-    const { authorise, guards = [] } = this.tool;
-    for (const guard of [...(authorise ? [authorise] : []), ...guards, ...(this.options.guards ?? [])]) {
-      const reason = objectionOf(await this.#wait(judge(call, guard)));
-      if (reason === undefined) continue;
-      throw new ToolError(`You are not allowed to make this call to ${this.tool.name}. ${reason}`.trimEnd(), {
-        code: 'forbidden',
-      });
-    }
-  }
-
-  async #approve(call: Invocation): Promise<ToolFailure | undefined> {
-    const { tool, ctx, options } = this;
-    const { needsApproval } = tool;
-    if (typeof needsApproval === 'function') {
-      const isNeeded: unknown = await this.#wait(judge(call, ({ args }) => needsApproval(args, ctx)));
-      if (isNeeded === false) return undefined;
-    }
-    const pending = {
-      id: ctx.callId,
-      name: tool.name,
-      arguments: structuredClone(call.args),
-      agentName: ctx.agentName,
-    };
-    // A person's time to decide is not the tool's time to run.
-    const decision = await this.#wait(options.approve?.(pending), Infinity);
-    if (decision !== undefined) return denial(decision);
-    return { ...refusal('approval_required', `${tool.name} needs a person's approval, so it has not run.`), pending };
   }
 
   async #failed(error: Error): Promise<ToolFailure> {
@@ -162,21 +194,10 @@ export function callTool(
 ): Promise<ToolResult> {
   const { callId = newId('call'), agentName, iteration, context, idempotencyKey, onProgress } = options;
   const start = (ids?: { traceId: string; spanId: string }): Promise<ToolResult> => {
-    const traceId = ids?.traceId ?? options.traceId;
-    const init = {
-      toolName: tool.name,
-      spanId: ids?.spanId,
-      traceId,
-      callId,
-      agentName,
-      iteration,
-      context,
-      idempotencyKey,
-      onProgress,
-    };
-    const ctx = new ToolContext(init);
-    const call = new Call(tool, ctx, options);
-    return scopes.run({ traceId: ctx.traceId, call }, () => call.run(args, unknownTool));
+    const [traceId, spanId, toolName] = [ids?.traceId ?? options.traceId, ids?.spanId, tool.name];
+    const init = { toolName, spanId, traceId, callId, agentName, iteration, context, idempotencyKey, onProgress };
+    const call = new Call(tool, new ToolContext(init), options);
+    return within(call, () => call.run(args, unknownTool));
   };
-  return options.dryRun ? start() : spans.tracer({ kind: 'tool', tool, callId, args }, start);
+  return options.dryRun ? start() : withSpan({ kind: 'tool', tool, callId, args }, start);
 }

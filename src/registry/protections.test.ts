@@ -74,8 +74,10 @@ describe('inject', () => {
 
 test("an explicit null context is not replaced by the caller's", async () => {
   const inner = registryOf((_, ctx) => ctx.context ?? 'nobody');
-  const outer = registryOf(() => {
-    return Promise.all([inner.call('t'), inner.call('t', {}, { context: null })]).then((all) => all.map((r) => r.text));
+  const outer = registryOf((_, parent) => {
+    return Promise.all([inner.call('t', {}, { parent }), inner.call('t', {}, { parent, context: null })]).then((all) =>
+      all.map((r) => r.text),
+    );
   });
   expect(await outer.call('t', {}, { context: 'ada' })).toMatchObject({ value: ['ada', 'nobody'] });
 });

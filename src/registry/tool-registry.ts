@@ -1,6 +1,7 @@
+import type { CallOptions } from '../core/call-options.js';
 import { ToolContext } from '../core/context.js';
 import { ToolwrightError, brand } from '../core/errors.js';
-import { inherit, type CallOptions } from '../core/scope.js';
+import { callOf, inherit } from '../core/scope.js';
 import type { Tool, ToolFailure, ToolGuard, ToolMiddleware, ToolResult } from '../core/tool.js';
 import { clip } from '../schema/issues.js';
 import { nearest } from '../schema/nearest.js';
@@ -97,14 +98,23 @@ export class ToolRegistry implements Iterable<Tool> {
   }
 
   /**
-   * Takes one call through the pipeline. It rejects only for a tool with `onError: 'throw'`.
+   * Takes one call through the pipeline. Inside a tool, pass `{ parent: ctx }`. A failure is a result: it rejects only
+   * for a tool with `onError: 'throw'`, for a missing `parent`, and to unwind a method whose run pauses.
    *
    * @param args JSON text, or a value.
    */
-  call(name: string, args?: unknown, options: CallOptions = {}): Promise<ToolResult> {
+  async call(name: string, args?: unknown, given: CallOptions = {}): Promise<ToolResult> {
     const tool = this.byName.get(name);
-    const unknownTool = () => this.unknownTool(name, options);
-    return tool ? callTool(tool, args, inherit(options), unknownTool) : unknownTool();
+    const options = inherit(given);
+    const unknownTool = () => this.unknownTool(name, given);
+    if (!tool) return await unknownTool();
+    const parent = given.parent && callOf(given.parent);
+    if (parent?.stage !== 'running') return await callTool(tool, args, options, unknownTool);
+
+    const key = parent.keyFor(name, args);
+    const keyed = { ...options, idempotencyKey: options.idempotencyKey ?? `${parent.ctx.idempotencyKey}_${key}` };
+    const start = (args: unknown, options: CallOptions) => callTool(tool, args, options, unknownTool);
+    return await (parent.options.nesting?.call(key, { tool, args, options: keyed, start }) ?? start(args, keyed));
   }
 
   /**
@@ -126,7 +136,7 @@ export class ToolRegistry implements Iterable<Tool> {
   /** `prefix('orders')` and `prefix('orders_')` both turn `search` into `orders_search`. */
   prefix(prefix: string): ToolRegistry {
     const start = /(^|[_-])$/.test(prefix) ? prefix : `${prefix}_`;
-    return new ToolRegistry(this.all.map((tool) => ({ ...tool, name: start + tool.name })));
+    return new ToolRegistry(this.all.map((tool) => changed(tool, { name: start + tool.name })));
   }
 
   merge(...others: (Iterable<Tool> | Tool)[]): ToolRegistry {
@@ -135,12 +145,12 @@ export class ToolRegistry implements Iterable<Tool> {
 
   /** Wraps the execution of every call. The first middleware added is the outermost. */
   use(middleware: ToolMiddleware): this {
-    return this.wrap((tool) => ({ ...tool, middleware: including(tool.middleware, middleware) }));
+    return this.wrap((tool) => changed(tool, { middleware: including(tool.middleware, middleware) }));
   }
 
-  /** Authorises every call, before anyone is asked to approve it. Only a call for which it returns `true` goes on. */
+  /** Authorises every call, and those nested in it, before anyone is asked to approve. Only `true` lets one go on. */
   guard(guard: ToolGuard): this {
-    return this.wrap((tool) => ({ ...tool, guards: including(tool.guards, guard) }));
+    return this.wrap((tool) => changed(tool, { guards: including(tool.guards, guard) }));
   }
 
   /** Swaps all tools for others, keeping middleware and guards. Agents see the change from their next turn. */
@@ -180,6 +190,13 @@ export class ToolRegistry implements Iterable<Tool> {
   }
 }
 brand(ToolRegistry, Symbol.for('toolwright.ToolRegistry'));
+
+/** Keeps a getter, by which a tool such as an agent is `readOnly` only for as long as its own tools are. */
+function changed(tool: Tool, fields: Partial<Tool>): Tool {
+  const readOnly = Object.getOwnPropertyDescriptor(tool, 'readOnly');
+  const copy = { ...tool, ...fields };
+  return readOnly?.get ? Object.defineProperty(copy, 'readOnly', readOnly) : copy;
+}
 
 /** A tool that comes back through `replace` has its middleware and guards already, and must not run them twice. */
 function including<T>(items: readonly T[] = [], item: T): readonly T[] {

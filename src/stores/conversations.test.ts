@@ -128,7 +128,7 @@ function suite(create) {
 
     test.each([
       ['{"version":2,"messages":[]}', 'unsupported_conversation_version'],
-      ['{"version":1,"state":{"version":2}}', 'unsupported_state_version'],
+      ['{"version":1,"state":{"version":3}}', 'unsupported_state_version'],
       ['{"version":1,"messages":[{"role":"tool","content":""}]}', 'conversation_damaged'],
       ['{"version":1,"mess', 'conversation_damaged'],
     ])('refuses the entry %s and adds nothing', async (data, code) => {
@@ -202,8 +202,9 @@ function suite(create) {
 
     test('to be stored hands over its messages', async () => {
       await conversation.append('earlier');
-      jest.spyOn(store, 'append').mockRejectedValueOnce(new Error('Disk full.'));
+      const replace = jest.spyOn(store, 'replace').mockRejectedValue(new Error('Disk full.'));
       const error = await failureOf(shop().agent.run('use lookup', { conversation }));
+      replace.mockRestore();
       expect(error).toMatchObject({ code: 'conversation_not_saved', message: expect.stringContaining('Disk full.') });
       await conversation.append(error.messages.slice(error.state.inputStart));
       expect(await stored()).toEqual(['earlier', 'use lookup', 'calls lookup', 'found', 'done']);

@@ -1,13 +1,12 @@
 // What the workflow, its activities and its clients say to each other. Histories hold these shapes for as long as a
 // run lasts, so a change must still replay the recorded ones. This file uses nothing of Node.
-import type { Dispatch, Outcome, Reply, RunState } from '../agent/loop/loop.js';
+import type { Decisions, Dispatch, Outcome, Reply, RunState, StepEvent, StoredError } from '../agent/loop/loop.js';
 import type { Json } from '../core/json.js';
 import type { Message } from '../core/message.js';
 import type { Decision, PendingCall } from '../core/decision.js';
-import type { StepEvent } from '../index.js';
 import type { RemoteSpan } from '../tracing/index.js';
 
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 export const WORKFLOW_TYPE = 'toolwrightRun';
 export const DEFAULT_TASK_QUEUE = 'toolwright';
 
@@ -39,13 +38,10 @@ export interface Delivery extends Page {
 /** A value, or when it is too large to travel whole, the key under which its pages do. */
 export type Parcel<T> = { value: T } | { key: string };
 
-/** All that is kept of an error. */
-export interface StoredError {
-  code: string;
-  message: string;
-}
+export type { StoredError };
 
-type Stored<T> = Omit<T, 'error'> & { error?: StoredError };
+/** With the state of the plugins that the step changed. */
+type Stored<T> = Omit<T, 'error'> & { error?: StoredError; plugins?: RunState['plugins'] };
 
 export type End<State = RunState> = { state: State } & (
   { status: 'completed'; output: unknown } | { status: 'failed'; error: StoredError }
@@ -123,12 +119,12 @@ export interface AskStep extends Step {
 export interface CallStep extends Step, Dispatch {
   /** Without its messages. */
   state: RunState;
-  decision?: Decision;
+  decisions?: Decisions;
   /** How the agent behind this call has ended. */
   ended?: End<Abridged>;
 }
 
-export type AskResult = Stored<Reply> & { plan?: Plan; retryReason?: string };
+export type AskResult = Stored<Reply> & { plan?: Plan; reasoning?: string };
 
 export type CallResult = Stored<Outcome> & {
   /** The call passed its checks, and its agent is for the workflow to run. */
@@ -148,10 +144,7 @@ export interface Activities {
 }
 
 /** A step's event as it can be stored: a result has its text, but no original value or error. */
-export type DurableStepEvent =
-  | Exclude<StepEvent, { type: 'tool_result' | 'nested' }>
-  | { type: 'tool_result'; callId: string; name: string; agentName: string; ok: boolean; text: string }
-  | { type: 'nested'; callId: string; agentName: string; event: DurableStepEvent };
+export type DurableStepEvent = StepEvent<{ ok: boolean; text: string }>;
 
 /** An event, with what lets a follower tell that it has seen it live. */
 export interface Entry {

@@ -5,6 +5,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { bundleWorkflow } from 'toolwright/temporal';
 import { recordedAgent } from './fixtures/recorded-agent.js';
+import { upgradeAskResult, upgradeCallResult } from './upgrade.js';
 import { createActivities } from './worker/activities.js';
 import { Transcripts } from './worker/transcripts.js';
 
@@ -44,7 +45,14 @@ test.each(recordings)('the activities make of the steps in %s what they made the
     onError: () => undefined,
   };
   const activities = createActivities({ ...activitySdk, Context: { current: () => context } }, host);
-  const settled = (result) => JSON.parse(JSON.stringify(result, (key, it) => (key === 'runId' ? undefined : it)));
+  // A pending call's id is made from its run's.
+  const lasting = (key, it) =>
+    key === 'runId' || (key === 'usage' && it.requests === 0)
+      ? undefined
+      : key === 'pending'
+        ? it.map(({ id, ...call }) => call)
+        : it;
+  const settled = (result) => JSON.parse(JSON.stringify(result, lasting));
   let compared = 0;
 
   for (const { events } of load(file)) {
@@ -55,7 +63,10 @@ test.each(recordings)('the activities make of the steps in %s what they made the
       const [step, result] = [decoded(input), decoded(completed.result)];
       // What went by query or in pages takes a server, and the rest of this execution builds on it.
       if (!step.value || !result.value) break;
-      expect(settled(await activities[activityType.name](step))).toMatchObject(settled(result));
+      const then = step.value.call
+        ? upgradeCallResult(result.value, step.value.call.id)
+        : upgradeAskResult(result.value);
+      expect(settled(await activities[activityType.name](step))).toMatchObject(settled({ value: then }));
       compared += 1;
     }
   }

@@ -1,5 +1,5 @@
 import type { Attributes } from '@opentelemetry/api';
-import type { Operations } from '../core/spans.js';
+import type { Operations } from './operations.js';
 import { conventional, parsedIfJson, toAttribute } from './content.js';
 
 /** How one kind of work appears as a span, after OpenTelemetry's GenAI conventions. */

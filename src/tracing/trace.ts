@@ -1,7 +1,7 @@
 import { newTraceId } from '../core/ids.js';
 import type { MaybePromise } from '../core/json.js';
 import { scopes } from '../core/scope.js';
-import { spans } from '../core/spans.js';
+import { withSpan } from './tracer.js';
 
 /**
  * Gives every run and tool call inside `work` one trace id. With an OpenTelemetry SDK, they also get one parent span.
@@ -14,7 +14,7 @@ import { spans } from '../core/spans.js';
  */
 export function trace<T>(name: string, work: (trace: { traceId: string }) => MaybePromise<T>): Promise<T> {
   const outer = scopes.getStore();
-  return spans.tracer({ kind: 'group', name }, async (ids) => {
+  return withSpan({ kind: 'group', name }, async (ids) => {
     const traceId = ids?.traceId ?? outer?.traceId ?? newTraceId();
     return await scopes.run({ ...outer, traceId }, work, { traceId });
   });

@@ -2,9 +2,10 @@ import type { Attributes, Span, SpanKind, SpanStatusCode } from '@opentelemetry/
 import { untilAborted } from '../core/abort.js';
 import { messageOf } from '../core/errors.js';
 import { redact, removeSecrets } from '../core/secrets.js';
-import type { Operation, SpanIds, Tracer } from '../core/spans.js';
+import { shared } from '../core/shared.js';
 import { recordsContent } from './content.js';
 import { conventions, type Convention } from './conventions.js';
+import type { Operation, SpanIds, Tracer } from './operations.js';
 import { inSpan, registeredSdk, type Sdk } from './registered-sdk.js';
 
 /* eslint-disable @typescript-eslint/no-unsafe-enum-assignment -- naming the members would load the package. */
@@ -14,11 +15,23 @@ const ERROR: SpanStatusCode.ERROR = 2;
 /* eslint-enable @typescript-eslint/no-unsafe-enum-assignment */
 const NO_TRACE_ID = '0'.repeat(32);
 
-/** Reports to the application's OpenTelemetry SDK. Without one, it only does the work. */
-export const openTelemetry: Tracer = (operation, work) => {
+const observers = shared('span observers', (): ((next: Tracer) => Tracer)[] => []);
+
+/** Lets a tool such as the inspector see every span, whichever copy of the package makes it. */
+export function observeSpans(observer: (next: Tracer) => Tracer): void {
+  observers.push(observer);
+}
+
+const openTelemetry: Tracer = (operation, work) => {
   const sdk = registeredSdk();
   return sdk ? traced(sdk, operation, work) : work();
 };
+
+/** Reports to the application's OpenTelemetry SDK. Without one, it only does the work. */
+export const withSpan: Tracer = (operation, work) =>
+  observers.reduce((next, observer) => observer(next), openTelemetry)(operation, work);
+
+export const isTraced = (): boolean => observers.length > 0 || !!registeredSdk();
 
 function traced<End>(sdk: Sdk, start: Operation, work: (ids?: SpanIds) => Promise<End>): Promise<End> {
   const convention = conventions[start.kind] as Convention<Operation, End>;

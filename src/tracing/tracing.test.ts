@@ -13,6 +13,7 @@ import {
   trace,
 } from 'toolwright';
 import { scriptedModel } from 'toolwright/testing';
+import { byCallId } from '../agent/fixtures/harness.js';
 
 const CAPTURE = 'OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT';
 const idleTracer = new ProxyTracerProvider().getTracer('idle');
@@ -155,7 +156,7 @@ describe('with an SDK', () => {
     const agent = agentWith([toolNamed('refund', () => 'ok', { needsApproval: true })]);
     const { state } = await agent.run('Hello');
     expect(span('execute_tool refund').attributes['toolwright.tool.awaiting_approval']).toBe(true);
-    await agent.resume(state, { id_refund: true });
+    await agent.resume(state, byCallId(state, { id_refund: true }));
     const runs = finished().filter(({ name }) => name === 'invoke_agent Shop');
     const shared = { 'toolwright.run.id': state.runId, 'gen_ai.usage.input_tokens': 10 };
     expect(runs.map(({ attributes }) => attributes)).toMatchObject([
@@ -326,7 +327,7 @@ describe.each([
       await Promise.all([
         agent.run('Hello'),
         trace('part', () => agent.run('Hello')),
-        careful.resume(state, { id_note: true }),
+        careful.resume(state, byCallId(state, { id_note: true })),
       ]);
       return traceId;
     });
@@ -338,7 +339,9 @@ describe.each([
 
   test("trace() inside a tool keeps the call's context", async () => {
     const inner = new ToolRegistry([toolNamed('who', (_args, ctx) => ctx.context)]);
-    const outer = new ToolRegistry([toolNamed('ask', async () => (await trace('part', () => inner.call('who'))).text)]);
+    const outer = new ToolRegistry([
+      toolNamed('ask', async (_args, parent) => (await trace('part', () => inner.call('who', {}, { parent }))).text),
+    ]);
     expect((await outer.call('ask', {}, { context: 'Ada' })).text).toBe('Ada');
   });
 });

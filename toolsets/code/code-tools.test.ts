@@ -61,8 +61,7 @@ test('a tool that is disabled for a caller is neither shown nor callable', async
 test('a tool that needs approval never runs without it', async () => {
   const paid = [];
   const list = [toolNamed('pay', ({ n }) => void paid.push(n), { needsApproval: true })];
-  const { run, description } = setUp(list);
-  expect(description).not.toContain('pay');
+  const { run } = setUp(list);
   expect((await run('await tools.pay({ n: 1 })', { approve: () => true })).text).toMatch(/needs a person's approval/);
 
   const asking = setUp(list, { approve: (pending, ctx) => pending.arguments.n <= ctx.context.limit });

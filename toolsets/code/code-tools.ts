@@ -22,6 +22,7 @@ export class CodeTools {
     {
       name: 'run_javascript',
       details: (self: CodeTools) => self.interpreter.describeTools(),
+      resumable: true,
       // The interpreter applies its own limits, and says which calls took effect when one is reached.
       timeoutMs: Infinity,
       maxResultLength: Infinity,

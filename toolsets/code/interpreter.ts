@@ -5,7 +5,6 @@ import type {
   InstructionsContext,
   MaybePromise,
   PendingCall,
-  Tool,
   ToolContext,
 } from '../../src/index.js';
 import { checkedLimits, invalidOptions } from '../limits.js';
@@ -17,7 +16,7 @@ import { ToolCalls } from './tool-calls.js';
 export interface CodeToolsOptions extends Partial<CodeLimits> {
   /** What a script may call, as `await tools.name(args)`. */
   tools?: ToolRegistry;
-  /** Asked when a script calls a tool that needs approval. Without it, such a tool does not run. */
+  /** Asked when a script calls a tool that needs approval. Without it, the agent's run pauses. */
   approve?: (pending: PendingCall, ctx: AnyContext) => MaybePromise<Decision | undefined>;
 }
 
@@ -50,37 +49,33 @@ export class Interpreter {
 
   /** Every caller reads this, so it leaves out the tools that only some of them have. */
   describeTools(): string {
-    const usable = this.usable(this.tools.tools);
-    if (usable.length === 0) return '';
-    const common = usable.filter(({ enabled }) => typeof enabled !== 'function');
+    const { tools } = this.tools;
+    if (tools.length === 0) return '';
+    const common = tools.filter(({ enabled }) => typeof enabled !== 'function');
     return [
       'Do a job of many calls in one script, and return only what you need. A call that fails throws.',
       declareTools(common),
-      ...(common.length < usable.length ? ['There may be more tools: run help() to see them all.'] : []),
+      ...(common.length < tools.length ? ['There may be more tools: run help() to see them all.'] : []),
     ].join('\n');
   }
 
   /** Of the tools that a script may call, except those of `owner`, whose guidance this is. */
   async guidance(owner: object, ctx: InstructionsContext): Promise<string> {
     if (!this.tools.tools.some((tool) => tool.guidance)) return '';
-    const visible = this.usable(await this.tools.list({ context: ctx.context }));
+    const visible = await this.tools.list({ context: ctx.context, parent: null });
     const others = visible.filter(({ source }) => source?.instance !== owner);
     const text = await instructionsFor(others, ctx, ctx.reader);
     return text && `A script calls the tools below as tools.name(args).\n${text}`;
   }
 
   async run(code: string, ctx: ToolContext): Promise<string> {
-    const { signal, context } = ctx;
+    const { signal } = ctx;
     if (code.length > MAX_CODE_LENGTH) throw new ToolError(`A script has at most ${MAX_CODE_LENGTH} characters.`);
-    const visible = await this.tools.list({ context });
+    const visible = await this.tools.list({ parent: ctx });
     const names = visible.map(({ name }) => name);
-    const help = code.includes('help') ? declareTools(this.usable(visible)) : '';
+    const help = code.includes('help') ? declareTools(visible) : '';
     const calls = new ToolCalls(this.tools, new Set(names), ctx, (pending) => this.approve?.(pending, ctx));
     signal.throwIfAborted();
     return new ScriptRun(await Sandbox.acquire(), calls, this.limits).run({ code, names, help }, signal);
-  }
-
-  private usable(tools: readonly Tool[]): Tool[] {
-    return tools.filter(({ needsApproval }) => needsApproval !== true || this.approve);
   }
 }

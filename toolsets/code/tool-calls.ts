@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { removeSecrets, toJson } from '../../src/index.js';
 import type { CallOptions, ToolContext, ToolRegistry, ToolResult } from '../../src/index.js';
 import type { ScriptCall } from './report.js';
@@ -16,7 +15,9 @@ interface Queued {
 /** The JSON that answers a script's call. Secrets go before it enters the sandbox, where they could be encoded. */
 export function replyTo(id: number, name: string, result: ToolResult): string {
   if (result.ok) return `{"id":${id},"value":${removeSecrets(JSON.stringify(toJson(result.value)))}}`;
-  const advice = result.pending ? ' A script cannot ask for that: call the tool directly, or tell the user.' : '';
+  const advice = result.pending
+    ? ' Nobody can be asked from this script: call the tool directly, or tell the user.'
+    : '';
   return JSON.stringify({ id, error: `${name}: ${result.text.replace(/^Error: /, '')}${advice}` });
 }
 
@@ -25,7 +26,6 @@ export class ToolCalls {
   readonly made: ScriptCall[] = [];
   private readonly queue: Queued[] = [];
   private readonly running = new Map<Queued, Promise<void>>();
-  private readonly repeats = new Map<string, number>();
   private readonly stops = { reads: new AbortController(), writes: new AbortController() };
 
   constructor(
@@ -74,7 +74,7 @@ export class ToolCalls {
   private async run(queued: Queued): Promise<void> {
     const { call } = queued;
     const { signal } = this.stops[call.readOnly ? 'reads' : 'writes'];
-    const options = { context: this.ctx.context, signal, approve: this.approve, idempotencyKey: this.keyFor(call) };
+    const options = { parent: this.ctx, signal, approve: this.approve };
     try {
       const result = await this.registry.call(call.name, call.arguments, options);
       Object.assign(call, outcomeOf(result));
@@ -86,14 +86,6 @@ export class ToolCalls {
     }
     this.running.delete(queued);
     this.advance();
-  }
-
-  /** The same when the script is retried, even if it then makes its calls in another order. */
-  private keyFor({ name, arguments: args }: ScriptCall): string {
-    const digest = createHash('sha256').update(`${name} ${args}`).digest('base64url').slice(0, 22);
-    const count = (this.repeats.get(digest) ?? 0) + 1;
-    this.repeats.set(digest, count);
-    return `${this.ctx.idempotencyKey}_${digest}_${count}`;
   }
 }
 

@@ -5,7 +5,7 @@ import type { Message } from '../../core/message.js';
 import { faultInHistory } from '../history.js';
 import { closeTurn, type RunState } from '../loop/loop.js';
 import { unseal } from '../stored-state.js';
-import type { StoredEntry } from './store.js';
+import type { StoredEntry } from './entries.js';
 
 const ENTRY_VERSION = 1;
 
@@ -14,12 +14,39 @@ interface Content {
   messages: Message[];
   /** Of a run that may go on, without the history before it. */
   state?: RunState;
+  /** That state as it was stored and signed. */
+  sealed?: RunState;
+  appended?: boolean;
 }
+
+/** Where a run is stored. It can be resumed only there, and only while that entry stands. */
+export interface Place {
+  id: string;
+  entry: string;
+}
+
+export const placeOf = ({ plugins }: RunState): Partial<Place> | undefined => plugins.conversation;
+
+/** A run without the history before it. */
+export const ownPart = (state: RunState): RunState => ({
+  ...state,
+  messages: state.messages.slice(state.inputStart),
+  inputStart: 0,
+});
 
 export const newKey = (): string => newId('entry');
 
 export function messagesEntry(messages: readonly Message[], key = newKey()): StoredEntry {
   return { key, data: JSON.stringify({ version: ENTRY_VERSION, messages }), resumable: false };
+}
+
+/** For messages that no run wrote. */
+export function appendedEntry(messages: readonly Message[]): StoredEntry {
+  return {
+    key: newKey(),
+    data: JSON.stringify({ version: ENTRY_VERSION, messages, appended: true }),
+    resumable: false,
+  };
 }
 
 export function stateEntry(state: RunState, key: string): StoredEntry {
@@ -47,10 +74,11 @@ export function contentOf({ key, data }: StoredEntry, conversationId: string): C
     );
   }
   if (content.state) {
-    return { messages: closeTurn(unseal(content.state, undefined)).messages, state: content.state as RunState };
+    const state = unseal(content.state);
+    return { messages: closeTurn(state).messages, state, sealed: content.state as RunState };
   }
   const messages = content.messages as Message[];
   const fault = Array.isArray(messages) ? faultInHistory(messages) : 'the messages are missing';
   if (fault) throw damaged(fault);
-  return { messages };
+  return { messages, appended: content.appended === true };
 }

@@ -1,4 +1,5 @@
-import { ConversationStore, type EntryFilter, type StoredEntry } from './store.js';
+import { ConversationStore } from './conversation-store.js';
+import type { EntryFilter, StoredEntry } from './entries.js';
 
 /**
  * Keeps conversations until they are deleted or the process ends.

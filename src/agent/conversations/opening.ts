@@ -1,64 +1,88 @@
 import { untilAborted } from '../../core/abort.js';
-import { OUTCOME_UNKNOWN, ToolwrightError } from '../../core/errors.js';
+import { refuses } from '../../core/decision.js';
+import { ToolwrightError } from '../../core/errors.js';
 import type { Message } from '../../core/message.js';
-import { denial } from '../../registry/pipeline.js';
-import { agentNamed } from '../features/handoffs.js';
 import { callIdsIn } from '../history.js';
 import { closeTurn, type Decisions, type RunState, type Slot } from '../loop/loop.js';
-import type { RunStep } from '../run.js';
-import { unseal } from '../stored-state.js';
+import type { RunStep } from '../plugin.js';
+import { agentNamed } from '../team.js';
 import type { Conversation } from './conversation.js';
-import { contentOf, messagesEntry } from './entry.js';
-import type { StoredEntry } from './store.js';
+import type { StoredEntry } from './entries.js';
+import { contentOf, messagesEntry, placeOf } from './entry.js';
 import { historyOf, recentEntries } from './stored-history.js';
+
+/** Takes resumable entries out of reach of other runs, and puts them back if this one comes to nothing. */
+export class Claims {
+  private readonly made: { entry: StoredEntry; standIn: StoredEntry; isTaken: Promise<boolean> }[] = [];
+
+  constructor(private readonly conversation: Conversation) {}
+
+  take(entry: StoredEntry, standIn: StoredEntry, signal: AbortSignal | undefined): Promise<boolean> {
+    const isTaken = this.conversation.entries.replace(entry.key, standIn);
+    this.made.push({ entry, standIn, isTaken });
+    return untilAborted(isTaken, signal);
+  }
+
+  /** If this fails the history is still whole, and the run's own error is the one to report. */
+  async release(): Promise<void> {
+    const restoring = this.made.map(async ({ entry, standIn, isTaken }) => {
+      if (await isTaken.catch(() => true)) await this.conversation.entries.replace(standIn.key, entry);
+    });
+    await Promise.allSettled(restoring);
+  }
+}
 
 /** A run that has its history and may start. */
 export interface Opening {
   state: RunState;
   /** The key of the entry that stands in for a resumed run until it ends. */
   standIn?: string;
-  /** The resumable entries that a new question closed, by the keys that took their places. */
-  closed?: Map<string, StoredEntry>;
 }
 
 /** Puts a new question after the stored history. The model will read that paused calls did not run, so they never may. */
-export async function openQuestion(conversation: Conversation, { run, state }: RunStep): Promise<Opening> {
-  const { store, id } = conversation;
+export async function openQuestion(
+  conversation: Conversation,
+  { run, state }: RunStep,
+  claims: Claims,
+): Promise<Opening> {
+  const { id } = conversation;
   const input = state.messages.slice(state.inputStart);
-  const closed = new Map<string, StoredEntry>();
   for (;;) {
     const entries = await untilAborted(recentEntries(conversation), run.signal);
     checkIsNew(input, entries.at(-1), id);
     const history = historyOf(conversation, entries, callIdsIn(input));
     let outdated = false;
     for (const entry of entries.filter(({ resumable }) => resumable)) {
-      const plain = messagesEntry(contentOf(entry, id).messages);
-      if (await store.replace(id, entry.key, plain)) closed.set(plain.key, entry);
       // Someone has just resumed it, so what was read is no longer true.
-      else outdated = true;
+      if (!(await claims.take(entry, messagesEntry(contentOf(entry, id).messages), run.signal))) outdated = true;
     }
-    if (!outdated) return { state: after(history, { ...state, messages: input }), closed };
+    if (!outdated) return { state: after(history, { ...state, messages: input }) };
   }
 }
 
 /** Takes a stopped run out of the store, so that nobody else can resume it. The given state only names it. */
-export async function openResumption(conversation: Conversation, { run, state }: RunStep): Promise<Opening> {
-  const { store, id } = conversation;
-  const key = state.conversation?.entry;
-  const reading = Promise.all([store.read(id, { resumable: true }), recentEntries(conversation)]);
+export async function openResumption(
+  conversation: Conversation,
+  { run, state }: RunStep,
+  claims: Claims,
+): Promise<Opening> {
+  const { entries, id } = conversation;
+  const key = placeOf(state)?.entry;
+  const reading = Promise.all([entries.read({ resumable: true }), recentEntries(conversation)]);
   const [resumable, recent] = await untilAborted(reading, run.signal);
   const entry = resumable.find((candidate) => candidate.key === key);
-  if (!entry) throw alreadyResumed(id);
+  const stopped = entry && contentOf(entry, id).state;
+  if (!stopped) throw alreadyResumed(id);
 
   // Whatever can be refused is refused first, while the pause is still there.
-  const stored = { ...unseal(contentOf(entry, id).state, undefined), traceId: state.traceId };
+  const stored = { ...stopped, traceId: state.traceId };
   agentNamed(run.root, stored.agentName);
-  const messages = ifInterrupted(stored, run.decisions);
+  const { messages } = closeTurn(decided(stored, run.decisions));
   const others = recent.filter((other) => other.key !== key);
   const history = historyOf(conversation, others, callIdsIn(messages));
 
   const standIn = messagesEntry(messages);
-  if (!(await store.replace(id, entry.key, standIn))) throw alreadyResumed(id);
+  if (!(await claims.take(entry, standIn, run.signal))) throw alreadyResumed(id);
   return { state: after(history, stored), standIn: standIn.key };
 }
 
@@ -74,15 +98,15 @@ function alreadyResumed(id: string): ToolwrightError {
   );
 }
 
-const UNREPORTED = { content: `Error: This call has not reported back. ${OUTCOME_UNKNOWN}`, isError: true };
-
-/** What is true of a resumed run while it runs, and stays true if its process dies. */
-function ifInterrupted(state: RunState, decisions: Decisions = {}): Message[] {
-  if (!state.turn) return state.messages;
-  const isApproved = ({ id }: { id: string }) => !denial(decisions[id] ?? false);
-  const mayRun = ({ result, pause }: Slot) => !result && (!pause || !!pause.state || pause.pending.some(isApproved));
-  const slots = state.turn.slots.map((slot) => (mayRun(slot) ? { ...slot, result: UNREPORTED } : slot));
-  return closeTurn({ ...state, turn: { ...state.turn, slots } }).messages;
+/** Should the process die, a call that was approved and has not started must not read as one that was refused. */
+export function decided(state: RunState, decisions: Decisions): RunState {
+  if (!state.turn) return state;
+  const slots = state.turn.slots.map((slot): Slot => {
+    const { pending: [call] = [], calls, runs } = slot.pause ?? {};
+    const isApproved = call?.kind === 'approval' && !refuses(decisions[call.id] ?? false);
+    return isApproved && !calls && !runs ? { concurrent: slot.concurrent } : slot;
+  });
+  return { ...state, turn: { ...state.turn, slots } };
 }
 
 /** `run(result.messages)` is how a history goes on without a conversation. With one, it would be stored twice. */

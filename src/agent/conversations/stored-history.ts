@@ -1,18 +1,23 @@
 import { newId } from '../../core/ids.js';
 import type { Message } from '../../core/message.js';
-import type { Conversation } from './conversation.js';
+import type { Entries, StoredEntry } from './entries.js';
 import { contentOf } from './entry.js';
-import type { StoredEntry } from './store.js';
 import { trimMessages } from './trim.js';
 
+interface Window {
+  id: string;
+  entries: Entries;
+  maxMessages: number;
+}
+
 /** Every entry holds a message, so these fill the limit, with one to spare that shows whether there are more. */
-export function recentEntries({ store, id, maxMessages }: Conversation): Promise<StoredEntry[]> {
-  return store.read(id, maxMessages === Infinity ? {} : { last: maxMessages + 1 });
+export function recentEntries({ entries, maxMessages }: Window): Promise<StoredEntry[]> {
+  return entries.read(maxMessages === Infinity ? {} : { last: maxMessages + 1 });
 }
 
 /** @param takenIds Call ids of the messages that will follow. */
 export function historyOf(
-  { id, maxMessages }: Conversation,
+  { id, maxMessages }: Window,
   entries: readonly StoredEntry[],
   takenIds = new Set<string>(),
 ): Message[] {

@@ -4,11 +4,13 @@ import type { Outcome, Reply, RunEnd, RunState } from './state.js';
 import { applyOutcomes, applyReply, closeTurn } from './transitions.js';
 
 export type { Dispatch } from './dispatch.js';
-export { nestedDecisions, nestedPause } from './nesting.js';
+export { afterCall, afterReply, beforeCall, beforeReply, ofCall, type StepEvent } from './events.js';
+export { nestedDecisions, nestedPause, pendingIn } from './nesting.js';
 export type * from './state.js';
-export { EARLIER_STEPS, closeTurn, pendingCalls } from './transitions.js';
+export { EARLIER_STEPS, applyOutcomes, closeTurn, errorResult, pendingCalls } from './transitions.js';
+export { upgrade, upgradePause } from './upgrade.js';
 
-/** The two things a run does to the world. Every feature is a wrapper around one of them, or around the loop. */
+/** The two things a run does to the world. Every feature is a plugin around one of them, or around the loop. */
 export interface Steps {
   ask(state: RunState): Promise<Reply>;
   /** Never rejects: an error that ends the run is part of the outcome, so that its siblings' results are kept. */

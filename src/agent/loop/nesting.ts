@@ -1,13 +1,22 @@
-import type { Decisions, Pause, RunState } from './state.js';
+import type { PendingCall } from '../../core/decision.js';
+import type { Decisions, Pause } from './state.js';
 import { pendingCalls } from './transitions.js';
 
-/** The pause of a call whose agent has paused. Inner ids are prefixed, since two agents may use the same one. */
-export function nestedPause(callId: string, state: RunState): Pause {
-  return { state, pending: pendingCalls(state).map((call) => ({ ...call, id: `${callId}/${call.id}` })) };
+type Work = Pick<Pause, 'calls' | 'runs' | 'edit'>;
+
+export const pendingIn = ({ calls = {}, runs = [] }: Work): PendingCall[] => [
+  ...Object.values(calls).flatMap(({ pause }) => pause?.pending ?? []),
+  ...runs.flatMap(({ state }) => pendingCalls(state)),
+];
+
+/** The pause of a call whose nested work waits. */
+export function nestedPause(under: string, work: Work): Pause {
+  return { ...work, under, pending: pendingIn(work).map((call) => ({ ...call, id: `${under}/${call.id}` })) };
 }
 
-/** The decisions for the agent behind a paused call, under its own ids. */
-export function nestedDecisions(callId: string, pause: Pause | undefined, decisions: Decisions = {}): Decisions {
-  const inner = pause?.state ? pendingCalls(pause.state) : [];
-  return Object.fromEntries(inner.map(({ id }) => [id, decisions[`${callId}/${id}`]]));
+/** The decisions on a paused call's nested work, under that work's own ids. */
+export function nestedDecisions({ under, ...work }: Pause, decisions: Decisions): Decisions {
+  return under === undefined
+    ? {}
+    : Object.fromEntries(pendingIn(work).map(({ id }) => [id, decisions[`${under}/${id}`]]));
 }

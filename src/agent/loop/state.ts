@@ -1,16 +1,45 @@
-import type { AssistantMessage, Message, ToolCall, ToolMessage } from '../../core/message.js';
 import type { Decision, PendingCall } from '../../core/decision.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import type { AssistantMessage, Attachment, Message, ToolCall, ToolMessage } from '../../core/message.js';
+import type { ModelResponse } from '../../core/model.js';
 import type { Usage } from '../../core/usage.js';
 
-export const STATE_VERSION = 1;
+export const STATE_VERSION = 2;
 
-/** A call that waits for approval: its own, or, with `state`, that of calls inside an agent it runs. */
-export interface Pause {
-  pending: PendingCall[];
-  state?: RunState;
+/** All that is kept of an error. */
+export interface StoredError {
+  code: string;
+  message: string;
 }
 
-/** By the id of each pending call. */
+/** A call that waits: for a decision on itself or, with `under`, on work that is nested in it. */
+export interface Pause {
+  pending: PendingCall[];
+  /** What the ids of nested pending calls start with, before a slash. */
+  under?: string;
+  /** The arguments that an approver gave the call, before it started. */
+  edit?: JsonObject;
+  /** What it has done so far, to be given back when it starts again. */
+  calls?: Record<string, NestedCall>;
+  runs?: NestedRun[];
+}
+
+export interface NestedCall {
+  name: string;
+  pause?: Pause;
+  /** Without `text`, the call threw. */
+  result?: { text?: string; value?: Json; attachments?: Attachment[]; error?: StoredError };
+}
+
+export interface NestedRun {
+  /** A digest of its input. Without one, it stands for whichever run comes next. */
+  input?: string;
+  status: RunEnd['status'];
+  state: RunState;
+  error?: StoredError;
+}
+
+/** By the `id` of each pending call. */
 export type Decisions = Readonly<Record<string, Decision | undefined>>;
 
 export type CallResult = Pick<ToolMessage, 'content' | 'attachments' | 'isError'>;
@@ -21,7 +50,7 @@ export interface Slot {
   concurrent: boolean;
   result?: CallResult;
   pause?: Pause;
-  /** The agent that takes over when the turn closes. */
+  /** The agent that is in control once the turn closes. */
   transfer?: string;
 }
 
@@ -40,45 +69,45 @@ export interface RunState {
   agentName: string;
   /** Model turns so far. */
   iteration: number;
-  /** Turns in a row that had to be asked again. */
-  retries: number;
   usage: Usage;
   /** Every call in here has exactly one result. */
   messages: Message[];
-  /** Where this run's own messages begin; those before it came from a stored conversation. */
+  /** Where this run's own messages begin. */
   inputStart: number;
-  /** Where the run is stored. It can be resumed only there, and only while that entry stands. */
-  conversation?: { id: string; entry: string };
   turn?: Turn;
+  /** Each plugin's own state, under its name. It is the one part that is changed in place while a run goes on. */
+  plugins: Record<string, object>;
   /** Present when the agent has a `stateSecret`. */
   signature?: string;
 }
 
 /** What asking the model came to. */
 export interface Reply {
-  /** Absent when it is withheld. Its calls have ids that are unique in the history. */
+  /** Absent when it is withheld. */
   message?: AssistantMessage;
   usage: Usage;
+  finishReason: ModelResponse['finishReason'];
   /** One for each call. */
   slots?: Slot[];
-  /** The final answer's value. */
+  /** The final answer's value, if that is not its text. */
   output?: unknown;
   /** Sent as the user's next message, when the answer will not do. */
   followUp?: string;
-  /** This turn was wasted, and counts towards the retry limit. */
-  retry?: boolean;
+  /** Tells the run's followers why this turn's text is void. */
+  retry?: string;
   /** Ends the run. */
   error?: Error;
 }
 
 /** What dispatching a call came to: a result, a pause, or neither after a dry run. */
 export interface Outcome extends Omit<Slot, 'concurrent'> {
-  /** Spent by an agent that the call ran. */
+  /** Spent by the agents that the call ran. */
   usage?: Usage;
   /** Ends the run. */
   error?: Error;
 }
 
+/** How a run stopped, and the state that it reached. */
 export type RunEnd = { state: RunState } & (
   { status: 'completed'; output: unknown } | { status: 'paused' } | { status: 'failed'; error: unknown }
 );

@@ -1,3 +1,4 @@
+import { OUTCOME_UNKNOWN } from '../../core/errors.js';
 import type { Message } from '../../core/message.js';
 import type { PendingCall } from '../../core/decision.js';
 import { addUsage } from '../../core/usage.js';
@@ -5,13 +6,8 @@ import type { CallResult, Outcome, Reply, RunState, Slot, Turn } from './state.j
 
 export const EARLIER_STEPS = 'Its earlier steps may have taken effect.';
 
-export function applyReply(state: RunState, { message, usage, slots, followUp, retry }: Reply): RunState {
-  const next = {
-    ...state,
-    iteration: state.iteration + 1,
-    retries: retry ? state.retries + 1 : 0,
-    usage: addUsage(state.usage, usage),
-  };
+export function applyReply(state: RunState, { message, usage, slots, followUp }: Reply): RunState {
+  const next = { ...state, iteration: state.iteration + 1, usage: addUsage(state.usage, usage) };
   if (!message) return next;
   if (slots?.length) return { ...next, turn: { message: message as Turn['message'], slots } };
   const added: Message[] = followUp ? [message, { role: 'user', content: followUp }] : [message];
@@ -36,11 +32,16 @@ export function applyOutcomes(state: RunState, turn: Turn, outcomes: readonly (O
   return { ...state, usage, turn: { message: turn.message, slots } };
 }
 
+export const errorResult = (text: string): CallResult => ({ content: `Error: ${text}`, isError: true });
+
 function resultOf({ result, pause }: Slot): CallResult {
-  const notRun = (content: string): CallResult => ({ content: `Error: ${content}`, isError: true });
   if (result) return result;
-  if (pause?.state) return notRun(`This call stopped part-way to wait for approval. ${EARLIER_STEPS}`);
-  return notRun(pause ? 'This call was not approved, so it did not run.' : 'The call was cancelled. It did not run.');
+  if (pause?.calls ?? pause?.runs)
+    return errorResult(`This call stopped part-way to wait for approval. ${EARLIER_STEPS}`);
+  if (pause?.pending[0]?.kind === 'external') return errorResult(`No result came for this call. ${OUTCOME_UNKNOWN}`);
+  return errorResult(
+    pause ? 'This call was not approved, so it did not run.' : 'The call was cancelled. It did not run.',
+  );
 }
 
 /** Moves the open turn into the history, answering every call that has no result. */

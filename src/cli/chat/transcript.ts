@@ -48,9 +48,10 @@ export function textTranscript(): Transcript {
       isInText ||= text.trim() !== '';
       return;
     }
-    settle();
-    if (event.type !== 'done') for (const line of linesOf(event, '')) print(line);
-    else if (event.result.status === 'completed') {
+    const lines = event.type === 'done' ? [] : linesOf(event, '');
+    if (event.type === 'done' || lines.length > 0) settle();
+    for (const line of lines) print(line);
+    if (event.type === 'done' && event.result.status === 'completed') {
       const { requests, totalTokens } = event.result.usage;
       print(dim(`  ${count(requests, 'request')}${totalTokens > 0 ? `, ${count(totalTokens, 'token')}` : ''}`), '');
     }
@@ -79,7 +80,7 @@ function linesOf(event: StepEvent, margin: string): string[] {
       return [dim(`${margin}↻ ${inline(event.reason, MOST_CHARACTERS)}`)];
     case 'nested':
       return linesOf(event.event, `${margin}    `);
-    case 'text':
+    default:
       return [];
   }
 }

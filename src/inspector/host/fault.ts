@@ -1,18 +1,15 @@
 import { sep } from 'node:path';
 import { ownFrames } from '../../cli/terminal/run-command.js';
 import { ToolwrightError, messageOf } from '../../core/errors.js';
-import { redact } from '../../core/secrets.js';
+import { redact, removeSecrets } from '../../core/secrets.js';
 import type { Fault } from '../protocol.js';
 
 const LONGEST_TEXT = 100_000;
 const MOST_CAUSES = 5;
 
-/** The `removeSecrets` of each copy of the package, since each knows only the secrets registered with it. */
-export const secretRemovers: ((text: string) => string)[] = [];
-
 /** Text fit to keep and to show: with no secrets, and of bounded length. */
 export function shown(text: string): string {
-  const clean = secretRemovers.reduce((rest, remove) => remove(rest), text);
+  const clean = removeSecrets(text);
   const excess = clean.length - LONGEST_TEXT;
   return excess > 0 ? `${clean.slice(0, LONGEST_TEXT)}\n[${excess} more characters are not shown.]` : clean;
 }

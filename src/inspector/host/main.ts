@@ -3,11 +3,11 @@ import { chooseAgent } from '../../cli/choose-agent.js';
 import { type LoadedModule, loadModule } from '../../cli/load-module.js';
 import { messageOf } from '../../core/errors.js';
 import type { Decision } from '../../index.js';
+import { observeSpans } from '../../tracing/index.js';
 import type { Catalog } from '../protocol.js';
 import { describeTools } from './catalog.js';
-import { faultOf, secretRemovers } from './fault.js';
+import { faultOf } from './fault.js';
 import { type JobLink, callTool, chatTurn } from './jobs.js';
-import { libraryCopies } from './library-copies.js';
 import { trackFiles } from './loaded-files.js';
 import type { FromHost, HostOptions, Job, JobEnd, ToHost } from './messages.js';
 import { inRun, recording } from './recorder.js';
@@ -28,10 +28,7 @@ function describeAgent(loaded: LoadedModule, options: HostOptions): Catalog['age
 
 async function load(options: HostOptions): Promise<Catalog> {
   const loaded = await loadModule(options.file, options);
-  for (const { spans, removeSecrets } of await libraryCopies(options.file, loadedFiles())) {
-    spans.tracer = recording(spans.tracer, (span) => send({ type: 'span', span }));
-    secretRemovers.push(removeSecrets);
-  }
+  observeSpans((next) => recording(next, (span) => send({ type: 'span', span })));
   const { context } = options;
   // Kept, because an embedded model takes long to load.
   let agent: ReturnType<typeof chooseAgent> | undefined;

@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { newId, newSpanId } from '../../core/ids.js';
-import type { Operation, Operations, Tracer } from '../../core/spans.js';
 import { usageOfRequest } from '../../core/usage.js';
 import { type Message, toJson } from '../../index.js';
+import type { Operation, Operations, Tracer } from '../../tracing/index.js';
 import type { Span } from '../protocol.js';
 import { faultOf, shown } from './fault.js';
 

@@ -1,7 +1,9 @@
 import type { ApplicationFailure, Client, WorkflowHandle } from '@temporalio/client';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isDecision, resultOf } from '../../agent/index.js';
-import { ToolwrightError, type Decisions, type PendingCall, type RunResult } from '../../index.js';
+import { resultOf } from '../../agent/index.js';
+import { upgrade } from '../../agent/loop/loop.js';
+import { faultInDecision } from '../../core/decision.js';
+import { ToolwrightError, type CompletedRun, type Decisions, type PendingCall } from '../../index.js';
 import { DECIDE, type DurableStepEvent, type End } from '../protocol.js';
 import { read, withoutSecrets } from '../transfer.js';
 import { follow, isNotFound } from './follow.js';
@@ -10,9 +12,9 @@ export type DurableEvent<Output = string> =
   | DurableStepEvent
   /** These calls have begun to wait for approval. The events go on once they are decided. */
   | { type: 'paused'; pending: PendingCall[] }
-  | { type: 'done'; result: RunResult<Output> };
+  | { type: 'done'; result: CompletedRun<Output> };
 
-const MAX_REASON_LENGTH = 10_000;
+const MAX_DECISION_LENGTH = 200_000;
 
 /**
  * One run on Temporal. It holds no state, so any process may make one with `runs.get(id)`.
@@ -31,10 +33,10 @@ export class DurableRun<Output = string> {
   }
 
   /** Waits for the end, through any approvals. A run that failed or was cancelled rejects with a `RunError`. */
-  async result(): Promise<RunResult<Output>> {
-    const end = await this.found(async () => (await this.inlineEnd()) ?? read(this.workflow, { of: 'end' }));
-    if (end.status === 'completed') return resultOf(end);
-    return resultOf({ ...end, error: new ToolwrightError(end.error.code, end.error.message) });
+  async result(): Promise<CompletedRun<Output>> {
+    const stored = await this.found(async () => (await this.inlineEnd()) ?? read(this.workflow, { of: 'end' }));
+    const error = stored.status === 'failed' && new ToolwrightError(stored.error.code, stored.error.message);
+    return resultOf({ ...stored, state: upgrade(stored.state), ...(error && { error }) }) as CompletedRun<Output>;
   }
 
   /** The run's events from its start, and then as they happen. Leaving the loop does not cancel the run. */
@@ -71,17 +73,20 @@ export class DurableRun<Output = string> {
   async decide(decisions: Decisions): Promise<void> {
     const given = Object.entries(decisions).filter(([, decision]) => decision !== undefined);
     for (const [id, decision] of given) {
-      if (isDecision(decision) && JSON.stringify(decision).length <= MAX_REASON_LENGTH) continue;
-      const forms = `true, false or { approved: false, reason }, of ${MAX_REASON_LENGTH} characters at most`;
-      throw new ToolwrightError('invalid_decision', `The decision on "${id}" must be ${forms}.`);
+      // Only the workflow knows which kind of call it is for.
+      const fault = faultInDecision(decision, 'external') && faultInDecision(decision, 'approval');
+      if (fault) throw new ToolwrightError('invalid_decision', `The decision on "${id}" ${fault}.`);
+      if (JSON.stringify(decision).length <= MAX_DECISION_LENGTH) continue;
+      const message = `The decision on "${id}" may have ${MAX_DECISION_LENGTH} characters at most.`;
+      throw new ToolwrightError('invalid_decision', message);
     }
     if (given.length === 0) return;
     try {
       await this.workflow.executeUpdate(DECIDE, { args: [withoutSecrets(decisions)] });
     } catch (error) {
       const refusal = (error as Error).cause as Partial<ApplicationFailure> | undefined;
-      if (refusal?.type === 'not_pending')
-        throw new ToolwrightError('not_pending', `Run "${this.id}": ${refusal.message ?? ''}`);
+      if (refusal?.type === 'not_pending' || refusal?.type === 'invalid_decision')
+        throw new ToolwrightError(refusal.type, `Run "${this.id}": ${refusal.message ?? ''}`);
       if (!isNotFound(error)) throw error;
       await this.found(() => this.workflow.describe());
       throw new ToolwrightError('not_pending', `Run "${this.id}" has ended, so no call is pending.`);

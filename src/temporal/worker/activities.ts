@@ -1,8 +1,9 @@
 import type * as ActivitySdk from '@temporalio/activity';
 import { scopes } from '../../core/scope.js';
 import { underSpan } from '../../tracing/index.js';
-import type { Activities, Parcel, Step } from '../protocol.js';
+import type { Activities, AskStep, CallStep, Parcel } from '../protocol.js';
 import { read, readPage } from '../transfer.js';
+import { upgradeAskStep, upgradeCallStep } from '../upgrade.js';
 import { askModel, replyTooLarge } from './ask-model.js';
 import { Attempt } from './attempt.js';
 import { callTool, resultTooLarge } from './call-tool.js';
@@ -10,16 +11,18 @@ import { Site, storedError, type Host } from './site.js';
 
 export function createActivities({ Context, ApplicationFailure }: typeof ActivitySdk, host: Host): Activities {
   /** Whatever `work` throws makes Temporal try again, so an error that ends the run is part of its result. */
-  function activity<S extends Step, Result>(
+  function activity<S extends AskStep | CallStep, Result>(
     work: (step: S, site: Site) => Promise<Result>,
     shorten: (result: Result) => Result,
+    upgrade: (step: S) => S,
   ) {
     return async (parcel: Parcel<S>): Promise<Parcel<Result>> => {
       const attempt = new Attempt(Context.current());
       let site: Site | undefined;
       try {
-        const step =
-          'value' in parcel ? parcel.value : ((await read(attempt.workflow, { of: 'step', id: parcel.key })) as S);
+        const step = upgrade(
+          'value' in parcel ? parcel.value : ((await read(attempt.workflow, { of: 'step', id: parcel.key })) as S),
+        );
         const here = (site = new Site(host, attempt, step));
         const span = step.hops.at(-1)?.inherited.span ?? step.settings.span;
         const result = await underSpan(span, () => scopes.run({ traceId: span.traceId }, work, step, here));
@@ -36,8 +39,8 @@ export function createActivities({ Context, ApplicationFailure }: typeof Activit
   }
 
   return {
-    askModel: activity(askModel, replyTooLarge),
-    callTool: activity(callTool, resultTooLarge),
+    askModel: activity(askModel, replyTooLarge, upgradeAskStep),
+    callTool: activity(callTool, resultTooLarge, upgradeCallStep),
     readCheckpoint(executionId, offset) {
       const { client, info } = Context.current();
       const earlier = client.workflow.getHandle(info.workflowExecution?.workflowId ?? '', executionId);

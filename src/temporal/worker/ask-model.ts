@@ -1,8 +1,8 @@
-import { agentNamed, modelStep, writesThroughProvider, type Run } from '../../agent/index.js';
+import { agentNamed, modelStep, writesThroughProvider } from '../../agent/index.js';
 import type { Reply, Slot } from '../../agent/loop/loop.js';
 import { removeSecrets } from '../../core/secrets.js';
 import { noUsage } from '../../core/usage.js';
-import { ToolwrightError, toJson, type StepEvent } from '../../index.js';
+import { ToolwrightError, toJson, type Run, type StepEvent } from '../../index.js';
 import type { AskResult, AskStep } from '../protocol.js';
 import { withoutSecrets } from '../transfer.js';
 import { planOf } from './routes.js';
@@ -21,21 +21,21 @@ const HELD_A_SECRET = { content: 'Error: This call held a registered secret, so 
 const codeOf = (error: unknown): string => (error instanceof ToolwrightError ? error.code : '');
 
 /** A call from which a secret was removed is no longer the call that the model made. */
-function storable({ message, slots, output, usage, followUp, retry }: Reply): AskResult {
-  const clean = withoutSecrets({ message, followUp, output: output === undefined ? undefined : toJson(output) });
+function storable({ message, slots, output, usage, finishReason, followUp, retry }: Reply): AskResult {
+  const clean = withoutSecrets({ message, followUp, retry, output: output === undefined ? undefined : toJson(output) });
   const changed = (index: number) =>
     message?.toolCalls?.[index]?.arguments !== clean.message?.toolCalls?.[index]?.arguments;
   const checked = slots?.map((slot, index): Slot => (changed(index) ? { ...slot, result: HELD_A_SECRET } : slot));
-  return { ...clean, usage, retry, slots: checked, ...(slots?.length && { output: undefined }) };
+  return { ...clean, usage, finishReason, slots: checked, ...(slots?.length && { output: undefined }) };
 }
 
 export async function askModel(step: AskStep, site: Site): Promise<AskResult> {
   const { attempt, host } = site;
-  const failed = (error: unknown): AskResult => ({ usage: noUsage, error: site.report(error) });
+  const failed = (error: unknown): AskResult => ({ usage: noUsage, finishReason: 'stop', error: site.report(error) });
   let text = '';
-  let retryReason: string | undefined;
+  let reasoning = '';
   const listen = (event: StepEvent) => {
-    if (event.type === 'retry') retryReason = removeSecrets(event.reason);
+    if (event.type === 'reasoning') reasoning += event.text;
     if (event.type !== 'text' || text.length > MAX_LIVE_LENGTH) return;
     text += event.text.slice(0, MAX_LIVE_LENGTH);
     // Up to the last whole word, since the start of a secret would not be recognised.
@@ -59,6 +59,7 @@ export async function askModel(step: AskStep, site: Site): Promise<AskResult> {
   }
   if (writes) await attempt.claim();
 
+  const changes = site.watchPlugins(state);
   let reply: Reply;
   try {
     reply = await modelStep(run, state);
@@ -71,12 +72,17 @@ export async function askModel(step: AskStep, site: Site): Promise<AskResult> {
   if (!calls?.length && !reply.followUp && step.hops.length === 0) host.transcripts.take(state, attempt);
   return {
     ...storable(reply),
-    retryReason,
+    reasoning: removeSecrets(reasoning) || undefined,
+    plugins: changes(),
     plan: calls?.length ? planOf(run, agent, calls, host.routes) : undefined,
     error: reply.error && site.report(reply.error),
   };
 }
 
-export function replyTooLarge({ usage }: AskResult): AskResult {
-  return { usage, error: { code: 'run_too_large', message: "The model's reply does not fit into the run's history." } };
+export function replyTooLarge({ usage, finishReason }: AskResult): AskResult {
+  return {
+    usage,
+    finishReason,
+    error: { code: 'run_too_large', message: "The model's reply does not fit into the run's history." },
+  };
 }

@@ -1,9 +1,9 @@
-import { agentNamed, answerFormatOf, toolStep, type Run } from '../../agent/index.js';
-import type { RunEnd } from '../../agent/loop/loop.js';
-import { ToolwrightError, redact, type StepEvent, type Tool } from '../../index.js';
-import { OUTCOME_UNKNOWN, denial } from '../../registry/index.js';
+import { agentNamed, handedDown, mayWrite, toolStep } from '../../agent/index.js';
+import type { Pause } from '../../agent/loop/loop.js';
+import { OUTCOME_UNKNOWN } from '../../core/errors.js';
+import { redact, type Plugin, type StepEvent, type Tool } from '../../index.js';
 import { activeSpan } from '../../tracing/index.js';
-import type { CallResult, CallStep, End, Progress } from '../protocol.js';
+import type { CallResult, CallStep, Progress } from '../protocol.js';
 import { writes } from './routes.js';
 import type { Site } from './site.js';
 
@@ -14,22 +14,13 @@ const MAX_SHORTENED_LENGTH = 50_000;
 const failure = (text: string): CallResult => ({ result: { content: `Error: ${text}`, isError: true } });
 
 /** Whether dispatching this twice could do something twice. A tool that this worker lacks may exist on another. */
-function isRisky(tool: Tool | undefined, { held, pause, decision }: CallStep): boolean {
-  const onlyAsks = !pause && tool?.needsApproval === true;
-  if (held || onlyAsks || (decision !== undefined && denial(decision))) return false;
-  return !tool || (writes(tool) && !tool.idempotent);
-}
-
-/** A structured answer is parsed again, since JSON has lost its classes and dates. */
-async function revive(end: End, { root }: Run): Promise<RunEnd> {
-  if (end.status === 'failed') return { ...end, error: new ToolwrightError(end.error.code, end.error.message) };
-  const answer = await answerFormatOf(root)?.parse(end.state.messages.at(-1)?.content as string);
-  return answer && !answer.issues ? { ...end, output: answer.value } : end;
+function isRisky(tool: Tool | undefined, step: CallStep): boolean {
+  return tool ? writes(tool) && !tool.idempotent && mayWrite(tool, step, step.decisions ?? {}) : !step.held;
 }
 
 export async function callTool(step: CallStep, site: Site): Promise<CallResult> {
   const { attempt, host } = site;
-  const { state, call, held, pause, decision, ended } = step;
+  const { state, call, held, decisions = {}, ended } = step;
   let progress: Progress[] = [];
   let entered: CallResult['entered'];
   const listen = (event: StepEvent) => {
@@ -43,28 +34,47 @@ export async function callTool(step: CallStep, site: Site): Promise<CallResult> 
   const run = await site.openRun(listen, { timed: !ended });
   const end = ended && { ...ended, state: await host.transcripts.restore(ended.state, attempt) };
   if (end) host.transcripts.take(end.state, attempt);
+  const pause: Pause | undefined = end ? { pending: [], under: call.id, runs: [end] } : step.pause;
+  const tool = agentNamed(run.root, state.agentName).tools.get(call.name);
+
   // To the pipeline, a call to an agent pauses as soon as it has passed its checks, and is resumed with the agent's end.
-  const runNested: Run['runNested'] = async ({ run: inner, state: start }) => {
-    if (end) return await revive(end, inner);
-    const { depthLeft, maskErrors, tokensLeft } = inner;
-    const budget = Number.isFinite(tokensLeft) && { tokensLeft };
-    const inherited = { depthLeft: Math.min(depthLeft ?? Infinity, Number.MAX_SAFE_INTEGER), maskErrors, ...budget };
-    entered = { state: start, agentName: inner.root.name, inherited: { ...inherited, span: activeSpan() } };
-    return { status: 'paused', state: start };
+  const stopAtStart: Plugin = {
+    name: 'temporal',
+    run({ run: { root, caller }, state: start }) {
+      const tokensLeft = site.tokensLeft(run) + start.usage.totalTokens;
+      const depthLeft = Math.min(caller.depthLeft ?? Infinity, Number.MAX_SAFE_INTEGER);
+      const inherited = {
+        depthLeft,
+        maskErrors: caller.maskErrors,
+        ...(Number.isFinite(tokensLeft) && { tokensLeft }),
+      };
+      entered = { state: start, agentName: root.name, inherited: { ...inherited, span: activeSpan() } };
+      return Promise.resolve({ status: 'paused', state: start });
+    },
+  };
+  const stepping: Plugin = {
+    name: 'temporal',
+    tool(calling, next) {
+      // The workflow's state is nobody's to edit, so an agent that has started was approved.
+      const options = pause?.runs ? { ...calling.options, approve: () => true } : calling.options;
+      return next(handedDown({ ...calling, options }, stopAtStart));
+    },
   };
 
-  if (isRisky(agentNamed(run.root, state.agentName).tools.get(call.name), step)) {
+  if (isRisky(tool, step)) {
     if (attempt.isRepeat) return failure(`The worker was lost during this call. ${OUTCOME_UNKNOWN}`);
     await attempt.claim();
   }
-  const decisions = { [call.id]: decision };
-  const { error, ...outcome } = await toolStep({ ...run, decisions, runNested }, state, { call, held, pause });
+  const plugins = tool?.agent ? [stepping, ...run.plugins] : run.plugins;
+  const changes = site.watchPlugins(state);
+  const { error, ...stored } = await toolStep({ ...run, decisions, plugins }, state, { call, held, pause });
+  const outcome = { ...stored, plugins: changes() };
   if (error && attempt.isInterrupted) {
     // The run was not cancelled, so a call that was cut short is left to the next attempt.
     if (!outcome.result || outcome.result.isError) throw error;
     return { ...outcome, progress };
   }
-  if (entered && !error) return { entered };
+  if (entered && !error) return { entered, plugins: outcome.plugins };
   if (end && outcome.pause) return failure(`${call.name} ran, but its answer was lost on the way. ${OUTCOME_UNKNOWN}`);
   return { ...outcome, progress: progress.length > 0 ? progress : undefined, error: error && site.report(error) };
 }

@@ -22,6 +22,11 @@ function byName(agents: Iterable<AnyAgent> = []): Map<string, AnyAgent> {
         `createWorker: two agents are named "${agent.name}". Rename one.`,
       );
     }
+    const aroundRun = agent.config.plugins?.find((plugin) => 'run' in plugin);
+    if (aroundRun) {
+      const message = `createWorker: the plugin "${aroundRun.name}" wraps whole runs, and no process holds the whole of a durable one. Use its model and tool wrappers.`;
+      throw new ToolwrightError('invalid_option', message);
+    }
     named.set(agent.name, agent);
   }
   if (named.size === 0) throw new ToolwrightError('invalid_option', 'createWorker: give it at least one agent.');

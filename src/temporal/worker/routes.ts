@@ -1,5 +1,5 @@
-import { DEFAULT_MAX_CONCURRENCY, targetOf, type Run } from '../../agent/index.js';
-import { ToolRegistry, type AnyAgent, type Constructor, type Tool, type ToolCall } from '../../index.js';
+import { DEFAULT_MAX_CONCURRENCY, targetOf } from '../../agent/index.js';
+import { ToolRegistry, type AgentView, type Constructor, type Run, type Tool, type ToolCall } from '../../index.js';
 import type { Plan } from '../protocol.js';
 import type { AgentWorkerOptions } from './options.js';
 
@@ -11,17 +11,25 @@ function belongsTo(owner: Constructor | ToolRegistry, tool: Tool): boolean {
 }
 
 /** A call to an agent only starts it, or reads its end: its own calls are judged one by one. */
-export const writes = (tool: Tool): boolean => !tool.readOnly && !('delegate' in tool);
+export const writes = (tool: Tool): boolean => !tool.readOnly && !tool.agent;
 
-export function planOf(run: Run, agent: AnyAgent, calls: ToolCall[], routes: AgentWorkerOptions['routes'] = {}): Plan {
+export function planOf(run: Run, agent: AgentView, calls: ToolCall[], routes: AgentWorkerOptions['routes'] = {}): Plan {
   const distinct = new Map(calls.map((call) => [call.name, call]));
   const tools = [...distinct].flatMap(([name, call]) => {
     const tool = agent.tools.get(name);
     if (!tool) return [];
     const taskQueue = Object.keys(routes).find((queue) => routes[queue]?.some((owner) => belongsTo(owner, tool)));
-    return { name, taskQueue, writes: writes(tool), mayAsk: !!tool.needsApproval, transfers: !!targetOf(agent, call) };
+    return {
+      name,
+      taskQueue,
+      writes: writes(tool),
+      mayAsk: !!tool.needsApproval || !!tool.external,
+      transfers: !!targetOf(agent, call),
+    };
   });
   const { maxConcurrency = DEFAULT_MAX_CONCURRENCY } = run.root.config;
+  // Calls on different workers could not see each other's changes to a plugin's state.
+  const sharesState = [run.root, agent].some(({ config }) => config.plugins?.some((plugin) => 'tool' in plugin));
   // JSON has no Infinity.
-  return { maxConcurrency: Math.min(maxConcurrency, calls.length), tools };
+  return { maxConcurrency: sharesState ? 1 : Math.min(maxConcurrency, calls.length), tools };
 }

@@ -1,5 +1,15 @@
-import { agentNamed, createRun, guardsOf, outOfTime, type Run } from '../../agent/index.js';
-import { ToolwrightError, nearest, redact, type AgentTool, type AnyAgent, type StepEvent } from '../../index.js';
+import { isDeepStrictEqual } from 'node:util';
+import { agentNamed, createRun, detached, guardsOf, outOfTime, tokenLimit } from '../../agent/index.js';
+import {
+  ToolwrightError,
+  nearest,
+  redact,
+  type AgentView,
+  type AnyAgent,
+  type Run,
+  type RunState,
+  type StepEvent,
+} from '../../index.js';
 import type { Entry, Step, StoredError } from '../protocol.js';
 import type { Attempt } from './attempt.js';
 import type { AgentWorkerOptions, RunInfo } from './options.js';
@@ -17,7 +27,7 @@ export class Site {
   constructor(
     readonly host: Host,
     readonly attempt: Attempt,
-    private readonly step: Step,
+    private readonly step: Step & { state: RunState },
   ) {}
 
   get info(): RunInfo {
@@ -33,7 +43,7 @@ export class Site {
       listen(event);
       host.onEvent?.(event, info);
     };
-    const limit = ({ name }: AnyAgent, since: number, ms = Infinity, option?: string) => {
+    const limit = ({ name }: AgentView, since: number, ms = Infinity, option?: string) => {
       if (timed && ms < Infinity) attempt.abortAt(since + ms, outOfTime(name, ms, option));
     };
 
@@ -41,15 +51,35 @@ export class Site {
     limit(run.root, step.since, run.root.config.budget?.timeMs);
     for (const { caller, tool: name, since, inherited } of step.hops) {
       const agent = agentNamed(run.root, caller);
-      const tool = agent.tools.get(name) as Partial<AgentTool> | undefined;
-      const root = tool?.delegate?.agent;
+      const tool = agent.tools.get(name);
+      const root = tool?.agent as AgentView | undefined;
       if (!root)
         throw new ToolwrightError('unknown_agent', `On this worker, "${caller}" has no agent as its tool ${name}.`);
-      run = { ...run, tokensLeft: undefined, ...inherited, root, guards: guardsOf({ run, agent }) };
+      const guards = [...(tool?.guards ?? []), ...(run.caller.guards ?? []), ...(guardsOf({ run, agent }) ?? [])];
+      const { depthLeft, maskErrors } = inherited;
+      run = { ...run, root, caller: { ...run.caller, depthLeft, maskErrors, ...(guards.length > 0 && { guards }) } };
       limit(root, since, root.config.budget?.timeMs);
-      limit(root, since, tool.timeoutMs, 'timeoutMs');
+      limit(root, since, tool?.timeoutMs, 'timeoutMs');
     }
-    return { ...run, signal: attempt.signal, streaming: stream };
+    const plugins = [tokenLimit(this.tokensLeft(run)), ...run.plugins];
+    return { ...run, plugins, signal: attempt.signal, streaming: stream };
+  }
+
+  tokensLeft({ root }: Run): number {
+    const { hops, state } = this.step;
+    const allowed = Math.min(hops.at(-1)?.inherited.tokensLeft ?? Infinity, root.config.budget?.tokens ?? Infinity);
+    return allowed - state.usage.totalTokens;
+  }
+
+  /** Gives a way to tell which plugins' state has changed since now. Calls beside this one may be changing the rest. */
+  watchPlugins(state: RunState): () => RunState['plugins'] | undefined {
+    const before = detached(state).plugins;
+    return () => {
+      const changed = Object.entries(state.plugins).filter(
+        ([name, own]) => !isDeepStrictEqual(own, before[name] ?? {}),
+      );
+      return changed.length > 0 ? Object.fromEntries(changed) : undefined;
+    };
   }
 
   /** Shows followers what is under way. */

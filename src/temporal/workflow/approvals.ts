@@ -1,6 +1,6 @@
 import { ApplicationFailure } from '@temporalio/workflow';
 import type { Decisions } from '../../agent/loop/loop.js';
-import type { Decision, PendingCall } from '../../core/decision.js';
+import { faultInDecision, type Decision, type PendingCall } from '../../core/decision.js';
 import type { Ledger } from '../protocol.js';
 
 type Question = Ledger['questions'][number];
@@ -35,6 +35,11 @@ export class Approvals {
   }
 
   check(decisions: Decisions): void {
+    for (const [id, decision] of Object.entries(decisions)) {
+      const kind = this.open.get(id)?.call.kind;
+      const fault = kind && faultInDecision(decision, kind);
+      if (fault) throw ApplicationFailure.nonRetryable(`The decision on "${id}" ${fault}.`, 'invalid_decision');
+    }
     const stale = Object.keys(decisions).find((id) => !this.open.has(id));
     if (stale === undefined) return;
     const why = this.questions.some(({ id }) => id === stale) ? 'has been decided already' : 'is not pending';

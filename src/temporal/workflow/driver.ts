@@ -1,9 +1,10 @@
 import { CancellationScope } from '@temporalio/workflow';
-import { nestedPause, runLoop } from '../../agent/loop/loop.js';
-import type { Dispatch, Outcome, Reply, RunEnd, RunState, Steps } from '../../agent/loop/loop.js';
+import { afterCall, afterReply, beforeCall, beforeReply, nestedPause, ofCall, runLoop } from '../../agent/loop/loop.js';
+import type { Dispatch, Outcome, Pause, Reply, RunEnd, RunState, Steps } from '../../agent/loop/loop.js';
 import { OUTCOME_UNKNOWN, ToolwrightError } from '../../core/errors.js';
 import { spentBetween } from '../../core/usage.js';
 import type { AskResult, AskStep, CallResult, CallStep, Entry, Hop, Plan, Step } from '../protocol.js';
+import { upgradeAskResult, upgradeCallResult } from '../upgrade.js';
 import { cancellation, revived, storedEnd, type Session } from './session.js';
 
 /** A pause that asks nothing: the call waits only for the next execution. */
@@ -12,6 +13,12 @@ const SUSPENSION = new Error('The history is full.');
 
 /** Much of a state is of no use to a tool call, and would be stored again with each. */
 const bare = ({ turn: _turn, ...state }: RunState): RunState => ({ ...state, messages: [] });
+
+/** The agent that the workflow itself steps through. Work that is nested in an activity is recorded with its input. */
+const steppedRun = (pause: Pause | undefined): RunState | undefined =>
+  pause?.runs?.find(({ input }) => input === undefined)?.state;
+
+const inside = (callId: string, state: RunState): Pause => nestedPause(callId, { runs: [{ status: 'paused', state }] });
 
 /** The steps of one agent's run, as activities. */
 export class Driver implements Steps {
@@ -43,46 +50,52 @@ export class Driver implements Steps {
       if (session.cancelled) throw cancellation();
       if (session.suspends()) throw SUSPENSION;
       const step: AskStep = { ...this.base, state: session.abridge(state) };
+      this.log(beforeReply(state));
       const { id, result } = await session.scheduler
         .perform<AskResult>({ activity: 'askModel', step, summary: state.agentName, messages: state.messages })
         .catch(() => Promise.reject(this.lostStep()));
-      const { plan, retryReason, error, ...reply } = result;
+      const { plan, plugins, reasoning, error, ...rest } = upgradeAskResult(result);
+      const reply = { ...rest, error: revived(error) };
       // A request that failed is no turn.
-      if (error && reply.usage.requests === 0) throw revived(error) as Error;
+      if (reply.error && reply.usage.requests === 0) throw reply.error;
+      Object.assign(state.plugins, plugins);
       if (plan) session.ledger.plans[state.runId] = plan;
-      this.log({ type: 'text', text: reply.message?.content ?? '' }, { step: id });
-      if (retryReason) this.log({ type: 'retry', reason: retryReason });
-      return { ...reply, error: revived(error) };
+      const isWithheld = reply.followUp !== undefined && reply.retry === undefined;
+      if (reasoning) this.log([{ type: 'reasoning', text: reasoning }]);
+      this.log([{ type: 'text', text: isWithheld ? '' : (reply.message?.content ?? '') }], { step: id });
+      this.log(afterReply(state, reply));
+      return reply;
     });
   }
 
   async call(state: RunState, { call, held, pause: last }: Dispatch): Promise<Outcome> {
     const { approvals, scheduler } = this.session;
-    const pause = last?.state || last?.pending.length ? last : undefined;
-    const questionId = [...this.base.hops.map(({ callId }) => callId), call.id].join('/');
-    const decision = pause?.state ? undefined : approvals.decisionOn(questionId);
-    const waits = held ? !!pause || !this.toolOf(call.name)?.mayAsk : pause && !pause.state && decision === undefined;
-    if (waits) return { pause };
+    const inner = steppedRun(last);
+    const pause = inner || last?.pending.length ? last : undefined;
+    const dispatch = { call, held, pause };
+    const path = this.base.hops.map(({ callId }) => `${callId}/`).join('');
+    const decided = (inner ? [] : (pause?.pending ?? [])).filter(
+      ({ id }) => approvals.decisionOn(path + id) !== undefined,
+    );
+    const hasNothingToAsk = held && (!!pause || !this.toolOf(call.name)?.mayAsk);
+    const isUndecided = !!pause && !inner && decided.length === 0;
+    if (hasNothingToAsk || isUndecided) return { pause };
 
-    const about = { callId: call.id, name: call.name, agentName: state.agentName };
-    const announce = () => this.log({ type: 'tool_call', ...about, arguments: call.arguments });
-    const step: CallStep = { ...this.base, state: this.viewOf(state), call, held, decision };
+    const decisions = Object.fromEntries(decided.map(({ id }) => [id, approvals.decisionOn(path + id)]));
+    const step: CallStep = { ...this.base, state: this.viewOf(state), call, held, decisions };
     const first = await scheduler.withRoom(async (): Promise<CallResult> => {
       if (this.session.cancelled) return { pause, error: cancellation() };
       if (this.session.suspends()) return pause ? { pause } : held ? {} : PUT_OFF;
-      if (!held && !pause) announce();
-      const shown = pause?.state ? { pending: [], state: bare(pause.state) } : pause;
-      const result = await this.perform({ ...step, pause: shown });
-      if (decision !== undefined) approvals.close(questionId);
-      if (held && result.pause) announce();
-      return result.pause?.state ? { ...result, pause } : result;
+      this.log(beforeCall(state, dispatch));
+      const result = await this.perform({ ...step, pause: inner ? inside(call.id, bare(inner)) : pause });
+      for (const { id } of decided) approvals.close(path + id);
+      return steppedRun(result.pause) ? { ...result, pause } : result;
     });
 
-    const { entered, progress: _progress, error, ...outcome } = first;
-    const ended = entered ? await this.delegate(step, entered, pause?.state) : { ...outcome, error: revived(error) };
-    const { result, transfer } = ended;
-    if (transfer) this.log({ type: 'handoff', from: state.agentName, to: transfer });
-    if (result) this.log({ type: 'tool_result', ...about, ok: !result.isError, text: result.content });
+    const { entered, progress, plugins, error, ...outcome } = first;
+    const ended = entered ? await this.delegate(step, entered, inner) : { ...outcome, error: revived(error) };
+    const result = ended.result && { ok: !ended.result.isError, text: ended.result.content };
+    this.log(afterCall(state, dispatch, { ...ended, result }));
     return ended;
   }
 
@@ -97,11 +110,11 @@ export class Driver implements Steps {
     const hop = { caller: state.agentName, callId: call.id, tool: call.name, agentName, inherited };
     const end = await new Driver(session, start, { base: this.base, hop }).run();
     const usage = spentBetween(start.usage, end.state.usage);
-    if (end.status === 'paused') return { usage, pause: nestedPause(call.id, end.state) };
+    if (end.status === 'paused') return { usage, pause: inside(call.id, end.state) };
 
     const ended = { ...storedEnd(end), state: session.abridge(end.state) };
     session.forget(end.state);
-    const last = { ...step, ended, pause: { pending: [], state: bare(end.state) } };
+    const last = { ...step, ended, pause: inside(call.id, bare(end.state)) };
     // Also in a cancelled run, whose history must say what the agent did.
     const { result, error } = await CancellationScope.nonCancellable(() =>
       session.scheduler.withRoom(() => this.perform(last, end.state)),
@@ -115,11 +128,11 @@ export class Driver implements Steps {
     try {
       const task = { activity: 'callTool', step, summary: call.name, taskQueue, messages: inner?.messages } as const;
       const { id, result } = await this.session.scheduler.perform<CallResult>(task);
-      const about = { callId: call.id, name: call.name, agentName: state.agentName };
       for (const { index, message } of result.progress ?? []) {
-        this.log({ type: 'tool_progress', ...about, message }, { step: id, index });
+        this.log([{ type: 'tool_progress', ...ofCall(state, call), message }], { step: id, index });
       }
-      return result;
+      Object.assign(state.plugins, result.plugins);
+      return upgradeCallResult(result, call.id);
     } catch {
       // Temporal does not say whether an earlier attempt had started.
       const result = { content: `Error: The call was interrupted. ${OUTCOME_UNKNOWN}`, isError: true };
@@ -153,8 +166,8 @@ export class Driver implements Steps {
     );
   }
 
-  private log(event: Entry['event'], origin?: Pick<Entry, 'step' | 'index'>): void {
+  private log(events: Entry['event'][], origin?: Pick<Entry, 'step' | 'index'>): void {
     const hops = this.base.hops.map(({ callId, agentName }) => ({ callId, agentName }));
-    this.session.entries.push({ event, hops, ...origin });
+    for (const event of events) this.session.entries.push({ event, hops, ...origin });
   }
 }

@@ -12,7 +12,7 @@ import {
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import { closeTurn, pendingCalls, type Decisions, type RunState } from '../../agent/loop/loop.js';
+import { closeTurn, pendingCalls, upgrade, type Decisions, type RunState } from '../../agent/loop/loop.js';
 import { fitsOnePage, joinPages, pageOf, weightOf } from '../pages.js';
 import { DECIDE, ENTRIES_PER_READ, MAX_RUN_BYTES, PROTOCOL_VERSION, READ } from '../protocol.js';
 import type { Activities, Checkpoint, End, Page, Topic, WorkflowInput } from '../protocol.js';
@@ -101,7 +101,7 @@ async function rollOver(visible: Visible, { settings, ledger }: Session, state: 
 /** One run of an agent. Its end is the result, or a failure's detail, unless it is so large that it must be read. */
 export async function toolwrightRun(input: WorkflowInput): Promise<End | undefined> {
   // A plain error fails only this task, so the run waits for a worker that can read it.
-  if (input.version !== PROTOCOL_VERSION) throw new Error(`This run has format ${input.version}. Upgrade toolwright.`);
+  if (input.version > PROTOCOL_VERSION) throw new Error(`This run has format ${input.version}. Upgrade toolwright.`);
   const visible: Visible = {};
   const inbox = new Inbox();
   serve(visible);
@@ -109,10 +109,11 @@ export async function toolwrightRun(input: WorkflowInput): Promise<End | undefin
     'from' in input ? joinPages<Checkpoint>((offset) => readCheckpoint(input.from, offset)) : inbox.open(input),
   );
   const session = new Session(checkpoint, new Scheduler(inbox));
-  session.approvals.ask(pendingCalls(checkpoint.state));
+  const state = upgrade(checkpoint.state);
+  session.approvals.ask(pendingCalls(state));
   visible.session = session;
 
-  const reached = await advance(session, checkpoint.state);
+  const reached = await advance(session, state);
   const end = (visible.end = 'status' in reached ? reached : await rollOver(visible, session, reached));
   session.approvals.ask([]);
   const inline = fitsOnePage(JSON.stringify(end)) ? end : undefined;

@@ -60,9 +60,9 @@ describe.each(modes)('in a $mode run', ({ run, resume }) => {
       };
       const first = await run(main(), 'Go.');
       const second = await resume(main(), stored(first.state), { m: true });
-      expect(second.pending).toEqual([{ id: 'm/i/p', name: 'pay', arguments: {}, agentName: 'Inner' }]);
+      expect(second.pending).toMatchObject([{ callId: 'p', name: 'pay', arguments: {}, agentName: 'Inner' }]);
       expect((await resume(main(), stored(second.state), {})).pending).toEqual(second.pending);
-      const done = await resume(main(), stored(second.state), { 'm/i/p': true });
+      const done = await resume(main(), stored(second.state), { p: true });
       expect([done.output, done.usage.requests, pay.mock.calls.length, note.mock.calls.length]).toEqual([
         'Done.',
         6,

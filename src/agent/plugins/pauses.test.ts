@@ -1,6 +1,16 @@
 import { jest } from '@jest/globals';
 import { z } from 'zod';
-import { agentOf, calls, collect, expectWholeHistory, modes, resultsIn, stored, toolOf } from '../fixtures/harness.js';
+import {
+  agentOf,
+  byCallId,
+  calls,
+  collect,
+  expectWholeHistory,
+  modes,
+  resultsIn,
+  stored,
+  toolOf,
+} from '../fixtures/harness.js';
 
 function shop(turn, config = {}, refundOptions = {}) {
   const log = [];
@@ -25,7 +35,7 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
     expect(paused).toMatchObject({
       status: 'paused',
       output: undefined,
-      pending: [{ id: 'r1', name: 'refund', arguments: { amount: 5 }, agentName: 'Main' }],
+      pending: [{ kind: 'approval', callId: 'r1', name: 'refund', arguments: { amount: 5 }, agentName: 'Main' }],
     });
     expect(log).toEqual(['note']);
     expect(JSON.stringify(paused.state)).not.toContain('hunter2');
@@ -38,7 +48,7 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
   test('asks about all calls of a turn at once, and undecided ones stay pending', async () => {
     const { agent, log } = shop(calls(refund(1, 'a'), refund(2, 'b'), refund(3, 'c')));
     let result = await run(agent(), 'Go.');
-    const pending = () => result.pending.map(({ id }) => id);
+    const pending = () => result.pending.map(({ callId }) => callId);
     expect(pending()).toEqual(['a', 'b', 'c']);
     result = await resume(agent(), result.state, { b: true, c: { approved: false, reason: 'Too much.' } });
     expect([pending(), log]).toEqual([['a', 'b'], []]);
@@ -115,7 +125,7 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
     expect(await codeOf(state, { r1: 'false' })).toBe('invalid_decision');
     expect(await codeOf(JSON.stringify(state), {})).toBe('invalid_state');
     expect(await codeOf({ ...state, turn: { message: {} } }, {})).toBe('invalid_state');
-    expect(await codeOf({ ...state, version: 2 }, {})).toBe('unsupported_state_version');
+    expect(await codeOf({ ...state, version: 3 }, {})).toBe('unsupported_state_version');
     expect(await codeOf({ ...state, agentName: 'Other' }, { r1: true })).toBe('unknown_agent');
     expect(await codeOf((await resume(agent(), state, { r1: true })).state, {})).toBe('nothing_to_resume');
   });
@@ -124,8 +134,10 @@ describe.each(modes)('a $mode run', ({ run, resume }) => {
 test('each call is announced once and answered once, across a pause', async () => {
   const { agent } = shop(calls(refund(1, 'a'), ['note', {}, 'n'], refund(2, 'b')));
   const before = await collect(agent().stream('Go.'));
-  const after = await collect(agent().resumeStream(before.at(-1).result.state, { a: true, b: false }));
-  const summary = (events) => events.filter(({ callId }) => callId).map(({ type, callId }) => `${type} ${callId}`);
+  const { state } = before.at(-1).result;
+  const after = await collect(agent().resumeStream(state, byCallId(state, { a: true, b: false })));
+  const summary = (events) =>
+    events.filter(({ type }) => /^tool_(call|result)/.test(type)).map(({ type, callId }) => `${type} ${callId}`);
   expect(summary(before)).toEqual(['tool_call a', 'tool_call b']);
   expect(summary(after)).toEqual(['tool_result a', 'tool_call n', 'tool_result n', 'tool_result b']);
 });
@@ -138,6 +150,7 @@ test('a call keeps its idempotency key when the same state is resumed twice', as
   );
   const [first, second] = [await agent.run('Go.'), await agent.run('Go.')];
   const keys = [];
-  for (const { state } of [first, first, second]) keys.push(...resultsIn(await agent.resume(state, { p: true })));
+  for (const { state } of [first, first, second])
+    keys.push(...resultsIn(await agent.resume(state, byCallId(state, { p: true }))));
   expect([keys[0] === keys[1], keys[0] === keys[2]]).toEqual([true, false]);
 });

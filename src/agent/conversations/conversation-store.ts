@@ -1,21 +1,5 @@
 import { Conversation, type ConversationOptions } from './conversation.js';
-
-/** All that one run added to a conversation. A store keeps the fields as they are and never looks inside `data`. */
-export interface StoredEntry {
-  /** Random, and new with every write, so it names one revision of one entry. */
-  key: string;
-  /** JSON text, with no NUL and no lone surrogate. */
-  data: string;
-  /** Its run paused or failed, and may still go on. */
-  resumable: boolean;
-}
-
-export interface EntryFilter {
-  /** Only this many of the newest entries. */
-  last?: number;
-  /** Only the resumable entries. */
-  resumable?: true;
-}
+import type { EntryFilter, Storage, StoredEntry } from './entries.js';
 
 /**
  * Keeps each conversation as a list of entries. To keep them somewhere new, write the four abstract methods; each must
@@ -25,7 +9,10 @@ export interface EntryFilter {
  * const store: ConversationStore = new MemoryStore();
  * await agent.run('Hello', { conversation: store.conversation('user-42') });
  */
-export abstract class ConversationStore {
+export abstract class ConversationStore implements Storage {
+  /** How long one read or write may take, with its retries. */
+  timeoutMs = 10_000;
+
   /** A handle, which costs nothing. A conversation exists once something is stored in it. */
   conversation(id: string, options?: ConversationOptions): Conversation {
     return new Conversation(this, id, options);

@@ -1,7 +1,7 @@
-import type { Message } from './message.js';
-import type { Model, ModelRequest, ModelResponse } from './model.js';
-import type { Tool, ToolResult } from './tool.js';
-import type { Usage } from './usage.js';
+import type { Message } from '../core/message.js';
+import type { Model, ModelRequest, ModelResponse } from '../core/model.js';
+import type { Tool, ToolResult } from '../core/tool.js';
+import type { Usage } from '../core/usage.js';
 
 export interface SpanIds {
   traceId: string;
@@ -35,6 +35,3 @@ export type Tracer = <O extends Operation, T extends Operations[O['kind']]['end'
   operation: O,
   work: (ids?: SpanIds) => Promise<T>,
 ) => Promise<T>;
-
-/** The inner layers report through this slot, so that none of them knows a tracing library. */
-export const spans: { tracer: Tracer } = { tracer: (_operation, work) => work() };

@@ -1,0 +1,134 @@
+import type { CallOptions } from '../core/call-options.js';
+import type { RunContext } from '../core/context.js';
+import type { HostedTool, Model, ModelRequest } from '../core/model.js';
+import type { AnyArguments, ToolResult } from '../core/tool.js';
+import type { ToolRegistry } from '../registry/tool-registry.js';
+import type { CallResult, Decisions, Dispatch, Outcome, Reply, RunEnd, RunState, StepEvent } from './loop/loop.js';
+import type { AgentSettings } from './settings.js';
+
+/** An agent, as a plugin sees it. */
+export interface AgentView {
+  readonly name: string;
+  readonly model: Model;
+  readonly tools: ToolRegistry;
+  readonly hostedTools: readonly HostedTool[];
+  readonly handoffs: readonly AgentView[];
+  readonly config: Readonly<AgentSettings<unknown, AnyArguments> & Extensions>;
+}
+
+/** The options of an agent that add to its run. */
+export interface Extensions {
+  /** Agents that this one may transfer control to. A function lets two agents name each other. */
+  handoffs?: readonly AgentView[] | (() => readonly AgentView[]);
+  /** Wrap its runs, model requests and calls. The first is the outermost. */
+  plugins?: readonly Plugin[] | undefined;
+}
+
+/** The live side of a run: everything that is not JSON state. */
+export interface Run {
+  /** The agent that was started. */
+  root: AgentView;
+  /** What wraps its model requests and calls, outermost first. */
+  plugins: readonly Plugin[];
+  /** What each of its calls starts from: who it is made for, and what restrains it. */
+  caller: CallOptions;
+  signal: AbortSignal | undefined;
+  /** Takes a call through the plugins and the pipeline, as the loop does. It never rejects. */
+  dispatch: (run: Run, state: RunState, call: Dispatch) => Promise<ToolOutcome>;
+  /** What `resume` was given. */
+  decisions: Decisions;
+  emit?: (event: StepEvent) => void;
+  streaming?: boolean;
+  /** Resolves when the stream's consumer wants more. */
+  demand?: () => Promise<void> | undefined;
+}
+
+/** A run that is about to start or go on. */
+export interface RunStep {
+  run: Run;
+  state: RunState;
+}
+
+/** A request that is about to be sent. Changing it leaves the run's history as it is. */
+export interface ModelStep extends RunStep {
+  /** The agent in control. */
+  agent: AgentView;
+  model: Model;
+  request: ModelRequest;
+}
+
+/** A model's reply, and what is to come of it. */
+export interface ModelReply extends Omit<Reply, 'slots'> {
+  /** By position, the results of the calls that are not to run. */
+  answered?: (CallResult | undefined)[];
+}
+
+/** A call that is about to enter the pipeline. */
+export interface ToolStep extends RunStep, Dispatch {
+  /** The agent in control. */
+  agent: AgentView;
+  options: CallOptions;
+}
+
+/** A call's result or pause. */
+export interface ToolOutcome extends Omit<Outcome, 'result'> {
+  /** Counts for nothing beside a `pause`. */
+  result?: ToolResult;
+}
+
+export type Next<Step, End> = (step: Step) => Promise<End>;
+
+/**
+ * Wraps a run, its model requests or its calls. `own` is the plugin's JSON state: it starts empty, is changed in place,
+ * and is stored with the run.
+ *
+ * @example
+ * const counter: Plugin<{ calls: number }> = {
+ *   name: 'counter',
+ *   tool(step, next, own) {
+ *     own.calls = (own.calls ?? 0) + 1;
+ *     return next(step);
+ *   },
+ * };
+ */
+export interface Plugin<Own extends object = AnyArguments> {
+  name: string;
+  run?(step: RunStep, next: Next<RunStep, RunEnd>, own: Partial<Own>): Promise<RunEnd>;
+  model?(step: ModelStep, next: Next<ModelStep, ModelReply>, own: Partial<Own>): Promise<ModelReply>;
+  tool?(step: ToolStep, next: Next<ToolStep, ToolOutcome>, own: Partial<Own>): Promise<ToolOutcome>;
+}
+
+type Seam = 'run' | 'model' | 'tool';
+type StepAt<S extends Seam> = Parameters<NonNullable<Plugin[S]>>[0];
+type NextAt<S extends Seam> = Parameters<NonNullable<Plugin[S]>>[1];
+
+/** Puts `core` inside the plugins' wrappers at one seam. */
+export function wrap<S extends Seam>(plugins: readonly Plugin[], seam: S, core: NextAt<S>): NextAt<S> {
+  type Wrapper = (step: StepAt<S>, next: unknown, own: object) => unknown;
+  const from = (index: number, step: StepAt<S>): unknown => {
+    while (index < plugins.length && !plugins[index]?.[seam]) index++;
+    const plugin = plugins[index];
+    if (!plugin) return (core as (step: StepAt<S>) => unknown)(step);
+    const own = (step.state.plugins[plugin.name] ??= {});
+    return (plugin[seam] as Wrapper).call(plugin, step, (next: StepAt<S>) => from(index + 1, next), own);
+  };
+  return ((step: StepAt<S>) => from(0, step)) as NextAt<S>;
+}
+
+/** Adds a plugin for this run alone, outside all others. It may close over what JSON cannot hold. */
+export const withPlugin = ({ run, state }: RunStep, plugin: Plugin): RunStep => ({
+  run: { ...run, plugins: [plugin, ...run.plugins] },
+  state,
+});
+
+/** Adds a plugin to the agents that run inside this call. */
+export const handedDown = (step: ToolStep, plugin: Plugin): ToolStep => ({
+  ...step,
+  options: { ...step.options, plugins: [...(step.options.plugins ?? []), plugin] },
+});
+
+/** The context of the turn that is about to be asked for. */
+export function contextOf({ run, state }: RunStep): RunContext {
+  const { agentName, iteration, traceId } = state;
+  return { agentName, iteration: iteration + 1, traceId, context: run.caller.context };
+}

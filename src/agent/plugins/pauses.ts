@@ -1,0 +1,124 @@
+import type { Attempt } from '../../core/call-options.js';
+import { editOf, refuses, type Decision, type PendingCall } from '../../core/decision.js';
+import { digestOf } from '../../core/ids.js';
+import type { JsonObject } from '../../core/json.js';
+import { removeSecrets } from '../../core/secrets.js';
+import type { ToolFailure } from '../../core/tool.js';
+import { denial } from '../../registry/decide.js';
+import { fingerprint } from '../../schema/fingerprint.js';
+import { EARLIER_STEPS, nestedPause, type Decisions, type Pause } from '../loop/loop.js';
+import type { Plugin, ToolOutcome } from '../plugin.js';
+import { decisionOn } from './decisions.js';
+import { NestedWork, type Resolve } from './nested-work.js';
+
+const ID_PREFIX = 'pending_';
+
+/** It is worked out from the call that would run, so no change to a stored pause makes a decision fit another call. */
+const idOf = (key: string, { name, arguments: args }: PendingCall): string =>
+  ID_PREFIX + digestOf(key, name, fingerprint(args));
+
+/** The ids of nested pending calls start with this, so a decision on one shows that the call around it was approved. */
+const underOf = (id: string, edit: JsonObject | undefined): string =>
+  `approved_${digestOf(id, fingerprint(edit ?? {}))}`;
+
+/** What one attempt at a call was asked, and what the run's decisions answer. */
+class Question {
+  id?: string;
+  edit?: JsonObject | undefined;
+
+  constructor(
+    private readonly attempt: Attempt,
+    private readonly pause: Pause | undefined,
+    private readonly decisions: Decisions,
+  ) {}
+
+  answer(pending: PendingCall): Decision | undefined {
+    // Any further question is about some other call.
+    if (this.id !== undefined) return undefined;
+    const id = (this.id = idOf(this.attempt.options.idempotencyKey ?? '', pending));
+    const decision = this.pause && (this.pause.under === undefined ? this.onCall(id, pending) : this.onNested(id));
+    this.edit = editOf(decision);
+    return decision;
+  }
+
+  private onCall(id: string, pending: PendingCall): Decision | undefined {
+    const shown = this.pause?.pending[0];
+    // In format 1 an id said nothing of its call.
+    const isPlain = shown && !shown.id.startsWith(ID_PREFIX) && idOf('', shown) === idOf('', pending);
+    return decisionOn(this.decisions, isPlain ? shown : { id });
+  }
+
+  private onNested(id: string): Decision | undefined {
+    const { under = '', edit, pending = [] } = this.pause ?? {};
+    const { tool, options } = this.attempt;
+    const wasApproved = under === underOf(id, edit) || (!!tool?.agent && under === options.callId && !edit);
+    const isDecided = pending.some(
+      (call) => call.id.startsWith(`${under}/`) && decisionOn(this.decisions, call) !== undefined,
+    );
+    return wasApproved && isDecided ? { approved: true, arguments: edit } : undefined;
+  }
+}
+
+/** A call that has done part of its work must not be reported as one that did not run. */
+function stoppedPartWay(result: ToolFailure): ToolFailure {
+  return { ...result, text: `${result.text.replaceAll(/(did|has) not run/g, 'did not go on')} ${EARLIER_STEPS}` };
+}
+
+/** Takes a call, at any depth, from where it last paused to its result or to its next pause. */
+const resolve: Resolve = async (attempt, pause, decisions) => {
+  const { tool, args, options } = attempt;
+  const earlier = pause && (pause.calls ?? pause.runs) && { calls: pause.calls, runs: pause.runs };
+  if (pause) {
+    const given = pause.pending.map((call) => decisionOn(decisions, call));
+    if (given.length > 0 && given.every((decision) => decision === undefined)) return { pause };
+    const refusal = pause.under === undefined && refuses(given[0]) && denial(given[0] as Decision);
+    if (refusal) return { result: earlier ? stoppedPartWay(refusal) : refusal };
+    if (options.dryRun) return { pause };
+  }
+
+  const question = new Question(attempt, pause, decisions);
+  const work = new NestedWork(tool, pause, decisions, resolve);
+  const result = await attempt.start(args, {
+    ...options,
+    approve: async (pending) => (await options.approve?.(pending)) ?? question.answer(pending),
+    answer: async (pending) => (await options.answer?.(pending)) ?? question.answer(pending),
+    nesting: work,
+    plugins: work.plugins(options.plugins),
+  });
+  // Work that a finished call has left behind is its own affair.
+  if (work.isBusy && !result.ok) await work.settled();
+  const usage = work.close();
+
+  const { id, edit } = question;
+  if (work.waitsFor) {
+    const under = id === undefined ? (options.callId ?? 'call') : underOf(id, edit);
+    return { usage, pause: nestedPause(under, { ...work.record(), ...(edit && { edit }) }) };
+  }
+  if (!result.ok && result.pending && id) return { pause: { ...earlier, pending: [{ ...result.pending, id }] } };
+  if (!result.ok && earlier && !work.hasResumed) {
+    return options.signal?.aborted ? { pause } : { result: stoppedPartWay(result) };
+  }
+  // A held call is judged when its turn comes, by the world that the calls before it leave.
+  if (options.dryRun) return {};
+  return { usage, result, edit };
+};
+
+/** Turns a call that needs approval or an outside result into a pause, and applies the decision on resuming. */
+export const pauses: Plugin = {
+  name: 'pauses',
+  async tool(step, next): Promise<ToolOutcome> {
+    const { run, agent, call, options } = step;
+    let error: Error | undefined;
+    const start: Attempt['start'] = async (_args, given) => {
+      const outcome = await next({ ...step, options: given });
+      ({ error } = outcome);
+      return outcome.result as ToolFailure;
+    };
+    const attempt = { tool: agent.tools.get(call.name), args: call.arguments, options, start };
+    const { result, pause, usage, edit } = await resolve(attempt, step.pause, run.decisions);
+    if (!result || !edit) return { result, pause, usage, error };
+    // The history holds the model's own arguments, which it would otherwise take for those that ran.
+    const note = `[The user changed the arguments to ${removeSecrets(JSON.stringify(edit))}]`;
+    return { result: { ...result, text: `${note}\n${result.text}` }, usage, error };
+  },
+};
