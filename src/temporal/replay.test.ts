@@ -47,7 +47,7 @@ test.each(recordings)('the activities make of the steps in %s what they made the
   const activities = createActivities({ ...activitySdk, Context: { current: () => context } }, host);
   // A pending call's id is made from its run's.
   const lasting = (key, it) =>
-    key === 'runId' || (key === 'usage' && it.requests === 0)
+    key === 'runId' || (key === 'usage' && it?.requests === 0)
       ? undefined
       : key === 'pending'
         ? it.map(({ id, ...call }) => call)
