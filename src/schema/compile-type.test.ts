@@ -360,12 +360,33 @@ describe('class-transformer', () => {
 
 describe('Nest', () => {
   test.each([undefined, { skipNullProperties: false }])('PartialType with %j', async (options) => {
-    class Update extends PartialType(OmitType(CreateUser, ['credit']), options) {}
+    class Update extends PartialType(CreateUser, options) {}
     const { schema, fields, build } = compile(Update);
     expect(schema.required).toBeUndefined();
     expect(fields.name).toEqual({ type: 'string', minLength: 3 });
     expect(Object.keys((await build({})).value)).toEqual([]);
     expect((await build(ada)).value.address).toBeInstanceOf(Address);
+  });
+
+  test('PartialType does not reset the fields that an update leaves out', async () => {
+    class Create {
+      @IsString() status = 'draft';
+      @IsString() id = crypto.randomUUID();
+      @IsInt() rank = 1;
+    }
+    class Update extends PartialType(Create) {
+      override rank = 2;
+    }
+    const written = { 'status?': { ...string, default: 'draft' }, 'id?': string, 'rank?': { type: 'number' } };
+    const { fields, build } = compile(source(Update, written));
+    expect(fields).toEqual({ status: string, id: string, rank: { type: 'integer', default: 2 } });
+    expect({ ...(await build({})).value }).toStrictEqual({ rank: 2 });
+    expect((await build({ status: 'live' })).value.status).toBe('live');
+
+    class PartialRefund {
+      @IsOptional() @IsString() reason = 'late';
+    }
+    expect((await compile(PartialRefund).build({})).value.reason).toBe('late');
   });
 
   test('PickType and IntersectionType', async () => {

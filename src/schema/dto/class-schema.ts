@@ -67,7 +67,7 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
         `Give each a class-validator decorator, ${FROM_SOURCE}`,
     );
   }
-  const { values, defaults } = initialValues(Class, place);
+  const { values, defaults, cleared } = initialValues(Class, place);
   const known = new Map(Object.entries(listed ?? {}));
   const names = new Set([...known.keys(), ...decorated.map(({ property }) => property)]);
   const candidates = Array.from(names, describe);
@@ -95,7 +95,8 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
     const refuse = (code: string, problem: string): never => {
       throw new ToolwrightError(code, `${place}: ${Class.name}.${property} ${problem}`);
     };
-    const hasDefault = Object.hasOwn(values, property) && values[property] !== undefined;
+    const isCleared = cleared.includes(property);
+    const hasDefault = !isCleared && Object.hasOwn(values, property) && values[property] !== undefined;
     if (field.hidden) {
       if (hasDefault || presenceOf(field) !== 'required') continue;
       refuse(
@@ -109,7 +110,7 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
     if (name === tag?.property) continue;
     const schema = fieldSchema(field, { Class, known: known.get(property), root, refuse });
     shown.set(field, schema);
-    properties.set(name, withDefault(schema, defaults.get(property)));
+    properties.set(name, withDefault(isCleared ? { ...schema, default: undefined } : schema, defaults.get(property)));
     const inSource = known.has(property) ? requiredInSource.includes(property) : undefined;
     if (!hasDefault && isRequired(field, schema, inSource)) required.push(name);
   }

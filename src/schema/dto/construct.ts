@@ -101,7 +101,7 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
   }
 
   function forClass({ properties = {}, additionalProperties, fields }: ResolvedClass, Class: Constructor): Make {
-    const { values } = initialValuesOf(Class);
+    const { values, cleared } = initialValuesOf(Class);
     const steps = Array.from(fields ?? [], ([key, field]) => {
       const make = Object.hasOwn(properties, key) ? compile(properties[key]) : undefined;
       // As in class-transformer, the transform of an exposed field runs even when the field is left out.
@@ -134,6 +134,7 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
       if (!isRecord(json)) return json;
       if (Object.prototype.isPrototypeOf.call(Class.prototype, json)) return complete(json, progress);
       const instance = instantiate(Class);
+      for (const key of cleared) Reflect.deleteProperty(instance, key);
       for (const { key, property, always, makeFrom, make } of steps) {
         const given = Object.hasOwn(json, key) ? json[key] : undefined;
         if (given === undefined && !always) continue;

@@ -1,11 +1,14 @@
 import { type Constructor, isRecord } from '../../core/json.js';
 import { memoise } from '../memoise.js';
+import { lineage } from './lineage.js';
 
 export interface InitialValues {
   /** A new instance's own properties. Under `useDefineForClassFields` these include the ones with no initialiser. */
   values: Record<string, unknown>;
   /** The initial values that can be shown as defaults: JSON, and the same for every instance. */
   defaults: Map<string, unknown>;
+  /** The fields whose initial values are not to be used. */
+  cleared: string[];
 }
 
 const DAY = 86_400_000;
@@ -29,11 +32,23 @@ export function instantiate(Class: Constructor): Record<string, unknown> {
   return new (Class as new () => Record<string, unknown>)();
 }
 
+/** Nest marks the class that `PartialType` makes by its name alone, which an application's own class may share. */
+const isPartialType = (Class: Constructor) =>
+  Class.name.startsWith('Partial') && String(Class).includes('inheritPropertyInitializers');
+
 /** Field initialisers leave no metadata, so they are read from new instances. */
 export const initialValuesOf = memoise((Class: Constructor): InitialValues => {
   const values = { ...instantiate(Class) };
   const again = instantiate(Class);
-  const isConstant = ([key, value]: [string, unknown]) =>
-    isJson(value) && !readsTheClock(value) && JSON.stringify(value) === JSON.stringify(again[key]);
-  return { values, defaults: new Map(Object.entries(values).filter(isConstant)) };
+  const isLike = (other: Record<string, unknown>, key: string) =>
+    JSON.stringify(values[key]) === JSON.stringify(other[key]);
+  const isConstant = (key: string) => isJson(values[key]) && !readsTheClock(values[key]) && isLike(again, key);
+
+  // `PartialType` copies initialisers, by which an update would reset each field that it leaves out.
+  const partial = lineage(Class).findLast(isPartialType);
+  const copies = partial ? instantiate(partial) : {};
+  const cleared = Object.keys(copies).filter((key) => !isConstant(key) || isLike(copies, key));
+
+  const shown = Object.keys(values).filter((key) => isConstant(key) && !cleared.includes(key));
+  return { values, defaults: new Map(shown.map((key) => [key, values[key]])), cleared };
 });

@@ -10,5 +10,8 @@ export function formatTest(name: string): (text: string) => boolean {
   const { type = 'string', validate = format } = (format ?? {}) as { type?: string; validate?: unknown };
   if (type !== 'string' || !validate || validate === true) return () => true;
   const test = typeof validate === 'function' ? validate : (text: string) => (validate as RegExp).test(text);
-  return timeLimited(test as (text: string) => boolean, SAFE_LENGTH, `the format ${name}`);
+  const fits = test as (text: string) => boolean;
+  // josé@example.com is an address, and a model that is refused it would send jose@example.com.
+  const fitsAbroad = (text: string) => fits(text.replace(/[\p{L}\p{M}]/gu, 'a'));
+  return timeLimited(name === 'email' ? fitsAbroad : fits, SAFE_LENGTH, `the format ${name}`);
 }

@@ -63,6 +63,11 @@ test("a schema library's own check never gets the text", async () => {
   expect((await registry.call('save', { tags: Array(60).fill('x'), name: hostile })).text).toContain('first 50 faults');
 });
 
+test('an email address may have letters outside ASCII', () => {
+  const addresses = ['josé@münchen.de', 'josé@', 'jo sé@example.com'];
+  expect(addresses.map((text) => faults({ format: 'email' }, text).length)).toEqual([0, 1, 1]);
+});
+
 test('a verdict is that of the expression', () => {
   const atom = fc.constantFrom('a', 'b', '.', '[ab]', '\\(', '[+)]', '(a|b)', '(?:ab?)', '(a+)');
   const piece = fc.tuple(atom, fc.constantFrom('', '*', '+?', '?', '{1,2}')).map((parts) => parts.join(''));
