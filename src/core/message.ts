@@ -13,6 +13,8 @@ export interface ToolCall {
   name: string;
   /** JSON text, exactly as the model wrote it. */
   arguments: string;
+  /** Set on a call that the provider makes to a hosted MCP server, once it is approved. */
+  hosted?: { serverLabel: string; name: string };
   provider?: ProviderData;
 }
 

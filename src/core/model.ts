@@ -32,6 +32,8 @@ export interface ModelRequest {
   messages: readonly Message[];
   tools: readonly ToolSpec[];
   hostedTools?: readonly HostedTool[];
+  /** The ids of the `hosted` calls that the provider is to make now. Such a request must never be sent twice. */
+  approvedCalls?: readonly string[];
   /** The final answer must be JSON text of this object schema. */
   outputSchema?: JsonSchema;
   settings: ModelSettings;

@@ -1,10 +1,7 @@
-import { untilAborted } from '../core/abort.js';
-import { ToolwrightError } from '../core/errors.js';
-import type { JsonObject, MaybePromise } from '../core/json.js';
-import type { HostedTool, ModelRequest } from '../core/model.js';
 import type { Decision } from '../core/decision.js';
-import { argumentsText } from './calls.js';
-import type { Item } from './responses-items.js';
+import type { JsonObject, MaybePromise } from '../core/json.js';
+import type { ToolCall } from '../core/message.js';
+import type { HostedTool } from '../core/model.js';
 
 /** A call that the provider will make to a hosted MCP server, if it is approved. */
 export interface HostedApprovalRequest {
@@ -13,36 +10,15 @@ export interface HostedApprovalRequest {
   arguments: JsonObject;
 }
 
+/** What `hostedMcpTool` gives. */
 export interface HostedMcpTool extends HostedTool {
-  onApproval?: (request: HostedApprovalRequest) => MaybePromise<Decision>;
+  /** Decides on a call while the run waits. Without it, or on `undefined`, the run pauses. */
+  onApproval?: (request: HostedApprovalRequest) => MaybePromise<Decision | undefined>;
 }
 
-/** Asks the application about an `mcp_approval_request`, and gives the item that answers it. */
-export async function answerApproval(item: Item, { hostedTools, signal }: ModelRequest): Promise<Item> {
-  const { id, name = '', server_label: serverLabel = '' } = item;
-  const tool: HostedMcpTool | undefined = hostedTools?.find(
-    ({ definition }) => definition.server_label === serverLabel,
-  );
-  if (!tool?.onApproval) {
-    throw new ToolwrightError(
-      'hosted_approval_required',
-      `The hosted MCP server "${serverLabel}" needs approval to run ${name}, which has not run. ` +
-        "Give hostedMcpTool() an onApproval callback, or requireApproval: 'never'.",
-    );
-  }
-  const args = JSON.parse(argumentsText(item.arguments) || '{}') as JsonObject;
-  const decision: unknown = await untilAborted(
-    Promise.resolve(tool.onApproval({ serverLabel, name, arguments: args })),
-    signal,
-  );
-  // Only a plain yes approves, whatever an untyped callback returns.
-  const { approved, reason } = Object(decision) as { approved?: unknown; reason?: string };
-  const approve = decision === true || approved === true;
-  const answer = {
-    type: 'mcp_approval_response',
-    approval_request_id: id,
-    approve,
-    ...(!approve && reason && { reason }),
-  };
-  return answer;
-}
+/** The name under which a hosted call is shown and stored. Any provider accepts it in a history. */
+export const hostedCallName = ({ serverLabel, name }: NonNullable<ToolCall['hosted']>): string =>
+  `${serverLabel}__${name}`.replace(/[^\w-]/g, '_').slice(0, 64);
+
+export const serverOf = (tools: readonly HostedTool[], { hosted }: ToolCall): HostedMcpTool | undefined =>
+  hosted && tools.find(({ definition }) => definition.server_label === hosted.serverLabel);

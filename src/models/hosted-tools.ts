@@ -111,7 +111,7 @@ export interface HostedMcpOptions extends Pick<HostedMcpTool, 'onApproval'> {
 }
 
 /**
- * Lets the provider call a remote MCP server. Each call needs a yes from `onApproval` unless `requireApproval` waives it.
+ * Lets the provider call a remote MCP server. Each call needs approval unless `requireApproval` waives it.
  *
  * @example
  * hostedMcpTool({ serverLabel: 'wiki', serverUrl, onApproval: ({ name }) => name.startsWith('read_') });

@@ -26,7 +26,8 @@ function fingerprint(message: Message, vendor: Vendor): unknown[] {
   if (message.role === 'tool') values.push(message.callId);
   if (message.role === 'assistant') {
     values.push(message.provider);
-    for (const call of message.toolCalls ?? []) values.push(call.id, call.name, call.arguments, call.provider);
+    for (const call of message.toolCalls ?? [])
+      values.push(call.id, call.name, call.arguments, call.provider, call.hosted);
   }
   return values;
 }

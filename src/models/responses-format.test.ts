@@ -112,67 +112,6 @@ describe.each(MODES.filter(({ api }) => api === 'responses'))('$mode', ({ mode, 
     expect(finishReason).toBe('length');
     if (announced) expect(announced).toMatchObject([{ id: 'c1' }]);
   });
-
-  describe('a hosted MCP approval', () => {
-    it('is an error when nobody can answer it', async () => {
-      const server = await serve([output([approval], mode)]);
-      await expect(send(server.openai(), { hostedTools: [wiki()] })).rejects.toMatchObject({
-        code: 'hosted_approval_required',
-        message: expect.stringMatching(/"wiki".*edit/),
-      });
-    });
-
-    it.each([
-      [true, { approve: true }],
-      [
-        { approved: false, reason: 'Locked' },
-        { approve: false, reason: 'Locked' },
-      ],
-      ['no', { approve: false }],
-      [undefined, { approve: false }],
-    ])('answered with %j goes on within the turn', async (decision, answer) => {
-      const onApproval = jest.fn(async () => decision);
-      const server = await serve([output([said('Asking'), approval], mode), output([said('Done')], mode), 'ok']);
-      const request = { hostedTools: [wiki({ onApproval })] };
-      const { message, usage, texts = [message.content] } = await send(server.openai(), request);
-      await send(server.openai(), { ...request, messages: [user('Hi'), roundTrip(message), user('Thanks')] });
-
-      expect(onApproval.mock.calls).toEqual([[{ serverLabel: 'wiki', name: 'edit', arguments: { page: 1 } }]]);
-      expect([texts.join(''), usage.inputTokens]).toEqual(['Asking\n\nDone', 6]);
-      const turn = [
-        user('Hi'),
-        said('Asking'),
-        approval,
-        { type: 'mcp_approval_response', approval_request_id: 'mcpr_1', ...answer },
-      ];
-      expect(
-        server
-          .bodies()
-          .slice(1)
-          .map((body) => body.input),
-      ).toEqual([turn, [...turn, said('Done'), user('Thanks')]]);
-    });
-
-    it('beside a call is answered with its result', async () => {
-      const server = await serve([output([approval, call(1)], mode), 'ok']);
-      const request = { hostedTools: [wiki({ onApproval: () => true })] };
-      const { message } = await send(server.openai(), request);
-      await send(server.openai(), { ...request, messages: [user('Hi'), message, ...resultsFor(message)] });
-      expect(
-        server
-          .bodies()[1]
-          .input.slice(1)
-          .map((item) => item.type),
-      ).toEqual(['mcp_approval_request', 'function_call', 'mcp_approval_response', 'function_call_output']);
-    });
-
-    it('cannot be asked for without end', async () => {
-      const server = await serve(Array(21).fill(output([approval], mode)));
-      await expect(send(server.openai(), { hostedTools: [wiki({ onApproval: () => false })] })).rejects.toMatchObject({
-        code: 'hosted_approval_limit',
-      });
-    });
-  });
 });
 
 describe('streams', () => {

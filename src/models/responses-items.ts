@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '../core/json.js';
 import type { AssistantMessage, Citation, ToolCall } from '../core/message.js';
 import { argumentsText } from './calls.js';
+import { hostedCallName } from './hosted-approval.js';
 
 /**
  * Names this format for hosted tools and provider data. A message's data is its reply's items in order, with
@@ -33,6 +34,8 @@ export interface Item {
   name?: string;
   arguments?: Json;
   server_label?: string;
+  approval_request_id?: string | null;
+  approve?: boolean;
 }
 
 export const textOf = ({ content }: Item): string =>
@@ -53,6 +56,20 @@ export const reasoningOf = (items: readonly Item[]): string =>
 
 export function readCall({ type: _type, call_id, name = '', arguments: args, ...rest }: Item): ToolCall {
   return { id: call_id ?? '', name, arguments: argumentsText(args), provider: { [RESPONSES]: rest as JsonObject } };
+}
+
+const isCall = ({ type }: Item): boolean => type === 'function_call' || type === 'mcp_approval_request';
+
+/** A request for approval is a call like any other, so that it can wait, and is on record. */
+function readHostedCall({ id = '', name = '', server_label: serverLabel = '', arguments: args }: Item): ToolCall {
+  const hosted = { serverLabel, name };
+  return {
+    id,
+    name: hostedCallName(hosted),
+    arguments: argumentsText(args),
+    hosted,
+    provider: { [RESPONSES]: { id } },
+  };
 }
 
 function citation(annotation: Annotation, offset: number): Citation {
@@ -85,11 +102,13 @@ export function readItems(items: readonly Item[], structured: boolean): Assistan
   const message: AssistantMessage = { role: 'assistant', content: joinedText(messages) };
   const reasoning = reasoningOf(items);
   if (reasoning) message.reasoning = reasoning;
-  const calls = items.filter((item) => item.type === 'function_call').map(readCall);
+  const calls = items
+    .filter(isCall)
+    .map((item) => (item.type === 'function_call' ? readCall(item) : readHostedCall(item)));
   if (calls.length > 0) message.toolCalls = calls;
   const citations = citationsOf(messages);
   if (citations.length > 0) message.citations = citations;
-  const kept = items.map((item) => (item.type === 'function_call' ? { type: item.type } : item));
+  const kept = items.map((item) => (isCall(item) ? { type: 'function_call' } : item));
   message.provider = { [RESPONSES]: kept as unknown as Json[] };
   return message;
 }

@@ -1,8 +1,9 @@
 import type { JsonObject } from '../core/json.js';
-import type { AssistantMessage, ContentPart, ToolCall } from '../core/message.js';
+import type { AssistantMessage, ContentPart, Message, ToolCall } from '../core/message.js';
 import type { ModelRequest } from '../core/model.js';
 import { argumentsToReplay, shortenId } from './calls.js';
 import { append, bodyJson, messageEncoder, outputFormat, toolListEncoder } from './request-json.js';
+import { approvalIdOf, approvalRequest, approvalResponse, reportedIn } from './responses-approvals.js';
 import { RESPONSES, joinedText, messagesOf, textOf, type Item } from './responses-items.js';
 import type { Target, Vendor } from './wire-format.js';
 
@@ -22,6 +23,7 @@ export function wirePart(part: ContentPart): JsonObject {
 
 /** An item's `id` ties it to the reasoning before it, so it goes back only when that does. */
 function wireCall(call: ToolCall, vendor: Vendor, withId: boolean): object {
+  if (call.hosted) return approvalRequest(call);
   const extras = call.provider?.[RESPONSES] as JsonObject | undefined;
   return {
     ...extras,
@@ -61,8 +63,23 @@ function wireAssistant({ content, toolCalls = [], provider }: AssistantMessage, 
   return [...said, ...toolCalls.map((call) => wireCall(call, vendor, false))];
 }
 
-const encodeMessage = messageEncoder((message, vendor): string => {
-  if (message.role === 'assistant') return JSON.stringify(wireAssistant(message, vendor)).slice(1, -1);
+interface Encoded {
+  json: string;
+  /** The approvals whose calls it reports. */
+  reports?: string[];
+  /** Approvals that are stored in the message itself, with no report of their calls. They are not in `json`. */
+  unsettled?: string[];
+}
+
+function encodeAssistant(message: AssistantMessage, vendor: Vendor): Encoded {
+  const items = wireAssistant(message, vendor) as Item[];
+  const reports = reportedIn(items);
+  const isUnsettled = ({ approve, approval_request_id: id }: Item) => approve && !reports.includes(id ?? '');
+  const json = JSON.stringify(items.filter((item) => !isUnsettled(item))).slice(1, -1);
+  return { json, reports, unsettled: items.filter(isUnsettled).map((item) => item.approval_request_id ?? '') };
+}
+
+function encodeOther(message: Exclude<Message, AssistantMessage>, vendor: Vendor): string {
   if (message.role !== 'tool') {
     const { role, content } = message;
     return JSON.stringify({ role, content: typeof content === 'string' ? content : content.map(wirePart) });
@@ -70,12 +87,39 @@ const encodeMessage = messageEncoder((message, vendor): string => {
   const { callId, content: text, attachments } = message;
   const output = attachments?.length ? [{ type: 'text', text } as const, ...attachments].map(wirePart) : text;
   return JSON.stringify({ type: 'function_call_output', call_id: wireId(callId, vendor), output });
-});
+}
+
+const encodeMessage = messageEncoder((message, vendor): Encoded =>
+  message.role === 'assistant' ? encodeAssistant(message, vendor) : { json: encodeOther(message, vendor) },
+);
+
+function encodeInput({ messages, approvedCalls }: ModelRequest, vendor: Vendor): string {
+  const isReportedAfter = (index: number, id: string): boolean => {
+    while (messages[++index] && messages[index]?.role !== 'assistant');
+    const reply = messages[index];
+    return !!reply && !!encodeMessage(reply, vendor).reports?.includes(id);
+  };
+  let input = '';
+  let calls: readonly ToolCall[] | undefined;
+  messages.forEach((message, index) => {
+    if (message.role === 'assistant') calls = message.toolCalls?.filter(({ hosted }) => hosted);
+    const hosted = message.role === 'tool' && calls?.find(({ id }) => id === message.callId);
+    if (hosted) {
+      const id = approvalIdOf(hosted);
+      const isYes = !!approvedCalls?.includes(hosted.id) || isReportedAfter(index, id);
+      input = append(input, approvalResponse(id, isYes, message));
+      return;
+    }
+    const { json, unsettled } = encodeMessage(message, vendor);
+    input = append(input, json);
+    for (const id of unsettled ?? []) input = append(input, approvalResponse(id, isReportedAfter(index, id)));
+  });
+  return input;
+}
 
 const encodeTools = toolListEncoder('openai');
 
-/** `earlier` holds the items of this same turn, when an approval has split it over several requests. */
-export function responsesBody(request: ModelRequest, { model, vendor }: Target, earlier: readonly Item[]): string {
+export function responsesBody(request: ModelRequest, { model, vendor }: Target): string {
   const { settings, outputSchema, hostedTools = [] } = request;
   const { toolChoice, reasoningEffort } = settings;
   let tools = encodeTools(request.tools);
@@ -92,12 +136,8 @@ export function responsesBody(request: ModelRequest, { model, vendor }: Target, 
     stream: request.onText && true,
   };
   if (tools) {
-    const choice = typeof toolChoice === 'object' ? { type: 'function', name: toolChoice.name } : toolChoice;
-    if (earlier.length === 0) fields.tool_choice = choice;
+    fields.tool_choice = typeof toolChoice === 'object' ? { type: 'function', name: toolChoice.name } : toolChoice;
     fields.parallel_tool_calls = settings.parallelToolCalls;
   }
-  let input = '';
-  for (const message of request.messages) input = append(input, encodeMessage(message, vendor));
-  for (const item of earlier) input = append(input, JSON.stringify(item));
-  return bodyJson(fields, settings.extra, 'input', input, tools);
+  return bodyJson(fields, settings.extra, 'input', encodeInput(request, vendor), tools);
 }

@@ -52,11 +52,7 @@ export class ResponsesStream implements StreamReader<WireResponse> {
   /** By their place in the output. `heard`: the listener has had some of its arguments. */
   readonly #calls = new Map<number, { callId: string; name: string; heard?: boolean }>();
 
-  /** `spoken`: text of this turn has reached the listener before. */
-  constructor(
-    private readonly listener: StreamListener,
-    private spoken: boolean,
-  ) {}
+  constructor(private readonly listener: StreamListener) {}
 
   push(event: WireEvent): void {
     switch (event.type) {
@@ -107,9 +103,8 @@ export class ResponsesStream implements StreamReader<WireResponse> {
   }
 
   #say(text: string, index: number): void {
-    if (index !== this.#textIndex && this.spoken) this.listener.onText(PARAGRAPH_BREAK);
+    if (index !== (this.#textIndex ?? index)) this.listener.onText(PARAGRAPH_BREAK);
     this.#textIndex = index;
-    this.spoken = true;
     this.listener.onText(text);
   }
 

@@ -120,7 +120,7 @@ export function createTransport({ client, post }: Connection, place: string, opt
         signal?.throwIfAborted();
         if (!(error instanceof Failure)) throw error;
         const delayMs = retryDelay(error, attempts);
-        const safe = relay.canRestart && (error.details.unprocessed || !mayWrite(request));
+        const safe = relay.canRestart && !request.approvedCalls && (error.details.unprocessed || !mayWrite(request));
         if (delayMs === undefined || !safe || attempts > maxRetries) {
           throw toPublicError(error, `${place}: ${client.baseURL.replace(/\?.*/, '')}`, attempts, client.apiKey);
         }

@@ -9,6 +9,7 @@ import { events } from './events.js';
 import { guardInput, guardOutput, guardToolCalls } from './guardrails.js';
 import { guidance } from './guidance.js';
 import { handoffs } from './handoffs.js';
+import { hostedApprovals } from './hosted-approvals.js';
 import { mustCall } from './must-call.js';
 import { pauses } from './pauses.js';
 import { structuredOutput } from './structured-output.js';
@@ -34,6 +35,7 @@ export const builtInPlugins = (conversation?: Conversation): Plugin[] => [
   structuredOutput,
   mustCall,
   cutOffReplies,
+  hostedApprovals,
   pauses,
   modelSpans,
 ];
