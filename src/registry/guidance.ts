@@ -52,3 +52,7 @@ export function instructionsFor(tools: Iterable<Tool>, ctx: RunContext, reader: 
   }
   return toolsets ? compose(toolsets, ctx, reader) : '';
 }
+
+/** An agent's instructions, up to the guidance that follows them. */
+export const withoutGuidance = (instructions: string): string =>
+  instructions.replace(/(^|\n\n)About the tools? [\w, -]+:\n[^]*/, '');

@@ -126,3 +126,13 @@ describe('replayModel', () => {
     expect([(await replay.run('b')).output, (await replay.run('a')).output]).toEqual(['For b', 'For a']);
   });
 });
+
+test.each([undefined, 'Help.'])("a toolset's guidance may change beside the instructions %j", async (instructions) => {
+  const look = createFunctionTool((text) => text, { name: 'look', description: 'Look.' });
+  const live = recordModel(scriptedModel(['Hello']));
+  await new Agent({ name: 'A', instructions, model: live, tools: [look] }).run('Hi');
+  const tools = [{ ...look, guidance: () => 'Look twice.' }];
+  const replay = (given) => new Agent({ name: 'A', instructions: given, model: replayModel(live.recording), tools });
+  expect((await replay(instructions).run('Hi')).output).toBe('Hello');
+  await expect(replay('Hinder.').run('Hi')).rejects.toMatchObject({ code: 'replay_mismatch' });
+});

@@ -1,12 +1,13 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { ContentPart, Message } from '../core/message.js';
 import type { Model, ModelRequest, ModelResponse } from '../core/model.js';
+import { withoutGuidance } from '../registry/guidance.js';
 import { play } from './play.js';
 import { loadRecording, type RecordedTurn, type Recording } from './recording.js';
 
 export interface ReplayOptions {
   /**
-   * `'text'`, the default, compares everything the model reads but tool descriptions and schemas. `'calls'` lets the
+   * `'text'`, the default, compares everything the model reads but tools' descriptions, schemas and guidance. `'calls'` lets the
    * instructions and the text of tool results differ, though a call that succeeded must still succeed.
    */
   match?: 'text' | 'calls';
@@ -85,7 +86,7 @@ export function replayModel(source: Recording | string | URL, options: ReplayOpt
   const historyFacts = (messages: readonly Message[]) => messages.map((message) => normalized(factOf(message, loose)));
   const setupFacts = ({ instructions = '', tools }: Pick<RecordedTurn, 'instructions' | 'tools'>): Fact[] => [
     { label: 'the tools', text: tools.toSorted().join(', ') },
-    normalized({ label: 'the instructions', text: instructions, varies: loose }),
+    normalized({ label: 'the instructions', text: withoutGuidance(instructions), varies: loose }),
   ];
 
   const histories: Fact[][] = [];
