@@ -2,8 +2,7 @@ import { untilAborted } from '../core/abort.js';
 import { ToolContext } from '../core/context.js';
 import { messageOf } from '../core/errors.js';
 import { redact } from '../core/secrets.js';
-import type { Tool } from '../index.js';
-import { instructionsFor } from '../registry/guidance.js';
+import { type Tool, instructionsFor } from '../index.js';
 
 /** One toolset's guidance as a model reads it, or why it cannot be shown. */
 export interface GuidancePreview {

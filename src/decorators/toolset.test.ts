@@ -198,8 +198,8 @@ test('works as a standard decorator', async () => {
 });
 
 test('misuse names its remedy', () => {
-  expect(() => toolset(class {})).toThrow('needs its options');
+  expect(() => toolset(Database)).toThrow('needs its options');
   expect(() => toolset({})({}, 'method')).toThrow('goes on a class');
-  expect(() => toolset({ name: 'x' })(class Shop {})).toThrow('Shop: name belongs to one tool');
+  expect(() => toolset({ name: 'x' })(class Shop extends Database {})).toThrow('Shop: name belongs to one tool');
   expect(() => toolset({})(Database)).toThrow('is on Database twice');
 });

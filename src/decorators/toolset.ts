@@ -1,7 +1,7 @@
 import type { RunContext } from '../core/context.js';
 import { ToolwrightError } from '../core/errors.js';
 import type { Reader } from '../core/guidance.js';
-import type { Constructor, MaybePromise } from '../core/json.js';
+import type { MaybePromise } from '../core/json.js';
 import type { ToolOptions } from '../registry/define-tool.js';
 
 /** What a toolset's `instructions` know of the request that they are written for. */
@@ -40,13 +40,13 @@ const misplaced = (problem: string) => new ToolwrightError('misplaced_decorator'
  */
 export function toolset<T = any>(
   options: ToolsetOptions<T>,
-): (Class: { prototype: T }, context?: ClassDecoratorContext) => void {
+): (Class: { name: string; prototype: T }, context?: ClassDecoratorContext) => void {
   if (typeof options !== 'object') throw misplaced("needs its options: write @toolset({ instructions: '…' }).");
   return (Class, context) => {
-    if (typeof Class !== 'function' || (context && (context as DecoratorContext).kind !== 'class')) {
+    if (typeof (Class as unknown) !== 'function' || (context && (context as DecoratorContext).kind !== 'class')) {
       throw misplaced('goes on a class. For a method, use @tool.');
     }
-    const { name, prototype } = Class as Constructor & { prototype: object };
+    const { name, prototype } = Class;
     if (ownToolset(prototype as object)) throw misplaced(`is on ${name} twice. Give all its options to one.`);
     const stray = PER_TOOL.find((key) => key in options);
     if (stray) {

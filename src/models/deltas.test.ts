@@ -1,5 +1,6 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import fc from 'fast-check';
+import { Agent } from 'toolwright';
 import { aiSdkModel } from 'toolwright/interop';
 import { recordModel, replayModel, scriptedModel, startTestServer } from 'toolwright/testing';
 import { ask, chatStream, completion, listen, output, resultsFor, said, serve, user } from './fixtures/loopback.js';
@@ -104,4 +105,16 @@ test.each(['chat', 'responses'])("%s: another model's reasoning is not sent", as
   const server = await serve(['Done.']);
   await ask(server.model({ api }), { messages: [user('Hi'), message, ...resultsFor(message)] });
   expect(JSON.stringify(server.bodies())).not.toContain('Private.');
+});
+
+test("an agent's reader is told when reasoning is void", async () => {
+  const server = await serve([
+    { reasoning: 'Hm. '.repeat(20), fault: 'cut' },
+    { reasoning: 'Easy.', text: 'Yes.' },
+  ]);
+  const types = [];
+  for await (const { type } of new Agent({ name: 'A', model: server.model() }).stream('Hi')) {
+    if (type !== types.at(-1)) types.push(type);
+  }
+  expect(types).toEqual(['step_start', 'reasoning', 'retry', 'reasoning', 'text', 'step_end', 'done']);
 });

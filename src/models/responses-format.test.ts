@@ -1,4 +1,3 @@
-import { jest } from '@jest/globals';
 import { Agent, codeInterpreterTool, file, fileSearchTool, hostedMcpTool, hostedTool, webSearchTool } from 'toolwright';
 import { MODES, ask, listen, lookup, output, resultsFor, roundTrip, said, serve, user } from './fixtures/loopback.js';
 
@@ -18,13 +17,6 @@ const call = (n, more = {}) => ({
   ...more,
 });
 const search = { type: 'web_search_call', id: 'ws_1', status: 'completed', action: { type: 'search', query: 'q' } };
-const approval = {
-  type: 'mcp_approval_request',
-  id: 'mcpr_1',
-  server_label: 'wiki',
-  name: 'edit',
-  arguments: '{"page":1}',
-};
 const wiki = (more = {}) => hostedMcpTool({ serverLabel: 'wiki', serverUrl: 'https://example.com/mcp', ...more });
 
 describe.each(MODES.filter(({ api }) => api === 'responses'))('$mode', ({ mode, send }) => {

@@ -1,4 +1,4 @@
-import { guidanceOf } from '../decorators/toolset-guidance.js';
+import { guidanceOf } from '../decorators/index.js';
 import type { Constructor, Guidance } from '../index.js';
 import type { Instances, Wrapper } from './instances.js';
 

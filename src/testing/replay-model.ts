@@ -1,7 +1,7 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { ContentPart, Message } from '../core/message.js';
 import type { Model, ModelRequest, ModelResponse } from '../core/model.js';
-import { withoutGuidance } from '../registry/guidance.js';
+import { withoutGuidance } from '../registry/index.js';
 import { play } from './play.js';
 import { loadRecording, type RecordedTurn, type Recording } from './recording.js';
 

@@ -21,6 +21,7 @@ async function reportReply(step: ModelStep, next: Next<ModelStep, ModelReply>, e
     ...step.request,
     onText: (text) => emit({ type: 'text', text }),
     onReasoning: (text) => emit({ type: 'reasoning', text }),
+    onRestart: (reason) => emit({ type: 'retry', reason }),
     onArguments: (delta) => emit({ type: 'tool_arguments', agentName: state.agentName, ...delta }),
   };
   for (const event of beforeReply(state)) emit(event);
