@@ -48,10 +48,7 @@ export class Calculator {
     }
     const [Exact, parse] = await Promise.all([(decimal ??= loadDecimal()), (parser ??= loadParser())]);
     try {
-      const value = new Evaluation(Exact, timeoutMs).valueOf(parse(expression));
-      // Every digit before the point is shown, and some after it, so that nothing reads as a whole number that is not.
-      const shown = value.e < SOUND_DIGITS ? Math.max(digits, value.e + 3) : digits;
-      return value.toSD(Math.min(shown, SOUND_DIGITS)).toString();
+      return new Evaluation(Exact, timeoutMs).result(parse(expression), digits).toString();
     } catch (error) {
       throw (error as Error).name === 'RangeError' ? badSyntax('The expression is nested too deeply') : error;
     }

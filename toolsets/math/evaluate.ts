@@ -2,8 +2,9 @@ import type { Decimal } from 'decimal.js';
 import type jsep from 'jsep';
 import { ToolError, nearest } from '../../src/index.js';
 import { badSyntax, noValue, outOfRange } from './errors.js';
-import { FUNCTIONS, OPERATORS, type Operation } from './operations.js';
+import { FUNCTIONS, OPERATORS, PRECISION, SOUND_DIGITS, type Operation } from './operations.js';
 import type { Expression } from './parser.js';
+import { agrees, isExtreme, nudger, type Observer } from './rounding.js';
 
 const MAX_EXPONENT = 3000;
 
@@ -21,6 +22,7 @@ function checked(value: Decimal, describe: () => string): Decimal {
 
 /** Works out one tree. Only numbers, the operators and the listed functions have a meaning. */
 export class Evaluation {
+  private observe: Observer = (value) => value;
   private readonly deadline: number;
 
   constructor(
@@ -30,7 +32,27 @@ export class Evaluation {
     this.deadline = performance.now() + timeoutMs;
   }
 
-  valueOf(tree: jsep.Expression): Decimal {
+  /** The value to show. Where extreme numbers occur, it must not change when rounding errors are exaggerated. */
+  result(tree: jsep.Expression, digits: number): Decimal {
+    const extremes: Decimal[] = [];
+    this.observe = (value, inputs) => {
+      if (isExtreme(value, inputs)) extremes.push(value);
+      return value;
+    };
+    const value = this.valueOf(tree);
+    // Every digit before the point is shown, and some after it, so that nothing reads as a whole number that is not.
+    const shown = Math.min(value.e < SOUND_DIGITS ? Math.max(digits, value.e + 3) : digits, SOUND_DIGITS);
+    for (const direction of extremes.length > 0 ? ([1, -1] as const) : []) {
+      this.observe = nudger(direction);
+      if (agrees(value, this.valueOf(tree), shown)) continue;
+      throw outOfRange(
+        `The result rests on digits beyond the ${PRECISION} that are kept. Simplify the expression first.`,
+      );
+    }
+    return value.toSD(shown);
+  }
+
+  private valueOf(tree: jsep.Expression): Decimal {
     const node = tree as Expression;
     switch (node.type) {
       case 'Literal':
@@ -60,7 +82,8 @@ export class Evaluation {
     // A leading zero is the mark of a thousands separator, as in max(1,050).
     if (typeof value !== 'number' || /^0\d|^\.?$|^\.e/i.test(raw))
       throw badSyntax(`${raw.slice(0, 50)} is not a number`);
-    return checked(new this.Exact(raw), () => raw.slice(0, 50));
+    const exact = checked(new this.Exact(raw), () => raw.slice(0, 50));
+    return this.observe(exact, []);
   }
 
   private constant(name: string): Decimal {
@@ -108,6 +131,7 @@ export class Evaluation {
       });
     }
     const value = operation.apply(...(values as [Decimal, ...Decimal[]]));
-    return checked(value, () => write(values.map((each) => each.toSD(10).toString())));
+    checked(value, () => write(values.map((each) => each.toSD(10).toString())));
+    return this.observe(value, values, operation.isSeries);
   }
 }

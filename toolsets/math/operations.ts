@@ -11,6 +11,8 @@ export interface Operation {
   /** The fewest and the most arguments. */
   arity: readonly [number, number];
   apply: (x: Decimal, ...others: Decimal[]) => Decimal;
+  /** For a tiny argument, the terms after the first are rounded away. */
+  isSeries?: boolean;
 }
 
 /** Drops the rounding error of a fraction, so that floor(1 / 3 * 3) is 1. */
@@ -27,6 +29,9 @@ function plus(x: Decimal, y: Decimal): Decimal {
   if (x.e < SOUND_DIGITS) return sum.times(0);
   throw outOfRange(`A difference of numbers with over ${SOUND_DIGITS} digits was lost. Simplify the expression first.`);
 }
+
+/** The largest terms go first, so that those which cancel do not swallow a small one. */
+const total = (values: Decimal[]) => values.toSorted((x, y) => y.e - x.e).reduce(plus);
 
 function divide(x: Decimal, y: Decimal): Decimal {
   if (y.isZero()) throw noValue('Division by zero');
@@ -72,6 +77,7 @@ function power(x: Decimal, y: Decimal): Decimal {
 
 const one = (apply: (x: Decimal) => Decimal): Operation => ({ arity: [1, 1], apply });
 const two = (apply: (x: Decimal, y: Decimal) => Decimal): Operation => ({ arity: [2, 2], apply });
+const series = (operation: Operation): Operation => ({ ...operation, isSeries: true });
 const many = (apply: (values: Decimal[]) => Decimal): Operation => ({
   arity: [1, Infinity],
   apply: (...values) => apply(values),
@@ -83,27 +89,27 @@ export const OPERATORS = new Map<string, Operation>([
   ['*', two((x, y) => x.times(y))],
   ['/', two(divide)],
   ['%', two(remainder)],
-  ['**', two(power)],
+  ['**', series(two(power))],
 ]);
 
 export const FUNCTIONS = new Map<string, Operation>([
-  ...(['abs', 'sqrt', 'cbrt', 'ln', 'atan'] as const).map((name) => [name, one((x) => x[name]())] as const),
-  ...(['floor', 'ceil', 'trunc', 'asin', 'acos'] as const).map(
-    (name) => [name, one((x) => settled(x)[name]())] as const,
-  ),
+  ...(['abs', 'sqrt', 'cbrt', 'ln'] as const).map((name) => [name, one((x) => x[name]())] as const),
+  ...(['floor', 'ceil', 'trunc', 'acos'] as const).map((name) => [name, one((x) => settled(x)[name]())] as const),
   ['round', { arity: [1, 2], apply: round }],
-  ['exp', one((x) => power(x.times(0).plus(1).exp(), x))],
+  ['exp', series(one((x) => power(x.times(0).plus(1).exp(), x)))],
   ['log', two((x, base) => x.log(base))],
   ['log10', one((x) => x.log(10))],
   ['log2', one((x) => x.log(2))],
-  ['pow', two(power)],
+  ['pow', series(two(power))],
   ['mod', two(remainder)],
   ['factorial', one((x) => factorial(settled(x)))],
-  ['sin', one((x) => wave('sin', x))],
-  ['cos', one((x) => wave('cos', x))],
-  ['tan', one((x) => divide(wave('sin', x), wave('cos', x)))],
+  ['sin', series(one((x) => wave('sin', x)))],
+  ['cos', series(one((x) => wave('cos', x)))],
+  ['tan', series(one((x) => divide(wave('sin', x), wave('cos', x))))],
+  ['asin', series(one((x) => settled(x).asin()))],
+  ['atan', series(one((x) => x.atan()))],
   ['min', many((values) => values.reduce((x, y) => (y.lt(x) ? y : x)))],
   ['max', many((values) => values.reduce((x, y) => (y.gt(x) ? y : x)))],
-  ['sum', many((values) => values.reduce(plus))],
-  ['mean', many((values) => values.reduce(plus).div(values.length))],
+  ['sum', many(total)],
+  ['mean', many((values) => total(values).div(values.length))],
 ]);

@@ -1,6 +1,7 @@
 import type jsep from 'jsep';
 import { importPeer } from '../../src/index.js';
 import { badSyntax } from './errors.js';
+import { checkSeparators } from './separators.js';
 
 /** `grouped` marks what stood in parentheses. */
 export type Expression = jsep.CoreExpression & { grouped?: boolean };
@@ -37,6 +38,7 @@ export async function loadParser(): Promise<(text: string) => Expression> {
     // "200 * 15% + 5" would parse, as a remainder.
     if (/% *(?:[-+*/),]|$)|\d%(?: |\()/.test(plain)) throw badSyntax('% is the remainder: write 15% as 0.15');
     if (/[\d)] *!(?!=)/.test(plain)) throw badSyntax('Write n! as factorial(n)');
+    checkSeparators(plain);
     try {
       return new Parser(plain).parse();
     } catch (error) {
