@@ -1,21 +1,11 @@
 import { refuse, tooLarge } from './errors.js';
+import type { Job } from './job.js';
+import { matchesOf, type Match } from './matches.js';
 import { countLineEnds, withLineFeeds } from './text.js';
 
 const MARK = '\uFEFF';
 const MAX_LINES_NAMED = 10;
-
-const usualLineEnd = (text: string): string => {
-  const pairs = text.length - text.replaceAll('\r\n', '\n').length;
-  const feeds = countLineEnds(text) - pairs;
-  return pairs > feeds ? '\r\n' : feeds === 0 && text.includes('\r') ? '\r' : '\n';
-};
-
-/** New content for a file, with the byte-order mark and line ends of what it replaces. */
-export function rewritten(before: string | undefined, content: string): string {
-  if (before === undefined) return content;
-  const marked = before.startsWith(MARK) && !content.startsWith(MARK) ? MARK + content : content;
-  return /[\r\n]/.test(before) ? withLineFeeds(marked).replaceAll('\n', usualLineEnd(before)) : marked;
-}
+const SAMPLE_BYTES = 64 * 1024;
 
 export interface Edit {
   oldText: string;
@@ -23,53 +13,93 @@ export interface Edit {
   replaceAll?: boolean;
 }
 
-function occurrences(text: string, part: string, step: number, most: number): number[] {
-  const found = [];
-  for (let at = text.indexOf(part); at >= 0 && found.length < most; at = text.indexOf(part, at + step)) found.push(at);
-  return found;
+function encoded(text: string): Buffer {
+  if (text.isWellFormed() && !text.includes('\0')) return Buffer.from(text);
+  throw refuse('not_text', 'The text holds a NUL or half a character, so nothing changed.');
 }
 
-/** Matches against the text as `read_file` shows it, and leaves every character outside the matches as it was. */
-export function edited(
-  before: string,
-  { oldText, newText, replaceAll }: Edit,
-  maxLength: number,
-): { text: string; count: number } {
-  if (!oldText) throw refuse('no_match', 'old_text is empty. Quote the text to replace, or use write_file.');
-  const plain = withLineFeeds(before);
-  const typed = withLineFeeds(oldText);
-  const wanted = [typed, typed.normalize('NFC'), typed.normalize('NFD')].find((form) => plain.includes(form));
-  if (wanted === undefined) {
-    throw refuse(
-      'no_match',
-      'old_text is not in the file, so nothing changed. Copy it from read_file, with its indentation.',
-    );
+/** One character for each byte. UTF-8 can be searched and joined in this form, which spares decoding a large file. */
+const byteText = (text: string): string => encoded(text).toString('latin1');
+
+/** The commonest among the first lines, if there is any. */
+function usualLineEnd(file: Buffer): string | undefined {
+  const first = file.indexOf('\n');
+  if (first < 0) return file.includes('\r') ? '\r' : undefined;
+  const sample = file.toString('latin1', Math.max(first - 1, 0), first + SAMPLE_BYTES);
+  return 2 * (sample.split('\r\n').length - 1) > countLineEnds(sample) ? '\r\n' : '\n';
+}
+
+/** New content for a file, with the byte-order mark and line ends of what it replaces. */
+export function rewritten(before: Buffer | undefined, content: string): Buffer {
+  const needsMark = before?.toString('utf8', 0, 3) === MARK && !content.startsWith(MARK);
+  const lineEnd = before && usualLineEnd(before);
+  return encoded((needsMark ? MARK : '') + (lineEnd ? withLineFeeds(content).replaceAll('\n', lineEnd) : content));
+}
+
+/** Gives each new line the end of the old line that it stands for. An edit that spells out a `\r` is taken as it is. */
+function replacer(oldText: string, newText: string, usual: string): (match: Match) => string {
+  if (oldText.includes('\r') || newText.includes('\r')) return () => newText;
+  const [oldLines, newLines] = [oldText.split('\n').slice(0, -1), newText.split('\n')];
+  const rest = newLines.pop() ?? '';
+  const shift = oldLines.length - newLines.length;
+  const places = new Map(oldLines.map((line, index) => [line, index]));
+  const origins = newLines.map((line, index) => {
+    if (oldLines[index] === line) return index;
+    if (oldLines[index + shift] === line) return index + shift;
+    return places.get(line) ?? Math.min(index, oldLines.length - 1);
+  });
+  return ({ lineEnds }) => newLines.map((line, at) => line + (lineEnds[origins[at] ?? 0] ?? usual)).join('') + rest;
+}
+
+/** The lines of the first few matches. Those that overlap count too, since they are as ambiguous. */
+async function linesOf(text: string, pattern: string, most: number, job: Job): Promise<number[]> {
+  const lines: number[] = [];
+  const inner = countLineEnds(withLineFeeds(pattern).slice(0, -1));
+  for (const match of matchesOf(text, pattern, true)) {
+    if (match && lines.push(match.line - inner) === most) break;
+    if (job.due) await job.pause();
   }
-  // Matches that overlap are ambiguous too.
-  const starts = replaceAll
-    ? occurrences(plain, wanted, wanted.length, Infinity)
-    : occurrences(plain, wanted, 1, MAX_LINES_NAMED);
-  if (starts.length > 1 && !replaceAll) {
-    const lines = new Set(starts.map((start) => countLineEnds(plain.slice(0, start)) + 1));
+  return lines;
+}
+
+/** `old_text` in the Unicode form that the file has. */
+async function patternFor(text: string, { oldText, replaceAll }: Edit, job: Job): Promise<string> {
+  if (!oldText) throw refuse('no_match', 'old_text is empty. Quote the text to replace, or use write_file.');
+  for (const pattern of new Set([oldText, oldText.normalize('NFC'), oldText.normalize('NFD')].map(byteText))) {
+    const lines = await linesOf(text, pattern, replaceAll ? 1 : MAX_LINES_NAMED, job);
+    if (lines.length === 1) return pattern;
+    if (lines.length === 0) continue;
     throw refuse(
       'many_matches',
-      `old_text matches more than once (line ${[...lines].join(', ')}), so nothing changed. Quote more of the text around it, or set replace_all.`,
+      `old_text matches more than once (line ${[...new Set(lines)].join(', ')}), so nothing changed. Quote more of the text around it, or set replace_all.`,
     );
   }
-  const replacement = withLineFeeds(newText);
-  if (plain.length + starts.length * (replacement.length - wanted.length) > maxLength) throw tooLarge(maxLength);
+  const advice = oldText.includes('\r') ? 'with \\n for each line end' : 'with its indentation';
+  throw refuse('no_match', `old_text is not in the file, so nothing changed. Copy it from read_file, ${advice}.`);
+}
 
-  let [index, plainIndex] = [0, 0];
-  const advanceTo = (target: number) => {
-    for (; plainIndex < target; plainIndex++) index += before[index] === '\r' && before[index + 1] === '\n' ? 2 : 1;
-    return index;
-  };
-  const usual = usualLineEnd(before);
-  let text = '';
-  for (const start of starts) {
-    text += before.slice(index, advanceTo(start));
-    const lineEnd = /\r\n?|\n/.exec(before.slice(index, advanceTo(start + wanted.length)))?.[0];
-    text += replacement.replaceAll('\n', lineEnd ?? usual);
+/** Matches against the text as `read_file` shows it, and leaves every byte outside the matches as it was. */
+export async function edited(before: Buffer, edit: Edit, maxBytes: number, job: Job) {
+  const text = before.toString('latin1');
+  const pattern = await patternFor(text, edit, job);
+  const replacementOf = replacer(pattern, byteText(edit.newText), usualLineEnd(before) ?? '\n');
+  const parts: Buffer[] = [];
+  let [part, done, size, count] = ['', 0, 0, 0];
+  for (const match of matchesOf(text, pattern, false)) {
+    if (match) {
+      part += text.slice(done, match.start) + replacementOf(match);
+      done = match.end;
+      count++;
+      if (size + part.length > maxBytes) throw tooLarge(maxBytes);
+      if (!edit.replaceAll) break;
+    }
+    if (!job.due) continue;
+    parts.push(Buffer.from(part, 'latin1'));
+    size += part.length;
+    part = '';
+    await job.pause();
   }
-  return { text: text + before.slice(index), count: starts.length };
+  const bytes = Buffer.concat([...parts, Buffer.from(part, 'latin1'), before.subarray(done)]);
+  if (bytes.equals(before)) throw refuse('no_change', 'The file already reads as new_text, so nothing changed.');
+  return { bytes, count };
 }

@@ -67,10 +67,10 @@ export class Workspace {
     const { maxWriteBytes } = this.#limits;
     const entry = this.#folder.find(path);
     let count = 0;
-    const change = (before = '') => {
-      const result = edited(before, edit, maxWriteBytes);
+    const change = async (before: Buffer = Buffer.alloc(0)) => {
+      const result = await edited(before, edit, maxWriteBytes, new Job(Infinity, signal));
       count = result.count;
-      return result.text;
+      return result.bytes;
     };
     await changeFile(entry, change, maxWriteBytes, signal);
     return `Edited ${entry.path}: ${count} ${count === 1 ? 'replacement' : 'replacements'}.`;

@@ -57,6 +57,29 @@ it('replaces as a plain string does, whatever the line ends', async () => {
   await fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
+it.each([
+  ['a\r\nb\r\n', '\r', '', 'a\nb\n'],
+  ['a\nb\n', '\r', '', 'files_no_match'],
+  ['a\r\nb\r\n', '\r\n', '\n', 'a\nb\n'],
+  ['a\nb\n', '\r\n', '\n', 'files_no_match'],
+  ['a\nb\r\n', '\n', '\r\n', 'a\r\nb\r\n'],
+  ['a\r\nb\r\n', '\n', '\r\n', 'files_no_change'],
+  ['a\nb\r\nc\n', 'a\nb\nc', 'A\nb\nC', 'A\nb\r\nC\n'],
+  ['a\nb\r\nc\n', 'a\nb\nc', 'a\nnew\nb\nc', 'a\nnew\r\nb\r\nc\n'],
+  ['a\nb\r\nc\nd', 'a\nb\nc\n', 'b\nc\n', 'b\r\nc\nd'],
+  ['a\r\n\r\nb', '\n\n', '\n', 'a\r\nb'],
+])('in %j, replacing %j by %j gives %j', async (before, old, next, outcome) => {
+  const { code, stored } = setUp({ a: before });
+  const refusal = await code('edit_file', edit(old, next, { replace_all: true }));
+  expect([refusal ?? stored('a'), refusal && stored('a')]).toEqual([outcome, refusal && before]);
+});
+
+it('edits a large file across its pauses', async () => {
+  const { text, stored } = setUp({ a: 'é,\r\n'.repeat(200_000) });
+  expect(await text('edit_file', edit(',\n', ';\n', { replace_all: true }))).toContain('200000 replacements');
+  expect(stored('a') === 'é;\r\n'.repeat(200_000)).toBe(true);
+});
+
 it('refuses text that matches twice or not at all', async () => {
   const { text, code, stored } = setUp({ a: 'x\naaa\nx\n' });
   expect(await text('edit_file', edit('x', 'y'))).toContain('more than once (line 1, 3)');
@@ -126,9 +149,11 @@ it('gives way to another writer or a cancellation, and leaves no temporary file'
   const entry = { path: 'a', real: join(root, 'a'), kind: 'file' as const };
   const overtaken = () => {
     writeFileSync(entry.real, 'theirs');
-    return 'ours';
+    return Buffer.from('ours');
   };
   await expect(changeFile(entry, overtaken, 100)).rejects.toMatchObject({ code: 'files_conflict' });
-  await expect(changeFile(entry, () => 'ours', 100, AbortSignal.abort(new Error('Stop')))).rejects.toThrow('Stop');
+  await expect(changeFile(entry, () => Buffer.from('ours'), 100, AbortSignal.abort(new Error('Stop')))).rejects.toThrow(
+    'Stop',
+  );
   expect([stored('a'), readdirSync(root)]).toEqual(['theirs', ['a']]);
 });

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { type Stats, constants, lstatSync, renameSync } from 'node:fs';
 import { access, mkdir, open, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { MaybePromise } from '../../src/index.js';
 import { explained, refuse, tooLarge } from './errors.js';
 import type { Entry } from './folder.js';
 import { READ_FLAGS, requireFile } from './text.js';
@@ -15,7 +16,7 @@ const statsOf = (entry: Entry) => lstatSync(entry.real, { throwIfNoEntry: false 
 export const versionOf = (stats: Stats | undefined): string =>
   stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
 
-async function currentText(entry: Entry, stats: Stats, maxBytes: number): Promise<string> {
+async function currentText(entry: Entry, stats: Stats, maxBytes: number): Promise<Buffer> {
   if (!stats.isFile()) requireFile({ ...entry, kind: stats.isDirectory() ? 'folder' : 'special' });
   if (stats.size > maxBytes) throw tooLarge(maxBytes);
   // A rename asks only the folder's permission, so the file's own is checked here.
@@ -25,10 +26,10 @@ async function currentText(entry: Entry, stats: Stats, maxBytes: number): Promis
   if (!isUtf8(bytes) || bytes.includes(0)) {
     throw refuse('not_text', `${entry.path} is not UTF-8 text, and writing would corrupt it, so nothing changed.`);
   }
-  return bytes.toString();
+  return bytes;
 }
 
-async function writeNew(path: string, text: string, like: Stats | undefined): Promise<void> {
+async function writeNew(path: string, text: Buffer, like: Stats | undefined): Promise<void> {
   const file = await open(path, 'wx', like ? 0o600 : 0o666);
   try {
     await file.writeFile(text);
@@ -44,14 +45,12 @@ async function writeNew(path: string, text: string, like: Stats | undefined): Pr
 }
 
 /** Makes a file's new text from its old, which is `undefined` for a new file. */
-type Change = (before: string | undefined) => string;
+type Change = (before: Buffer | undefined) => MaybePromise<Buffer>;
 
 async function apply(entry: Entry, change: Change, maxBytes: number, signal?: AbortSignal): Promise<void> {
   const stats = statsOf(entry);
-  const text = change(stats && (await currentText(entry, stats, maxBytes)));
-  if (Buffer.byteLength(text) > maxBytes) throw tooLarge(maxBytes);
-  if (/[\p{Surrogate}\0]/u.test(text))
-    throw refuse('not_text', 'The text would hold a NUL or half a character, so nothing changed.');
+  const text = await change(stats && (await currentText(entry, stats, maxBytes)));
+  if (text.length > maxBytes) throw tooLarge(maxBytes);
 
   signal?.throwIfAborted();
   await mkdir(dirname(entry.real), { recursive: true });
