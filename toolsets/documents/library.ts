@@ -35,6 +35,7 @@ export interface DocumentResults {
 }
 
 const INCLUDED = ['*.{md,mdx,markdown,txt,text,rst}'];
+const OTHER_FORMATS = /\.(pdf|docx?|odt|rtf|x?html?|epub|pptx?|xlsx?|csv|adoc|tex)$/i;
 const DEFAULTS: DocumentLimits = {
   excerptLength: 1000,
   maxIndexBytes: 4 * 2 ** 20,
@@ -67,6 +68,7 @@ export class Library {
   readonly #limits: DocumentLimits;
   readonly #folder: Folder;
   readonly #isIncluded: (path: string) => boolean;
+  readonly #isOtherDocument: (path: string) => boolean;
   #index = new PassageIndex();
   readonly #indexed = new Map<string, { version: string; ids: number[]; fault?: string }>();
   /** Searches take turns to bring the index up to date. */
@@ -76,6 +78,7 @@ export class Library {
     this.#limits = checkedOptions('DocumentTools', options, DEFAULTS, ['include']);
     this.#folder = new Folder('DocumentTools', options);
     this.#isIncluded = pathTest(options.include ?? INCLUDED);
+    this.#isOtherDocument = (path) => !options.include && OTHER_FORMATS.test(path);
   }
 
   async search(query: string, count = 5, signal?: AbortSignal): Promise<DocumentResults> {
@@ -109,7 +112,11 @@ export class Library {
 
   async *#documents(job: Job): AsyncGenerator<Entry[]> {
     for await (const batch of walk(this.#folder, this.#folder.find('.'), job)) {
-      yield batch.filter(({ kind, path }) => kind === 'file' && this.#isIncluded(path));
+      const files = batch.filter(({ kind }) => kind === 'file');
+      for (const { path } of files) {
+        if (this.#isOtherDocument(path)) job.omit('Not searched, because of their format', path);
+      }
+      yield files.filter(({ path }) => this.#isIncluded(path));
     }
   }
 

@@ -1,16 +1,12 @@
 import { type Dirent, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { isAbsolute, join, resolve, sep } from 'node:path';
 import { nearest } from '../../src/index.js';
 import { invalidOptions } from '../limits.js';
 import { explained, refuse, systemCode } from './errors.js';
 import { pathTest } from './globs.js';
+import { namesFrom, readingsOf, secretTest } from './hidden.js';
 import type { FolderOptions } from './options.js';
 
-const HIDDEN = [
-  ...['.env*', '*.env', '.git', '.git-credentials', '.hg', '.svn'],
-  ...['.ssh', '.aws', '.gnupg', '.kube', '.docker', '.npmrc', '.pypirc', '.netrc', '.pgpass'],
-  ...['*.pem', '*.key', '*.p12', '*.pfx', 'id_{rsa,dsa,ecdsa,ed25519}', '.toolwright-*.tmp'],
-];
 const MAX_PATH_LENGTH = 1024;
 
 /** A place that the model may see. */
@@ -26,13 +22,6 @@ const kindOf = (stats: Pick<Dirent, 'isFile' | 'isDirectory'>): Entry['kind'] =>
   stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'special';
 
 const childPath = (parent: string, name: string) => (parent ? `${parent}/${name}` : name);
-
-/** The names that lead from `root` down to `path`, unless it is elsewhere. */
-function namesFrom(root: string, path: string): string[] | undefined {
-  const way = relative(root, path);
-  const names = way.split(sep).filter(Boolean);
-  return isAbsolute(way) || names[0] === '..' ? undefined : names;
-}
 
 /** One answer for outside, hidden and dangling, so that it does not tell what exists there. */
 const notAllowed = () =>
@@ -59,9 +48,10 @@ export class Folder {
       );
     }
     if (!statSync(this.#root).isDirectory()) throw invalidOptions(owner, `the root ${this.#given} must be a folder`);
-    const [hidden, shown] = [pathTest([...HIDDEN, ...hide]), pathTest(show)];
-    this.#isHidden = (path) => hidden(path) && !shown(path);
-    this.isSkipped = pathTest(skip);
+    const placeTest = (globs: string[]) => pathTest(globs.flatMap((glob) => readingsOf(glob, root, owner)));
+    const [secret, hidden, shown] = [secretTest(), placeTest(hide), pathTest(show)];
+    this.#isHidden = (path) => (secret(path) || hidden(path)) && !shown(path);
+    this.isSkipped = placeTest(skip);
   }
 
   /** Finds something that exists, or says what was probably meant. */

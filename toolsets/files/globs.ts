@@ -33,13 +33,16 @@ export function untrustedGlobToRegExp(glob: string): RegExp {
 const canonical = (path: string): string =>
   path.normalize('NFKC').replace(/\p{Default_Ignorable_Code_Point}|:[^/]*|(?<![. ])[. ]+(?=[/:]|$)/gu, '');
 
-/** Tests a path against the application's own globs, however the path is spelt. */
-export function pathTest(globs: string[]): (path: string) => boolean {
+/** Tests a path against the application's own globs, however it is spelt. `aliases` gives other names for its last. */
+export function pathTest(globs: string[], aliases: (name: string) => string[] = () => []): (path: string) => boolean {
   const anyOf = (some: string[]) => new RegExp(some.map((glob) => globToRegExp(glob).source).join('|') || '(?!)', 'is');
   // Most globs concern only the last name, which is much quicker to test.
   const byName = anyOf(globs.filter((glob) => !tidied(glob).includes('/')).map((glob) => `/${glob}`));
   const byPath = anyOf(globs.filter((glob) => tidied(glob).includes('/')));
-  const matches = (path: string) => byName.test(path.slice(path.lastIndexOf('/') + 1)) || byPath.test(path);
+  const matches = (path: string) => {
+    const name = path.slice(path.lastIndexOf('/') + 1);
+    return byName.test(name) || byPath.test(path) || aliases(name).some((alias) => byName.test(alias));
+  };
   return (path) => {
     if (!/[^ -~]|:|[. ](\/|$)/.test(path)) return matches(path);
     return matches(canonical(path)) || matches(path.normalize());
