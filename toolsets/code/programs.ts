@@ -47,7 +47,7 @@ const PRELUDE = String.raw`(send, names, help) => {
       const { resolve, reject, error } = waiting.get(id);
       waiting.delete(id);
       if (message === undefined) resolve(value);
-      else reject(Object.assign(error, { message }));
+      else reject(Object.assign(error, { message, partial: value }));
     },
   };
 }`;

@@ -1,4 +1,5 @@
-import { onAbort } from '../../src/index.js';
+import { onAbort, removeSecrets, type ToolResult } from '../../src/index.js';
+import { cutNote } from './cut-results.js';
 import { ScriptError, clip, describeFailure, listCalls } from './report.js';
 import type { Job, Sandbox, SandboxEvent } from './sandbox.js';
 import { replyTo, type ToolCalls } from './tool-calls.js';
@@ -22,6 +23,14 @@ interface Stop {
   code: string;
   reason: string;
   cause?: unknown;
+}
+
+/** Adds an error to a reply whose value is incomplete, so that no script takes a part for the whole. */
+function failIfCut(reply: string, name: string, result: ToolResult): string {
+  const note = result.ok && cutNote(result.value);
+  if (!note) return reply;
+  const message = `${name} gave only part of the data. ${note} If a part is enough, catch this and use error.partial.`;
+  return `{"error":${JSON.stringify(removeSecrets(message))},${reply.slice(1)}`;
 }
 
 /** One script, from its start in a sandbox to what the model is told. */
@@ -91,7 +100,7 @@ export class ScriptRun {
       .call(name, text)
       .then((result) => {
         if (!result || this.ended) return;
-        const reply = replyTo(id, name, result);
+        const reply = failIfCut(replyTo(id, name, result), name, result);
         // The engine does not check that text from outside fits, so what could not be parsed anyway is not sent.
         if (reply.length > maxMemoryBytes / 4) this.end(this.outOfMemory());
         else this.sandbox.answer(reply);
