@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { extractTools, toStrictSchema } from 'toolwright';
 import { scratchProject } from '../src/generator/fixtures/scratch.js';
 import { fieldsOf, identifier, readFunctions, toMethods } from './fixtures/bfcl.js';
+import { hasData } from './fixtures/shared-data.js';
 
 const DATA = process.env.BFCL_DATA ?? '../shared/data/bfcl';
 const PER_CLASS = 50;
@@ -50,7 +50,7 @@ const plain = (value) => JSON.parse(JSON.stringify(value));
 const renameKeys = (object, rename) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [rename(key), value]));
 
-(existsSync(DATA) ? describe : describe.skip)('the Berkeley Function Calling Leaderboard', () => {
+(hasData(DATA) ? describe : describe.skip)('the Berkeley Function Calling Leaderboard', () => {
   const cases: any[] = [];
 
   beforeAll(async () => {
