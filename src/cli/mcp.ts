@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { parse } from 'node:path';
 import { type ToolRegistry, ToolwrightError, redact, registerSecret } from '../index.js';
-import { LOOPBACK } from '../mcp/http-gate.js';
+import { LOOPBACK } from '../core/host-gate.js';
 import { type McpServerOptions, type McpServing, serveHttp, serveTransport } from '../mcp/index.js';
 import { loadStdioServer } from '../mcp/sdk.js';
 import { hasBearerToken } from './bearer-token.js';

@@ -1,20 +1,22 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { type IncomingMessage, type ServerResponse, createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { hasBearerToken } from '../cli/bearer-token.js';
 import { besideCli } from '../cli/load/own-files.cjs';
 import { messageOf } from '../core/errors.js';
+import { createGate } from '../core/host-gate.js';
+import { listen } from '../core/listen.js';
 import { ToolwrightError } from '../index.js';
-import { SAFE_HEADERS, isOwnPage } from './gate.js';
 import { COMMANDS, type Command } from './protocol.js';
+import { SAFE_HEADERS } from './safe-headers.js';
 import type { Workbench } from './workbench.js';
 
 const LARGEST_COMMAND = 5_000_000;
 const ASSET_FOLDER = besideCli('../../../inspector');
+
+const objectionTo = createGate({}, 'own');
 
 /** These hold no data, so they need no token. */
 const ASSETS = new Map([
@@ -44,7 +46,7 @@ async function readCommand(request: IncomingMessage): Promise<Command> {
 }
 
 async function replyTo(request: IncomingMessage, workbench: Workbench, token: string): Promise<Reply> {
-  if (!isOwnPage(request)) return { status: 403, body: 'Only its own page, on loopback, may use the inspector.' };
+  if (objectionTo(request)) return { status: 403, body: 'Only its own page, on loopback, may use the inspector.' };
   const { pathname, searchParams } = new URL(request.url ?? '/', 'http://localhost');
   const asset = request.method === 'GET' && ASSETS.get(pathname);
   if (asset) return { status: 200, body: await readFile(join(ASSET_FOLDER, asset.file)), type: asset.type };
@@ -88,19 +90,11 @@ function send(response: ServerResponse, { status, body, type = 'text/plain' }: R
  */
 export async function serveInspector(workbench: Workbench, port: number): Promise<{ url: string; close(): void }> {
   const token = randomBytes(24).toString('base64url');
-  const server = createServer((request, response) => {
-    void replyTo(request, workbench, token)
-      .catch(failure)
-      .then((reply) => send(response, reply));
-  });
-  try {
-    await once(server.listen(port, '127.0.0.1'), 'listening');
-  } catch (cause) {
+  const answer = async (request: IncomingMessage, response: ServerResponse) =>
+    send(response, await replyTo(request, workbench, token).catch(failure));
+  const server = await listen(answer, { port }).catch((cause: unknown) => {
     const message = `Cannot listen on port ${port}: ${messageOf(cause)}. Give another --port, or none for any free one.`;
     throw new ToolwrightError('port_unavailable', message, { cause });
-  }
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/#token=${token}`,
-    close: () => server.close().closeAllConnections(),
-  };
+  });
+  return { url: `http://127.0.0.1:${server.port}/#token=${token}`, close: () => void server.close() };
 }

@@ -1,7 +1,22 @@
-import type { IncomingMessage } from 'node:http';
-import type { Refusal } from './http-gate.js';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 
 export const DEFAULT_MAX_BODY_BYTES = 4 * 1024 * 1024;
+
+const PARSE_ERROR = -32700;
+const SERVER_ERROR = -32000;
+
+export interface Refusal {
+  status: number;
+  reason: string;
+  headers?: Record<string, string>;
+}
+
+export function refuse(response: ServerResponse, { status, reason: message, headers }: Refusal): void {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  response.end(
+    JSON.stringify({ jsonrpc: '2.0', error: { code: status === 400 ? PARSE_ERROR : SERVER_ERROR, message }, id: null }),
+  );
+}
 
 /** Reads a POST's JSON, unless a framework has. The SDK could, but copies it through several web streams on the way. */
 export async function readBody(request: IncomingMessage, limit: number): Promise<{ body: unknown } | Refusal> {

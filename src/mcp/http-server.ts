@@ -1,8 +1,8 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import { isIPv6 } from 'node:net';
+import { LOOPBACK } from '../core/host-gate.js';
+import { listen } from '../core/listen.js';
 import { type ToolRegistry, ToolwrightError } from '../index.js';
-import { LOOPBACK, refuse } from './http-gate.js';
+import { refuse } from './http-body.js';
 import { type McpHandlerOptions, createMcpHandler } from './http-handler.js';
 import type { McpServing } from './server-options.js';
 
@@ -28,7 +28,7 @@ const EVERY_ADDRESS = ['0.0.0.0', '[::]'];
  * const { url, close } = await serveHttp(tools, { port: 3000, authenticate: (req) => userOf(req.headers.authorization) });
  */
 export async function serveHttp(tools: ToolRegistry, options: McpHttpOptions = {}): Promise<McpHttpServing> {
-  const { port = 0, host = '127.0.0.1', allowedHosts = [] } = options;
+  const { port, host = '127.0.0.1', allowedHosts = [] } = options;
   const path = new URL(options.path ?? '/mcp', 'http://localhost').pathname;
   const hostname = isIPv6(host) ? `[${host}]` : host;
   if (!LOOPBACK.includes(hostname) && !options.authenticate) {
@@ -40,26 +40,16 @@ export async function serveHttp(tools: ToolRegistry, options: McpHttpOptions = {
   }
   const ownName = EVERY_ADDRESS.includes(hostname) ? 'localhost' : hostname;
   const handler = await createMcpHandler(tools, { ...options, allowedHosts: [ownName, ...allowedHosts] });
-  const server = createServer((request, response) => {
-    if (request.url?.split('?')[0] === path) handler(request, response).catch(() => response.destroy());
-    else refuse(response, { status: 404, reason: `The MCP endpoint is ${path}.` });
-  });
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (error) {
+  const server = await listen(
+    async (request, response) => {
+      if (request.url?.split('?')[0] === path) await handler(request, response);
+      else refuse(response, { status: 404, reason: `The MCP endpoint is ${path}.` });
+    },
+    { port, host },
+  ).catch(async (error: unknown) => {
     await handler.close();
     throw error;
-  }
-
-  const closed = new Promise<void>((resolve) => server.once('close', resolve));
-  return {
-    url: `http://${ownName}:${(server.address() as AddressInfo).port}${path}`,
-    closed,
-    async close() {
-      server.close();
-      await handler.close();
-      server.closeAllConnections();
-      await closed;
-    },
-  };
+  });
+  const close = () => server.close(() => handler.close());
+  return { url: `http://${ownName}:${server.port}${path}`, closed: server.closed, close };
 }

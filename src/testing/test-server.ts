@@ -1,16 +1,10 @@
-import { once } from 'node:events';
-import {
-  STATUS_CODES,
-  createServer,
-  type IncomingHttpHeaders,
-  type IncomingMessage,
-  type ServerResponse,
-} from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { STATUS_CODES, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { messageOf } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import type { Json, JsonObject } from '../core/json.js';
+import { listen } from '../core/listen.js';
+import { boundary } from '../core/text.js';
 import { replyAt, responseOf, type Script, type ScriptedTurn } from './script.js';
 import { chatWire } from './server-chat.js';
 import { deliver, eventText, type Delivery, type Payload } from './server-delivery.js';
@@ -67,9 +61,7 @@ function checkHistory(history: HistoryEntry[]): void {
 
 function jsonPayload(body: unknown, status = 200): Payload {
   const json = typeof body === 'string' ? body : JSON.stringify(body);
-  const half = Math.floor(json.length / 2);
-  // Never between the halves of a surrogate pair.
-  const cut = (json.codePointAt(half - 1) ?? 0) > 0xffff ? half + 1 : half;
+  const cut = boundary(json, Math.floor(json.length / 2));
   return {
     status,
     contentType: 'application/json',
@@ -139,20 +131,13 @@ export async function startTestServer(
     }
   }
 
-  const server = createServer((incoming: IncomingMessage, response: ServerResponse) => {
+  async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const closing = new AbortController();
     response.once('close', () => closing.abort());
-    answer(incoming, closing.signal)
-      .then(([payload, delivery]) => deliver(response, payload, delivery, closing.signal))
-      .catch(() => response.destroy());
-  });
-  await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
+    await deliver(response, ...(await answer(incoming, closing.signal)), closing.signal);
+  }
 
-  const close = () =>
-    new Promise<void>((resolve) => {
-      server.close(() => resolve());
-      server.closeAllConnections();
-    });
-  const { port } = server.address() as AddressInfo;
-  return { baseURL: `http://127.0.0.1:${port}/v1`, requests, close, [Symbol.asyncDispose]: close };
+  const server = await listen(serve, { backlog: 4096 });
+  const close = () => server.close();
+  return { baseURL: `http://127.0.0.1:${server.port}/v1`, requests, close, [Symbol.asyncDispose]: close };
 }

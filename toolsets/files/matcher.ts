@@ -1,10 +1,8 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { untilAborted } from '../../src/index.js';
+import { Spares, Thread } from '../spares.js';
 import { refuse } from './errors.js';
 import type { Job } from './job.js';
-
-const IDLE_MS = 10_000;
 
 /** Lines to test. Part of a long line comes with its surroundings, and a match must start between `from` and `to`. */
 export interface Piece {
@@ -37,30 +35,12 @@ const PROGRAM = `
   const { parentPort } = require('node:worker_threads');
   parentPort.on('message', (args) => parentPort.postMessage((${findHits.toString()})(...args)));`;
 
-/** Starting a thread takes longer than most searches, so each is kept for a while. */
-const idle = new Map<Worker, NodeJS.Timeout>();
-
-function takeThread(): Worker {
-  const worker = [...idle.keys()].pop() ?? new Worker(PROGRAM, { eval: true, execArgv: [], env: {} });
-  clearTimeout(idle.get(worker));
-  idle.delete(worker);
-  worker.ref();
-  return worker;
-}
-
-function keepThread(worker: Worker): void {
-  const end = () => {
-    idle.delete(worker);
-    void worker.terminate();
-  };
-  worker.unref();
-  idle.set(worker, setTimeout(end, IDLE_MS).unref());
-}
+const spares = new Spares<Thread>();
 
 /** Runs a model's pattern, which may backtrack for ever, in a thread that is ended when the job's time is up. */
 export async function findHitsInThread(pattern: RegExp, pieces: Piece[], job: Job): Promise<Hit[]> {
   if (pieces.length === 0) return [];
-  const worker = takeThread();
+  const worker = spares.take() ?? new Thread(PROGRAM);
   let timer;
   try {
     worker.postMessage([pattern, pieces]);
@@ -71,10 +51,10 @@ export async function findHitsInThread(pattern: RegExp, pieces: Piece[], job: Jo
       });
     });
     const [hits] = await untilAborted(reply, job.signal);
-    keepThread(worker);
+    spares.keep(worker);
     return hits as Hit[];
   } catch (error) {
-    void worker.terminate();
+    void worker.close();
     throw error;
   } finally {
     clearTimeout(timer);

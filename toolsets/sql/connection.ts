@@ -1,4 +1,5 @@
 import type { Json } from '../../src/index.js';
+import type { Reusable } from '../spares.js';
 
 export interface SqlLimits {
   /** The most rows in a result; 200 by default. */
@@ -60,16 +61,11 @@ export interface Rows extends Omit<QueryResult, 'note'> {
 }
 
 /** A session with one database, which does one thing at a time and never shows what `SqlAccess` hides. */
-export interface Connection {
-  readonly alive: boolean;
+export interface Connection extends Reusable {
   /** Finishes setting up, and checks the allow-list. */
   start(): Promise<void>;
   tables(): Promise<Table[]>;
   describe(table: Table): Promise<TableDescription>;
   /** Gives more than the row or byte limit only when there is more, and then not by much. */
   query(sql: string, limits: SqlLimits): Promise<Rows>;
-  /** Whether this connection keeps the process running. */
-  keepAlive(on: boolean): void;
-  /** Also stops whatever is running. */
-  close(): Promise<void>;
 }

@@ -1,12 +1,11 @@
+import { Spares } from '../spares.js';
 import type { Connection } from './connection.js';
 import { timedOut } from './errors.js';
 import { Turns } from './turns.js';
 
-const IDLE_MS = 30_000;
-
-/** Lends connections, and closes one whose work runs out of time or is cancelled. Idle ones keep no process alive. */
+/** Lends connections, and closes one whose work runs out of time or is cancelled. */
 export class Pool {
-  private readonly idle = new Map<Connection, NodeJS.Timeout>();
+  private readonly idle = new Spares<Connection>();
   private readonly turns: Turns;
   private readonly running = new Set<Promise<unknown>>();
 
@@ -21,12 +20,12 @@ export class Pool {
   use<T>(work: (connection: Connection) => Promise<T>, timeoutMs: number, cancel?: AbortSignal): Promise<T> {
     const result = this.turns
       .take(async (signal) => {
-        const connection = await this.acquire();
+        const connection = this.idle.take() ?? (await this.open());
         try {
           signal.throwIfAborted();
           return await supervise(connection, work, timeoutMs, signal);
         } finally {
-          this.release(connection);
+          this.idle.keep(connection);
         }
       }, cancel)
       .finally(() => this.running.delete(result));
@@ -37,37 +36,16 @@ export class Pool {
   /** Waits for the work in hand, then closes every connection. */
   async close(): Promise<void> {
     await Promise.allSettled(this.running);
-    await Promise.all([...this.idle.keys()].map((connection) => this.retire(connection)));
+    await this.idle.close();
   }
 
-  private async acquire(): Promise<Connection> {
-    for (const connection of this.idle.keys()) {
-      this.wake(connection);
-      if (connection.alive) return connection;
-    }
+  private async open(): Promise<Connection> {
     const connection = await this.connect();
     await connection.start().catch(async (error: unknown) => {
       await connection.close();
       throw error;
     });
     return connection;
-  }
-
-  private release(connection: Connection): void {
-    if (!connection.alive) return;
-    connection.keepAlive(false);
-    this.idle.set(connection, setTimeout(() => void this.retire(connection), IDLE_MS).unref());
-  }
-
-  private wake(connection: Connection): void {
-    clearTimeout(this.idle.get(connection));
-    this.idle.delete(connection);
-    connection.keepAlive(true);
-  }
-
-  private retire(connection: Connection): Promise<void> {
-    this.wake(connection);
-    return connection.close();
   }
 }
 

@@ -1,29 +1,13 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { ToolwrightError } from '../index.js';
+import type { IncomingMessage } from 'node:http';
+import { ToolwrightError } from './errors.js';
 
 export const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
-
-const PARSE_ERROR = -32700;
-const SERVER_ERROR = -32000;
 
 export interface GateOptions {
   /** The names that clients reach the server by, besides loopback: `['mcp.example.com']`. */
   allowedHosts?: readonly string[];
   /** The web pages that may call it, besides those on loopback: `['https://app.example.com']`. */
   allowedOrigins?: readonly string[];
-}
-
-export interface Refusal {
-  status: number;
-  reason: string;
-  headers?: Record<string, string>;
-}
-
-export function refuse(response: ServerResponse, { status, reason: message, headers }: Refusal): void {
-  response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(
-    JSON.stringify({ jsonrpc: '2.0', error: { code: status === 400 ? PARSE_ERROR : SERVER_ERROR, message }, id: null }),
-  );
 }
 
 /** Reads `host`, `host:port` and `scheme://host`. */
@@ -40,8 +24,14 @@ function parseAll(entries: readonly string[] = [], option: string): URL[] {
   });
 }
 
-/** Keeps web pages from calling a local server, directly or by DNS rebinding. The check gives its reason to refuse. */
-export function createGate(options: GateOptions): (request: IncomingMessage) => string | undefined {
+/**
+ * Keeps web pages from calling a local server, directly or by DNS rebinding. The check gives its reason to refuse.
+ * With `pages` as `'own'`, those on other local ports are kept out too. The host's port is free, so it can be forwarded.
+ */
+export function createGate(
+  options: GateOptions,
+  pages: 'local' | 'own' = 'local',
+): (request: IncomingMessage) => string | undefined {
   const hosts = new Set([...LOOPBACK, ...parseAll(options.allowedHosts, 'allowedHosts').map((url) => url.hostname)]);
   const origins = new Set(parseAll(options.allowedOrigins, 'allowedOrigins').map(originOf));
   return ({ headers }) => {
@@ -49,7 +39,8 @@ export function createGate(options: GateOptions): (request: IncomingMessage) => 
     if (!hosts.has(parse(host)?.hostname ?? '')) return `The host "${host}" is not in the server's allowedHosts.`;
     if (headers.origin === undefined) return undefined;
     const origin = URL.parse(headers.origin);
-    if (origin && (LOOPBACK.includes(origin.hostname) || origins.has(originOf(origin)))) return undefined;
+    const isLocal = pages === 'own' ? headers.origin === `http://${host}` : LOOPBACK.includes(origin?.hostname ?? '');
+    if (origin && (isLocal || origins.has(originOf(origin)))) return undefined;
     return `The origin "${headers.origin}" is not in the server's allowedOrigins.`;
   };
 }

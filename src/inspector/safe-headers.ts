@@ -1,7 +1,3 @@
-import type { IncomingMessage } from 'node:http';
-
-const LOOPBACK = /^(127\.0\.0\.1|localhost)(:\d{1,5})?$/;
-
 /** No script but the page's own may run, no string may become markup, and nothing may be fetched from elsewhere. */
 const POLICY = [
   "default-src 'none'",
@@ -24,11 +20,3 @@ export const SAFE_HEADERS = {
   'cross-origin-opener-policy': 'same-origin',
   'cache-control': 'no-store',
 };
-
-/**
- * Keeps out other sites, whether they call directly or by DNS rebinding, and pages on other local ports too. The host's
- * port is free, so that a forwarded port works.
- */
-export function isOwnPage({ headers: { host = '', origin } }: IncomingMessage): boolean {
-  return LOOPBACK.test(host) && (origin === undefined || origin === `http://${host}`);
-}
