@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { hasData } from '../../../test/fixtures/shared-data.js';
 import { scratchProject, writeFiles } from '../../generator/fixtures/scratch.js';
 import { ToolRegistry, createFunctionTool } from '../../index.js';
 import { readCases } from './cases.js';
@@ -105,7 +105,7 @@ describe('judge', () => {
   });
 });
 
-(existsSync('../shared/data/bfcl') ? test : test.skip)("BFCL's own answers are judged right", async () => {
+(hasData('../shared/data/bfcl') ? test : test.skip)("BFCL's own answers are judged right", async () => {
   const { sample } = await import('../../../bench/eval/sample.js');
   const drawn = sample('../shared/data/bfcl', 200, 2027);
   const registry = new ToolRegistry(

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import fc from 'fast-check';
 import { countTokens } from 'gpt-tokenizer';
+import { hasData } from '../../../test/fixtures/shared-data.js';
 import { readFunctions } from '../../../test/fixtures/bfcl.js';
 import { type Dialect, ToolRegistry, createFunctionTool, renderTool } from '../../index.js';
 import { findBreakingChanges } from './breaking.js';
@@ -60,7 +60,7 @@ describe('lintTools', () => {
     expect(rules(...tools)).toEqual(['too_many_tools', 'costly_toolset']);
   });
 
-  (existsSync('../shared/data/bfcl') ? test : test.skip)(
+  (hasData('../shared/data/bfcl') ? test : test.skip)(
     'estimates tokens within 15% of o200k for 19 in 20 real tools',
     () => {
       const errors = readFunctions('../shared/data/bfcl').map(({ description, schema }) => {
