@@ -1,6 +1,7 @@
 /// <reference lib="es2024.string" />
 import type { Json } from '../core/json.js';
 import { removeSecrets } from '../core/secrets.js';
+import { clip } from '../core/text.js';
 import type { ToolSuccess } from '../core/tool.js';
 import { JsonConverter } from './to-json.js';
 
@@ -15,10 +16,7 @@ export const parseResult = (result: ToolSuccess): Json => jsonOfResult.get(resul
 export function cut(text: string, limit: number, overflowed = false): string {
   // Half a surrogate pair is not valid Unicode, and providers refuse it.
   if (text.length <= limit && !overflowed) return text.toWellFormed();
-  const kept = text
-    .slice(0, limit)
-    .replace(/[\uD800-\uDBFF]$/, '')
-    .toWellFormed();
+  const kept = clip(text, limit, '').toWellFormed();
   return `${kept}\n[Cut off: only the first ${limit} characters are shown. Ask for less, or for another part.]`;
 }
 

@@ -1,11 +1,8 @@
+import { clip } from '../core/text.js';
 import type { Issue } from '../core/tool.js';
 
 /** Past this many faults in one value, more would only cost time and tokens. */
 export const MAX_ISSUES = 50;
-
-export function clip(text: string, length = 60): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
-}
 
 export function formatPath(path: Issue['path']): string {
   const steps = path.map((key, index) => {

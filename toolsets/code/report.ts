@@ -1,3 +1,4 @@
+import { clip } from '../../src/core/text.js';
 import { ToolError, removeSecrets } from '../../src/index.js';
 
 /** One call that a script made. */
@@ -33,10 +34,8 @@ const REASON_LENGTH = 1_500;
 const CALLS_LENGTH = 6_500;
 const LOG_LENGTH = 1_500;
 
-export function clip(whole: string, limit: number, mark = '…'): string {
-  const text = removeSecrets(whole);
-  return text.length > limit ? text.slice(0, limit).replace(/[\uD800-\uDBFF]$/, '') + mark : text;
-}
+/** Secrets go first, since half of one is not recognised. */
+export const excerpt = (text: string, limit: number, mark?: string) => clip(removeSecrets(text), limit, mark);
 
 /** Lists calls under their status. The arguments are what gives way when there are many. */
 export function listCalls(calls: readonly ScriptCall[]): string {
@@ -46,18 +45,18 @@ export function listCalls(calls: readonly ScriptCall[]): string {
     return { heading: `${status} (${group.length})`, lines: group.map((call) => `${call.name}(${call.arguments})`) };
   });
   return groups
-    .map(({ heading, lines }) => [`${heading}:`, ...lines.map((line) => clip(line, room))].join('\n'))
+    .map(({ heading, lines }) => [`${heading}:`, ...lines.map((line) => excerpt(line, room))].join('\n'))
     .join('\n');
 }
 
 export function describeFailure(reason: string, calls: readonly ScriptCall[], log: string): string {
   const writes = calls.filter(({ readOnly }) => !readOnly);
-  const parts = [clip(reason, REASON_LENGTH)];
+  const parts = [excerpt(reason, REASON_LENGTH)];
   if (writes.some(({ status }) => status !== 'did not run')) {
     parts.push(`Nothing was undone, so do not repeat what took effect. Its writes:\n${listCalls(writes)}`);
   } else if (calls.length > 0) {
     parts.push('It changed nothing.');
   }
-  if (log) parts.push(`Its log:\n${clip(log.trimEnd(), LOG_LENGTH)}`);
+  if (log) parts.push(`Its log:\n${excerpt(log.trimEnd(), LOG_LENGTH)}`);
   return parts.join('\n');
 }

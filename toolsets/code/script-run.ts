@@ -1,6 +1,6 @@
 import { onAbort, removeSecrets, type ToolResult } from '../../src/index.js';
 import { cutNote } from './cut-results.js';
-import { ScriptError, clip, describeFailure, listCalls } from './report.js';
+import { ScriptError, describeFailure, excerpt, listCalls } from './report.js';
 import type { Job, Sandbox, SandboxEvent } from './sandbox.js';
 import { replyTo, type ToolCalls } from './tool-calls.js';
 
@@ -124,7 +124,8 @@ export class ScriptRun {
 
   private output(): string {
     const { maxLength } = this.limits;
-    const cut = (text: string) => clip(text, maxLength, `\n[Cut off at ${maxLength} characters. Return or log less.]`);
+    const cut = (text: string) =>
+      excerpt(text, maxLength, `\n[Cut off at ${maxLength} characters. Return or log less.]`);
     const parts = [cut(this.log.replace(/\n$/, '')), cut(this.returned ?? '')].filter(Boolean);
     if (parts.length === 0) parts.push('The script finished, but returned and logged nothing.');
     // A script can swallow a failure, or never wait for it.

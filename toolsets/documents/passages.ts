@@ -1,4 +1,5 @@
-import { boundary, countLineEnds } from '../files/text.js';
+import { boundary, clip } from '../../src/core/text.js';
+import { countLineEnds } from '../files/text.js';
 
 const MAX_HEADING_LENGTH = 100;
 
@@ -52,7 +53,7 @@ class Outline {
 
   enter(level: number, title: string): void {
     this.#titles = this.#titles.slice(0, level - 1);
-    this.#titles[level - 1] = title.slice(0, boundary(title, MAX_HEADING_LENGTH));
+    this.#titles[level - 1] = clip(title, MAX_HEADING_LENGTH, '');
   }
 }
 

@@ -1,8 +1,9 @@
+import { boundary } from '../../src/core/text.js';
 import { refuse } from './errors.js';
 import type { Entry } from './folder.js';
 import type { Job } from './job.js';
 import { withNotes } from './page.js';
-import { boundary, countLineEnds, readText } from './text.js';
+import { countLineEnds, readText } from './text.js';
 
 /** Lines and columns count from 1, and `endLine` is included. */
 export interface Range {

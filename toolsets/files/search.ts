@@ -1,9 +1,10 @@
+import { boundary } from '../../src/core/text.js';
 import { refuse } from './errors.js';
 import type { Entry } from './folder.js';
 import type { Job } from './job.js';
 import { type Hit, type Piece, findHits, findHitsInThread } from './matcher.js';
 import { shown } from './page.js';
-import { boundary, countLineEnds, detached, readTextOrOmit } from './text.js';
+import { countLineEnds, detached, readTextOrOmit } from './text.js';
 
 /** Also how far the parts of a long line overlap, so that no match of plain text falls between two. */
 const MAX_QUERY_LENGTH = 1000;

@@ -12,10 +12,6 @@ const buffer = Buffer.alloc(64 * 1024);
 
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n');
 
-/** Steps back from the middle of a surrogate pair: half of one is not valid Unicode, and providers refuse it. */
-export const boundary = (text: string, index: number): number =>
-  (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
-
 /** A slice keeps alive the whole string that it was cut from; a copy does not. */
 export const detached = (text: string): string => Buffer.from(text).toString();
 

@@ -1,11 +1,11 @@
+import { clip } from '../../src/core/text.js';
 import { ToolError, removeSecrets } from '../../src/index.js';
 
 export const failure = (code: string, message: string, cause?: unknown) => new ToolError(message, { code, cause });
 
 /** Text from a server or a model, fit to stand in a message. Secrets go first, since half of one is not recognised. */
 export function quoted(text: string, limit = 200): string {
-  const line = removeSecrets(text).replace(/\s+/g, ' ').trim();
-  return line.length > limit ? `${line.slice(0, limit).replace(/[\uD800-\uDBFF]$/, '')}…` : line;
+  return clip(removeSecrets(text).replace(/\s+/g, ' ').trim(), limit);
 }
 
 export const notPublic = (url: URL) =>

@@ -1,10 +1,10 @@
+import { clip } from '../../src/core/text.js';
 import type { Json } from '../../src/index.js';
 
 /** Cuts text, never inside a character, and says so. `totalBytes` is for text that was fetched only in part. */
 export function shorten(text: string, maxLength: number, totalBytes?: number): string {
   if (text.length <= maxLength) return text;
-  const start = text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '');
-  return `${start}… [cut: ${totalBytes ?? Buffer.byteLength(text)} bytes in all]`;
+  return clip(text, maxLength, `… [cut: ${totalBytes ?? Buffer.byteLength(text)} bytes in all]`);
 }
 
 const significantDigits = (decimal: string) => /[1-9](\d*[1-9])?/.exec(decimal.replace(/\.|e.*/gi, ''))?.[0];

@@ -1,8 +1,8 @@
 import type { CallOptions } from '../../core/call-options.js';
 import type { Message } from '../../core/message.js';
+import { clip } from '../../core/text.js';
 import type { AnyContext, Tool, ToolSpec } from '../../core/tool.js';
 import { createFunctionTool } from '../../registry/function-tool.js';
-import { clip } from '../../schema/issues.js';
 import { userText } from '../history.js';
 import { contextOf, type AgentView, type ModelStep, type Plugin } from '../plugin.js';
 

@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import { isatty } from 'node:tty';
 import pc from 'picocolors';
 import { printable } from '../../core/printable.js';
+import { clip } from '../../core/text.js';
 import { resultStream } from './own-stdout.js';
 
 export const EXIT = { ok: 0, failed: 1, unusable: 2, unapproved: 3, interrupted: 130 };
@@ -32,7 +33,7 @@ export function note(line: string): void {
 /** Foreign text as one harmless line, cut to a width. */
 export function inline(text: string, width = Infinity): string {
   const line = printable(text.replace(/\s+/g, ' ').trim());
-  return line.length > width ? `${line.slice(0, width - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : line;
+  return line.length > width ? clip(line, width - 1) : line;
 }
 
 /** Foreign text with a margin on every line, so that it cannot pass for the program's own. */

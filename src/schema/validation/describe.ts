@@ -1,5 +1,5 @@
 import type { Json, JsonSchema, JsonType } from '../../core/json.js';
-import { clip } from '../issues.js';
+import { clip } from '../../core/text.js';
 import { typesOf, valuesOf } from '../subschemas.js';
 
 const MAX_CHOICES_SHOWN = 30;

@@ -1,6 +1,6 @@
 import type { ValidateFunction } from 'ajv';
 import type { JsonSchema } from '../../core/json.js';
-import { clip } from '../issues.js';
+import { clip } from '../../core/text.js';
 import { mapValues } from '../subschemas.js';
 import { formatTest } from './formats.js';
 import { loadAjv, loadFormats } from './libraries.cjs';

@@ -1,6 +1,7 @@
 import { agentNamed, handedDown, mayWrite, toolStep } from '../../agent/index.js';
 import type { Pause } from '../../agent/loop/loop.js';
 import { OUTCOME_UNKNOWN } from '../../core/errors.js';
+import { clip } from '../../core/text.js';
 import { redact, type Plugin, type StepEvent, type Tool } from '../../index.js';
 import { activeSpan } from '../../tracing/index.js';
 import type { CallResult, CallStep, Progress } from '../protocol.js';
@@ -83,6 +84,6 @@ export async function callTool(step: CallStep, site: Site): Promise<CallResult> 
 export function resultTooLarge({ result, transfer, error }: CallResult): CallResult {
   if (!result) return failure('This call is too large to be stored, so it did not run.');
   const note = '[Cut off: the call ran, but its whole result, with any files, is too large to be stored.]';
-  const content = `${result.content.slice(0, MAX_SHORTENED_LENGTH).replace(/[\uD800-\uDBFF]$/, '')}\n${note}`;
+  const content = `${clip(result.content, MAX_SHORTENED_LENGTH, '')}\n${note}`;
   return { result: { content, isError: result.isError }, transfer, error };
 }
