@@ -4,7 +4,7 @@ import type { ContextOptions, JsonOptions, ModuleOptions } from './options.js';
 import { readContext, readText, textOrFile } from './read-input.js';
 import { codeOf, resultJson } from './result-json.js';
 import { EXIT, errorColors, inline, note, print, printJson } from './terminal/output.js';
-import { INTERRUPTED, askApproval } from './terminal/prompts.js';
+import { INTERRUPTED, askDecision } from './terminal/prompts.js';
 import { ownFrames } from './terminal/run-command.js';
 
 export interface CallCommandOptions extends ModuleOptions, ContextOptions, JsonOptions {
@@ -16,7 +16,7 @@ const { dim, red } = errorColors;
 
 const askIfPossible: CallOptions['approve'] = async (call) => {
   if (!process.stdin.isTTY) return undefined;
-  const decision = await askApproval(call);
+  const decision = await askDecision(call);
   return decision !== INTERRUPTED && decision;
 };
 
@@ -36,6 +36,7 @@ export async function runCall(
       context,
       dryRun,
       approve: yes || dryRun ? () => true : askIfPossible,
+      answer: askIfPossible,
       onProgress: (message) => note(dim(inline(message))),
     })
     .catch((thrown: unknown): ToolFailure => {
@@ -56,7 +57,7 @@ export async function runCall(
 /** What the model would read, and then what only the developer is told. */
 function explain({ text, error, pending }: ToolFailure): void {
   note(`${red('✖')} ${printable(text)}`);
-  if (pending) note(dim('Pass --yes to approve it.'));
+  if (pending?.kind === 'approval') note(dim('Pass --yes to approve it.'));
   if (error instanceof ToolError) return;
   const message = redact(error.message);
   if (!text.includes(message)) note(dim(printable(`${error.name}: ${message}`)));

@@ -4,7 +4,7 @@ import { failure, toError } from '../registry/index.js';
 /** These apply to every call. With `approve`, that callback decides in place of the runner's own approval flow. */
 export type AdapterOptions = Pick<
   CallOptions,
-  'context' | 'guards' | 'approve' | 'maskErrors' | 'onProgress' | 'signal' | 'agentName'
+  'parent' | 'context' | 'guards' | 'approve' | 'maskErrors' | 'onProgress' | 'signal' | 'agentName'
 > & {
   /** `false` keeps toolsets' guidance out of the tools' descriptions, for you to place with `guidanceFor`. */
   guidance?: boolean;

@@ -58,7 +58,11 @@ function report({ onError }: McpServerOptions, error: Error, toolName?: string):
 export async function instructionsOf(tools: ToolRegistry, options: McpServerOptions): Promise<string | undefined> {
   const { context, instructions } = options;
   try {
-    const guidance = await instructionsFor(await tools.list({ context }), new ToolContext({ context }), options);
+    const guidance = await instructionsFor(
+      await tools.list({ context, parent: null }),
+      new ToolContext({ context }),
+      options,
+    );
     return [instructions, guidance].filter(Boolean).join('\n\n');
   } catch (error) {
     report(options, toError(error));
@@ -84,7 +88,9 @@ export class ToolServer {
   }
 
   #enabled(): Promise<readonly Tool[]> {
-    return this.tools.list({ context: this.options.context }).catch((error: unknown) => this.#fail(error));
+    return this.tools
+      .list({ context: this.options.context, parent: null })
+      .catch((error: unknown) => this.#fail(error));
   }
 
   async #call(params: CallToolRequestParams, request: ServerContext): Promise<CallToolResult | InputRequiredResult> {
@@ -96,6 +102,7 @@ export class ToolServer {
     let result: ToolResult;
     try {
       result = await tools.call(name, params.arguments, {
+        parent: null,
         context,
         request: caller,
         guards,

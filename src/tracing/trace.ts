@@ -8,7 +8,7 @@ import { withSpan } from './tracer.js';
  *
  * @example
  * await trace('Write and review', async () => {
- *   const draft = await writer.run(topic);
+ *   const draft = await writer.run(topic, { pause: false });
  *   return reviewer.run(draft.output);
  * });
  */

@@ -107,7 +107,7 @@ export class NestedWork implements Nesting {
   private async recordCall(key: string, attempt: Attempt & { tool: Tool }): Promise<ToolResult> {
     const { name, readOnly } = attempt.tool;
     const known = this.earlier.calls.get(key);
-    this.hasResumed ||= this.earlier.calls.delete(key);
+    if (this.earlier.calls.delete(key)) this.hasResumed = true;
     if (!known && this.waitsFor) this.unwind();
     if (known?.result) {
       this.done.push(() => ({ calls: { [key]: known } }));

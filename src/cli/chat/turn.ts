@@ -1,6 +1,6 @@
 import { type AnyAgent, type Decision, type Message, RunError, type RunEvent, type RunResult } from '../../index.js';
 import { EXIT, errorColors, note, printJson } from '../terminal/output.js';
-import { INTERRUPTED, askApproval, interruptible } from '../terminal/prompts.js';
+import { INTERRUPTED, askDecision, interruptible } from '../terminal/prompts.js';
 import { describeFailure, showFailure } from '../terminal/run-command.js';
 import type { Transcript } from './transcript.js';
 
@@ -31,7 +31,7 @@ export async function takeTurn(
     while (result.status === 'paused') {
       const decisions: Record<string, Decision> = {};
       for (const call of result.pending) {
-        const decision = !cancel.signal.aborted && (await askApproval(call));
+        const decision = !cancel.signal.aborted && (await askDecision(call));
         if (decision === INTERRUPTED) cancel.abort();
         decisions[call.id] = decision !== INTERRUPTED && decision;
       }

@@ -47,18 +47,31 @@ export async function interruptible<T>(work: () => Promise<T>, interrupt: () => 
   }
 }
 
+/** Words that are not JSON are the result as text, and no words decline the call. */
+function resultFrom(words: string): Decision {
+  try {
+    return { result: JSON.parse(words) };
+  } catch {
+    return words ? { result: words } : false;
+  }
+}
+
 /** Shows a call in full and asks. Only "y" or "yes" approves; other words refuse, and are the reason. */
-export async function askApproval(call: PendingCall): Promise<Decision | typeof INTERRUPTED> {
+export async function askDecision(call: PendingCall): Promise<Decision | typeof INTERRUPTED> {
   const { bold, dim, yellow } = errorColors;
   // What was typed while the process was busy is still waiting in the terminal.
   await interruptible(
     () => setImmediate().then(setImmediate),
     () => undefined,
   );
-  note(`${yellow('!')} ${bold(inline(call.name))} needs approval`);
+  const isExternal = call.kind === 'external';
+  note(`${yellow('!')} ${bold(inline(call.name))} needs ${isExternal ? 'a result' : 'approval'}`);
   note(block(JSON.stringify(call.arguments, null, 2), `  ${dim('│')} `));
-  const answer = await ask(`  Run it? ${dim('[y/N, or say why not]')} `);
+  if (call.problem) note(block(call.problem, '  '));
+  const question = isExternal ? `Result: ${dim('[JSON or text]')}` : `Run it? ${dim('[y/N, or say why not]')}`;
+  const answer = await ask(`  ${question} `);
   if (answer === INTERRUPTED) return answer;
   const words = answer?.trim() ?? '';
+  if (isExternal) return resultFrom(words);
   return /^y(es)?$/i.test(words) || (!/^(no?)?$/i.test(words) && { approved: false, reason: words });
 }

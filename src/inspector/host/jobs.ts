@@ -1,3 +1,4 @@
+import { pendingCalls, type Decisions, type RunState } from '../../agent/loop/loop.js';
 import { type AnyAgent, type Decision, RunError, type StepEvent, type ToolRegistry } from '../../index.js';
 import { faultOf, shown } from './fault.js';
 import type { ChatInput, JobEnd, Progress } from './messages.js';
@@ -49,12 +50,19 @@ function progressOf(event: StepEvent, outer = ''): Progress | undefined {
   }
 }
 
+/** The page can only approve or refuse, and an approval is no result for an external call. */
+function withoutResults({ state, decisions }: { state: RunState; decisions: Decisions }): Decisions {
+  const external = pendingCalls(state).filter(({ kind }) => kind === 'external');
+  const declined = { approved: false, reason: 'Nobody can give its result here.' };
+  return { ...decisions, ...Object.fromEntries(external.map(({ id }) => [id, declined])) };
+}
+
 /** One turn of the chat. The server keeps the history, so that it outlives a reload. */
 export async function chatTurn(agent: AnyAgent, input: ChatInput, link: JobLink): Promise<JobEnd> {
   const options = { context: link.context, signal: link.signal };
   const events =
     'state' in input
-      ? agent.resumeStream(input.state, input.decisions, options)
+      ? agent.resumeStream(input.state, withoutResults(input), options)
       : agent.stream(input.messages, options);
   try {
     for await (const event of events) {
