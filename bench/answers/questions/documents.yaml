@@ -1,0 +1,10 @@
+- { question: How many days of holiday do I get a year?, answer: 27 }
+- { question: What's the most I can spend on a hotel per night?, answer: 165 }
+- { question: Who do I tell if my laptop is stolen?, answer: Priya Lindqvist }
+- { question: How long is parental leave?, answer: 22 }
+- { question: What is the guest wifi network called?, answer: Lighthouse }
+- { question: How soon do I have to hand in receipts?, answer: 45 }
+- { question: On which day of the month are we paid?, answer: 24 }
+- { question: How much can I spend on training?, answer: 1350 }
+- { question: What's the minimum length of a password?, answer: 17 }
+- { question: Can I work from another country? For how long?, answer: 35 }

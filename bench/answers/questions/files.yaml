@@ -1,0 +1,10 @@
+- { question: Which port does the server listen on?, answer: 8417 }
+- { question: What version is this project at?, answer: 3.12.4 }
+- { question: Who is the maintainer?, answer: Noor Vasquez }
+- { question: What is MAX_RETRIES set to?, answer: 7 }
+- { question: Which file defines the function parseManifest?, answer: importer.js }
+- { question: What's the host name of the production database?, answer: pg-heron.internal }
+- { question: Which version added CSV export?, answer: 3.11.0 }
+- { question: What is the capacity of the Ghent depot?, answer: 1840 }
+- { question: Why did the last nightly backup fail?, answer: { $oneOf: [quota, disk] } }
+- { question: What is the fuel surcharge rate in the pricing code?, answer: { $oneOf: [0.085, 8.5] } }
