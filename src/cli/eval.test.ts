@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchProject } from '../generator/fixtures/scratch.js';
 import { startTestServer } from '../testing/index.js';
@@ -73,4 +73,54 @@ test("uses the agent's instructions, and lets it search for tools first", async 
   });
   expect(requests[0].body.messages[0].content).toBe('Be brief.');
   expect([status, requests.length]).toEqual([0, 2]);
+});
+
+describe('cases with an answer', () => {
+  const calls = [
+    { name: 'search', args: { query: 'late' } },
+    { name: 'refund', args: { id: '7' } },
+    { name: 'notes', args: { id: '7' } },
+  ];
+  const script = ({ body: { messages } }) => {
+    const result = messages.find(({ role }) => role === 'tool');
+    if (messages[0].content === 'endless') return { toolCalls: [{ name: 'search', args: { query: 'more' } }] };
+    return result ? `It is ${JSON.parse(result.content).query}.` : { toolCalls: calls };
+  };
+
+  async function run(cases: string, args: string[] = []) {
+    const cwd = scratchProject({ 'shop.js': SHOP, 'cases.yaml': cases });
+    const server = await startTestServer(script);
+    const model = ['-m', 'test', '--base-url', server.baseURL];
+    const result = await toolwright(cwd, ['eval', 'shop.js', 'cases.yaml', ...model, ...args]);
+    await server.close();
+    const results = server.requests.at(-1).body.messages.filter(({ role }) => role === 'tool');
+    return { ...result, results, ran: readFileSync(join(cwd, 'ran.log'), 'utf8') };
+  }
+
+  test('reads really run, writes do not, and the answer is judged', async () => {
+    const { stdout, status, ran, results } = await run(
+      '- { question: a, answer: late }\n- { question: b, answer: early }',
+    );
+    expect(ran).toBe('search\nsearch\n');
+    expect(results[2].content).toContain('switched off');
+    expect(stdout).toMatch(/The answer lacks "early"\.\n +It called: search[^]*It said: It is late\./);
+    expect(stdout).toMatch(/Right answer +50% +1\/2/);
+    expect(status).toBe(1);
+  });
+
+  test('--allow-writes approves nothing', async () => {
+    const { json, ran } = await run('{ question: a, answer: late }', ['--allow-writes', '--json']);
+    expect(ran).not.toContain('refund');
+    expect(json().cases[0].problems).toEqual(['The run paused at refund.']);
+  });
+
+  test('--allow-writes runs a tool that is not readOnly', async () => {
+    const { results, status } = await run('{ question: a, answer: late, tools: [search, notes] }', ['--allow-writes']);
+    expect([results[2].content[0], status]).toEqual(['a', 0]);
+  });
+
+  test('a run that never ends is a wrong answer', async () => {
+    const { json, status } = await run('{ question: endless, answer: late }', ['--json']);
+    expect([json().rightAnswer.of, json().notJudged, status]).toEqual([1, 0, 1]);
+  });
 });

@@ -4,6 +4,7 @@ import { type EvalCase, readCases } from './eval/cases.js';
 import { firstTurn } from './eval/first-turn.js';
 import { judge } from './eval/judge.js';
 import { type Outcome, showReport, summarise } from './eval/report.js';
+import { onlyReading, wholeRun } from './eval/whole-run.js';
 import { loadModule } from './load-module.js';
 import type { ContextOptions, JsonOptions, ModelOptions, ModuleOptions } from './options.js';
 import { readContext } from './read-input.js';
@@ -14,8 +15,10 @@ import { describeFailure } from './terminal/run-command.js';
 export interface EvalOptions extends ModuleOptions, ModelOptions, ContextOptions, JsonOptions {
   repeat: number;
   concurrency: number;
-  /** The least right-argument rate that passes, in percent. */
+  /** The least share of right cases that passes, in percent. */
   min: number;
+  /** Whole runs may use tools that are not `readOnly`. */
+  allowWrites?: boolean;
 }
 
 /** So many in a row mean a wrong key, name or address rather than bad luck. */
@@ -24,8 +27,12 @@ const MOST_ERRORS_IN_A_ROW = 3;
 /** `toolwright eval`. */
 export async function runEval(module: string, file: string, options: EvalOptions): Promise<number> {
   const context = readContext(options);
-  const agent = chooseAgent(await loadModule(module, { ...options, describeOnly: true }), options);
+  const load = async (describeOnly: boolean) =>
+    chooseAgent(await loadModule(module, { ...options, describeOnly }), options);
+  const agent = await load(true);
   const cases = readCases(file, agent.tools).flatMap((it) => Array<EvalCase>(options.repeat).fill(it));
+  const live = cases.some(({ ending }) => ending) ? await load(false) : agent;
+  const runner = options.allowWrites ? live : onlyReading(live);
 
   const cancel = new AbortController();
   const { signal } = cancel;
@@ -36,10 +43,13 @@ export async function runEval(module: string, file: string, options: EvalOptions
   let [right, errorsInARow] = [0, 0];
   const work = async () => {
     for (const [index, evalCase] of queue) {
-      const outcome = await attempt(agent, evalCase, { context: evalCase.context ?? context, signal });
+      const outcome = await attempt(evalCase.ending ? runner : agent, evalCase, {
+        context: evalCase.context ?? context,
+        signal,
+      });
       if (signal.aborted) return;
       outcomes[index] = outcome;
-      if (outcome.rightArguments) right++;
+      if (outcome.rightAnswer ?? outcome.rightArguments) right++;
       bar.advance(`${right} right`);
       errorsInARow = outcome.error === undefined ? 0 : errorsInARow + 1;
       if (errorsInARow >= MOST_ERRORS_IN_A_ROW) return;
@@ -57,13 +67,14 @@ export async function runEval(module: string, file: string, options: EvalOptions
 }
 
 async function attempt(agent: AnyAgent, evalCase: EvalCase, options: RunOptions): Promise<Outcome> {
-  const { place, id, question, calls: expected } = evalCase;
+  const { place, id, question, calls: expected, ending } = evalCase;
   try {
+    if (ending) return { place, id, question, expected, ending, ...(await wholeRun(agent, evalCase, ending, options)) };
     const { message, tokens } = await firstTurn(agent, evalCase, options);
     const { toolCalls = [], content: text } = message;
     const calls = toolCalls.map(({ name, arguments: args }) => ({ name, arguments: args }));
     return { place, id, question, expected, calls, text, tokens, ...(await judge(expected, toolCalls, agent.tools)) };
   } catch (error) {
-    return { place, id, question, expected, error: describeFailure(error).message };
+    return { place, id, question, expected, ending, error: describeFailure(error).message };
   }
 }

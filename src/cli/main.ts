@@ -127,11 +127,12 @@ withContext(onModule('mcp', 'serve the tools to MCP clients, over stdio or HTTP'
     runCommand(options, async () => (await import('./mcp.js')).runMcp(module, options)),
   );
 
-withContext(withModel(onModule('eval', 'measure how often a model makes the right calls; no tool runs')))
-  .argument('<cases>', 'a YAML or JSON Lines file of questions and expected calls')
+withContext(withModel(onModule('eval', 'measure how often a model makes the right calls, or gives the right answers')))
+  .argument('<cases>', 'a YAML or JSON Lines file of questions, with expected calls or answers')
   .option('--repeat <times>', 'ask each question this many times', numberFrom(1, 1000), 1)
   .option('--concurrency <requests>', 'the most requests at once', numberFrom(1, 256), 4)
-  .option('--min <percent>', 'fail below this right-argument rate', numberFrom(0, 100), 100)
+  .option('--min <percent>', 'fail below this share of right cases', numberFrom(0, 100), 100)
+  .option('--allow-writes', 'in cases with an answer, also run tools that are not readOnly')
   .option(...JSON_FLAG)
   .addHelpText('after', '\nA case:\n  - question: Say hello to Ada\n    tool: greet\n    arguments: { name: Ada }')
   .addHelpText('after', examples('eval src/tools.ts cases.yaml --model gpt-5-mini --repeat 5 --min 90'))

@@ -1,7 +1,8 @@
 import { isRecord } from '../../core/json.js';
 import { type Checked, type Message, type Tool, ToolContext, type ToolRegistry, nearest } from '../../index.js';
 import { parseJsonc } from '../parse-jsonc.js';
-import { MATCHERS, readingsOf } from './match.js';
+import type { ExpectedAnswer } from './answer.js';
+import { MATCHERS, fold, readingsOf } from './match.js';
 import { type CaseRecord, invalidCase, readRecords } from './records.js';
 import { schemaOnly } from './schema-only.js';
 
@@ -16,6 +17,8 @@ export interface EvalCase {
   question: string | Message[];
   /** In any order. Empty when the model should call nothing. */
   calls: ExpectedCall[];
+  /** With this, the whole run is judged, and not its first calls. */
+  ending?: ExpectedAnswer;
   /** The only tools to offer. */
   tools?: string[];
   context?: unknown;
@@ -29,6 +32,8 @@ const CASE: Fields = {
   calls: ['expect', 'expected', 'expectedcalls'],
   tool: ['expectedtool'],
   arguments: ['args'],
+  answer: ['expectedanswer', 'output', 'expectedoutput'],
+  without: [],
   tools: [],
   context: [],
   id: ['name'],
@@ -51,10 +56,11 @@ class CaseReader {
 
   read(): EvalCase {
     const { place, value } = this.record;
-    const { id, question, calls, tool, arguments: args, tools, context } = this.fieldsOf(value, CASE, 'case');
-    if ((calls === undefined) === (tool === undefined) || (args !== undefined && !tool)) {
+    const fields = this.fieldsOf(value, CASE, 'case');
+    const { id, question, calls, tool, arguments: args, answer, tools, context } = fields;
+    if ([calls, tool, answer].filter((it) => it !== undefined).length !== 1 || (args !== undefined && !tool)) {
       this.fail(
-        'give either "tool" with its "arguments", or "calls" with a list of those. For no call, write calls: [].',
+        'give one of "answer", "tool" with its "arguments", or "calls" with a list of those. For no call, write calls: [].',
       );
     }
     const written = calls ?? (tool ? { tool, arguments: args } : []);
@@ -63,7 +69,18 @@ class CaseReader {
     const hidden = expected.find((call) => offered?.includes(call.tool) === false);
     if (hidden) this.fail(`${hidden.tool} is expected, but is not among the case's "tools".`);
     const label = typeof id === 'string' || typeof id === 'number' ? String(id) : undefined;
-    return { place, id: label, question: this.questionOf(question), calls: expected, tools: offered, context };
+    const ending = this.endingOf(fields);
+    return { place, id: label, question: this.questionOf(question), calls: expected, ending, tools: offered, context };
+  }
+
+  private endingOf({ answer, without }: Record<string, unknown>): ExpectedAnswer | undefined {
+    if (answer === undefined) return without === undefined ? undefined : this.fail('"without" goes with an "answer".');
+    const [wanted, unwanted] = [[answer].flat(), [without ?? []].flat()];
+    if (wanted.length === 0 || [...wanted, ...unwanted].some((it) => it === null || fold(it) === '')) {
+      this.fail('"answer" and "without" take values, none of them empty.');
+    }
+    this.checkMatchers([answer, without]);
+    return { answer, without: unwanted };
   }
 
   private questionOf(question: unknown): EvalCase['question'] {

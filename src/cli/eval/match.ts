@@ -6,7 +6,7 @@ export const MATCHERS = ['$oneOf', '$contains'];
 const INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
 const BOOLEANS: Record<string, boolean> = { true: true, yes: true, false: false, no: false };
 
-const fold = (text: unknown) => String(text).normalize('NFC').replace(/\s+/g, ' ').trim().toLowerCase();
+export const fold = (text: unknown) => String(text).normalize('NFC').replace(/\s+/g, ' ').trim().toLowerCase();
 
 /** The expected value is read as the type that the schema made of the actual one. */
 function isSameScalar(expected: unknown, actual: unknown): boolean {

@@ -7,8 +7,9 @@ import type { Verdict } from './judge.js';
 const { bold, dim, red, yellow } = colors;
 
 /** One asking of one case. With `error`, the model gave no reply, and it counts towards no rate. */
-export interface Outcome extends Pick<EvalCase, 'place' | 'id' | 'question'>, Partial<Verdict> {
+export interface Outcome extends Pick<EvalCase, 'place' | 'id' | 'question' | 'ending'>, Partial<Verdict> {
   expected: ExpectedCall[];
+  rightAnswer?: boolean;
   calls?: Pick<ToolCall, 'name' | 'arguments'>[];
   text?: string;
   tokens?: number;
@@ -38,12 +39,15 @@ function ratesOf(outcomes: Outcome[]) {
 
 export function summarise(model: string, outcomes: Outcome[], planned: number) {
   const judged = outcomes.filter(({ error }) => error === undefined);
-  const byTool = groupBy(judged, ({ expected }) =>
+  const runs = judged.filter(({ ending }) => ending);
+  const turns = judged.filter(({ ending }) => !ending);
+  const byTool = groupBy(turns, ({ expected }) =>
     expected.length > 0 ? expected.map(({ tool }) => tool) : '(no call)',
   );
   return {
     model,
-    ...ratesOf(judged),
+    ...ratesOf(turns),
+    rightAnswer: rateOf(runs.filter(({ rightAnswer }) => rightAnswer).length, runs.length),
     notJudged: planned - judged.length,
     tokens: judged.reduce((sum, { tokens = 0 }) => sum + tokens, 0),
     byTool: Object.fromEntries([...byTool].map(([name, group]) => [name, ratesOf(group)])),
@@ -52,14 +56,15 @@ export function summarise(model: string, outcomes: Outcome[], planned: number) {
 }
 
 export function showReport(report: ReturnType<typeof summarise>): void {
-  for (const { place, id, question, problems = [], error, text, calls } of report.cases) {
+  for (const { place, id, question, problems = [], error, text, calls = [], ending } of report.cases) {
     if (problems.length === 0 && error === undefined) continue;
     const asked = typeof question === 'string' ? question : question.findLast(({ role }) => role === 'user')?.content;
     const reasons = error === undefined ? problems : [error];
     print(
       `${error === undefined ? red('✖') : yellow('!')} ${inline(typeof asked === 'string' ? asked : '', 100)} ${dim(inline(`${place} ${id ?? ''}`))}`,
       ...reasons.map((reason) => `    ${inline(reason, 400)}`),
-      ...(text && !calls?.length ? [dim(`    It said: ${inline(text, 200)}`)] : []),
+      ...(ending ? calls : []).map((call) => dim(`    It called: ${inline(`${call.name} ${call.arguments}`, 400)}`)),
+      ...(text && (ending ?? calls.length === 0) ? [dim(`    It said: ${inline(text, 200)}`)] : []),
       '',
     );
   }
@@ -79,6 +84,8 @@ export function showReport(report: ReturnType<typeof summarise>): void {
     `${label.padEnd(16)} ${bold(percent(rate).padStart(4))}  ${right}/${of}  ${dim(`95% interval ${interval.map(percent).join(' to ')}`)}`;
   if (report.rightTool.of > 0)
     print(line('Right tool', report.rightTool), line('Right arguments', report.rightArguments));
+  if (report.rightAnswer.of > 0) print(line('Right answer', report.rightAnswer));
   if (report.notJudged > 0) print(yellow(`${count(report.notJudged, 'case')} got no reply from the model.`));
-  print(dim(`${inline(report.model)}, ${count(report.tokens, 'token')}. No tool was run.`));
+  const didRun = report.cases.some(({ ending }) => ending);
+  print(dim(`${inline(report.model)}, ${count(report.tokens, 'token')}.${didRun ? '' : ' No tool was run.'}`));
 }
