@@ -3,10 +3,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 const PROJECT = {
-  'README.md': '# Parcelwise\n\nRoutes parcels between depots.\n\nStart it with `npm start`.\n\nMaintainer: Noor Vasquez\n',
+  'README.md':
+    '# Parcelwise\n\nRoutes parcels between depots.\n\nStart it with `npm start`.\n\nMaintainer: Noor Vasquez\n',
   'CHANGELOG.md':
     '## 3.12.4\n\n- Fix rounding of weights.\n\n## 3.12.0\n\n- Add webhooks.\n\n## 3.11.0\n\n- Add CSV export.\n\n## 3.10.2\n\n- Faster label printing.\n',
-  'package.json': '{\n  "name": "parcelwise",\n  "version": "3.12.4",\n  "scripts": { "start": "node src/server.js" }\n}\n',
+  'package.json':
+    '{\n  "name": "parcelwise",\n  "version": "3.12.4",\n  "scripts": { "start": "node src/server.js" }\n}\n',
   'config/default.yaml': 'server:\n  port: 8417\n  workers: 4\ndatabase:\n  host: localhost\n',
   'config/production.yaml': 'server:\n  workers: 12\ndatabase:\n  host: pg-heron.internal\n  pool: 30\n',
   'data/depots.csv': 'city,capacity,manager\nLille,2200,Odile\nGhent,1840,Wim\nAachen,960,Katrin\nBreda,1310,Sanne\n',
