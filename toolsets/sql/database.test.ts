@@ -220,11 +220,11 @@ for (const engine of ['sqlite', 'postgres'] as const) {
     });
 
     it.each([
-      ['SELECT totl FROM orders', /^No such column: totl\. Did you mean total\?.* Check with describe_table\.$/],
+      ['SELECT totl FROM orders', /^No such column: totl\. Did you mean total\?.* orders has: id/],
       ['SELECT o.totl FROM orders o', /Did you mean total\?/],
       ['SELECT salary FROM orders', /It is in: employees\. orders has: id, employee_id, status, total\./],
       ['SELECT 1 FROM orders WHERE status = "refunded"', /single quotes/],
-      ['SELECT * FROM employes', /^No such table: employes\. Did you mean employees\? Check with list_tables\.$/],
+      ['SELECT * FROM employes', /^No such table: employes\. Did you mean employees\?$/],
       ['SELECT FROM WHERE', /syntax error.*Correct the query for (SQLite|PostgreSQL)/],
       ['DELETE FROM orders', /read-only.*Send one SELECT/],
       ['SELECT 1; SELECT 2', /exactly one SELECT/],

@@ -2,8 +2,9 @@ import { resolve } from 'node:path';
 import { ToolError, registerSecret } from '../../src/index.js';
 import type { Connection, QueryResult, SqlLimits, TableDescription } from './connection.js';
 import { unknownTable } from './errors.js';
-import { findTable } from './names.js';
-import { checkedLimits, type SqlToolsOptions } from './options.js';
+import { Guide } from './guidance/guide.js';
+import { findTable, tablesMatching } from './names.js';
+import { checkedLimits, type GuidanceLimits, type SqlToolsOptions } from './options.js';
 import { Pool } from './pool.js';
 import { connectPostgres } from './postgres/connection.js';
 import { limitDescription, limitRows, pageOfTables, withSamples, type TableList } from './results.js';
@@ -21,7 +22,9 @@ const SAMPLE_TIMEOUT_MS = 2_000;
  */
 export class SqlDatabase {
   readonly dialect: 'SQLite' | 'PostgreSQL';
-  readonly limits: Readonly<SqlLimits>;
+  readonly limits: Readonly<SqlLimits & GuidanceLimits>;
+  /** @internal */
+  readonly guide: Guide;
   private readonly pool: Pool;
 
   constructor(options: SqlToolsOptions) {
@@ -33,10 +36,14 @@ export class SqlDatabase {
     this.dialect = postgres ? 'PostgreSQL' : 'SQLite';
     const connect = () => (postgres ? connectPostgres(postgres, access) : connectSqlite(path, access, limits));
     this.pool = new Pool(connect, limits.maxConnections);
+    this.guide = new Guide(this.pool, this.dialect, limits);
   }
 
-  async tables(page = 1, signal?: AbortSignal): Promise<TableList> {
-    return pageOfTables(this.dialect, await this.use((connection) => connection.tables(), signal), page, this.limits);
+  async tables(page = 1, signal?: AbortSignal, search = ''): Promise<TableList> {
+    const all = await this.use((connection) => connection.tables(), signal);
+    const found = tablesMatching(search, all);
+    if (found.length === 0 && all.length > 0) throw unknownTable(search, all);
+    return pageOfTables(this.dialect, found, page, this.limits);
   }
 
   async describe(name: string, signal?: AbortSignal): Promise<TableDescription> {

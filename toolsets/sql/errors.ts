@@ -1,9 +1,18 @@
 import { ToolError, ToolwrightError, nearest } from '../../src/index.js';
 import type { Table } from './connection.js';
-import { bareName, isSameName } from './names.js';
+import { bareName, isSameName, tablesIn } from './names.js';
 import { shorten } from './values.js';
 
 const MAX_QUOTED = 600;
+
+export class UnknownColumn extends ToolError {
+  constructor(
+    message: string,
+    readonly column: string,
+  ) {
+    super(message, { code: 'sql_unknown_column' });
+  }
+}
 
 const refusal = (code: string, message: string, cause?: unknown) => new ToolError(message, { code, cause });
 
@@ -35,26 +44,19 @@ export const tooLarge = () =>
 
 /** Any other complaint of the database about a query. */
 export const rejected = (dialect: string, message: string, cause?: unknown) =>
-  refusal(
-    'sql_error',
-    `${shorten(message, MAX_QUOTED).replace(/\.$/, '')}. Correct the query for ${dialect} and try again.`,
-    cause,
-  );
+  refusal('sql_error', `${shorten(message, MAX_QUOTED).replace(/\.$/, '')}. Correct the query for ${dialect}.`, cause);
 
 /** A hidden table gets the same answer as one that does not exist. */
 export function unknownTable(name: string, tables: Table[]): ToolError {
   const names = tables.map((table) => table.name);
-  const help = didYouMean(name, names) || ` Tables: ${shorten(names.join(', '), MAX_QUOTED) || 'none'}.`;
-  return refusal('sql_unknown_table', `No such table: ${shorten(name, MAX_QUOTED)}.${help} Check with list_tables.`);
+  const help =
+    didYouMean(name, names) || ` Tables: ${shorten(names.join(', '), MAX_QUOTED) || 'none'}. Check with list_tables.`;
+  return refusal('sql_unknown_table', `No such table: ${shorten(name, MAX_QUOTED)}.${help}`);
 }
 
 export function unknownColumn(name: string, sql: string, tables: Table[]): ToolError {
   const column = bareName(name);
-  const words = new Set(sql.toLowerCase().match(/"[^"]*"|[\p{L}\w]+/gu));
-  const used = tables.filter((table) => {
-    const word = table.name.toLowerCase().replace(/^.*\./, '');
-    return words.has(word) || words.has(`"${word}"`);
-  });
+  const used = tablesIn(sql, tables);
   const owners = tables.filter((table) => table.columns.some((other) => isSameName(other, column)));
   const candidates = used.flatMap((table) => table.columns).filter((other) => other !== column);
   const guess = nearest(column, candidates);
@@ -65,7 +67,7 @@ export function unknownColumn(name: string, sql: string, tables: Table[]): ToolE
     ...used.map((table) => `${table.name} has: ${table.columns.join(', ')}.`),
   ];
   const message = [`No such column: ${name}.`, ...help.filter(Boolean)].join(' ');
-  return refusal('sql_unknown_column', `${shorten(message, MAX_QUOTED)} Check with describe_table.`);
+  return new UnknownColumn(shorten(message, MAX_QUOTED), name);
 }
 
 export const unknownAllowedTable = (name: string) =>

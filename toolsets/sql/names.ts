@@ -19,3 +19,26 @@ export function findTable(name: string, tables: Table[]): Table | undefined {
     tables.find((table) => isSameName(table.name, name.replace(/^(public|main)\./i, '')))
   );
 }
+
+/** The tables whose names are among a query's words. */
+export function tablesIn(sql: string, tables: Table[]): Table[] {
+  const words = new Set(sql.toLowerCase().match(/"[^"]*"|[\p{L}\w]+/gu));
+  return tables.filter((table) => {
+    const word = table.name.toLowerCase().replace(/^.*\./, '');
+    return words.has(word) || words.has(`"${word}"`);
+  });
+}
+
+/** The tables with any of the words in their name, and then those with one in a column's. No words give them all. */
+export function tablesMatching(search: string, tables: Table[]): Table[] {
+  const words = search
+    .toLowerCase()
+    .match(/[\p{L}\w]+/gu)
+    ?.slice(0, 10) ?? [''];
+  const count = (name: string) => words.filter((word) => name.toLowerCase().includes(word)).length;
+  return tables
+    .map((table) => ({ table, rank: count(table.name) || (count(table.columns.join(' ')) && 0.5) }))
+    .filter(({ rank }) => rank > 0)
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ table }) => table);
+}

@@ -2,29 +2,37 @@ import { ToolwrightError } from '../../src/index.js';
 import { checkedLimits as checkedToolsetLimits } from '../limits.js';
 import type { SqlAccess, SqlLimits } from './connection.js';
 
+export interface GuidanceLimits {
+  /** The most tokens of tables and values in a model's instructions; 2,000 by default. */
+  maxGuidanceTokens: number;
+}
+
 export type SqlToolsOptions = SqlAccess &
-  Partial<SqlLimits> &
-  (
+  Partial<SqlLimits & GuidanceLimits> & {
+    /** Whether guidance and hints name stored values. They do unless a subclass overrides `runQuery`. */
+    showValues?: boolean;
+  } & (
     | { /** The path of a SQLite file. */ sqlite: string; postgres?: undefined }
     | { /** A `postgres://` URL. */ postgres: string; sqlite?: undefined }
   );
 
-const DEFAULT_LIMITS: SqlLimits = {
+const DEFAULT_LIMITS: SqlLimits & GuidanceLimits = {
   maxRows: 200,
   maxBytes: 40_000,
   maxValueLength: 2_000,
   timeoutMs: 10_000,
   maxMemoryBytes: 256 * 2 ** 20,
   maxConnections: 4,
+  maxGuidanceTokens: 2_000,
 };
 
 /** What timers and both databases can take; a larger limit, such as `Infinity`, means this. */
-const CEILINGS: Partial<SqlLimits> = { timeoutMs: 2 ** 31 - 2_000, maxValueLength: 2 ** 28 };
+const CEILINGS: Record<string, number> = { timeoutMs: 2 ** 31 - 2_000, maxValueLength: 2 ** 28 };
 
 const invalid = (problem: string) => new ToolwrightError('invalid_sql_options', `SqlTools: ${problem}.`);
 
 /** Checks the options, and gives their limits with the defaults filled in. */
-export function checkedLimits(options: SqlToolsOptions): SqlLimits {
+export function checkedLimits(options: SqlToolsOptions): SqlLimits & GuidanceLimits {
   if (!options.sqlite === !options.postgres) {
     throw invalid('give either { sqlite: path } or { postgres: url }. If it comes from the environment, is it set?');
   }
@@ -32,7 +40,7 @@ export function checkedLimits(options: SqlToolsOptions): SqlLimits {
     'SqlTools',
     options,
     DEFAULT_LIMITS,
-    ['sqlite', 'postgres', 'tables', 'functions'],
+    ['sqlite', 'postgres', 'tables', 'functions', 'showValues'],
     {
       invalid,
       ceilingOf: (key) => CEILINGS[key] ?? 2 ** 40,
@@ -41,5 +49,6 @@ export function checkedLimits(options: SqlToolsOptions): SqlLimits {
   for (const key of ['tables', 'functions'] as const) {
     if (options[key] !== undefined && !Array.isArray(options[key])) throw invalid(`${key} must be an array of names`);
   }
+  if (typeof (options.showValues ?? true) !== 'boolean') throw invalid('showValues must be true or false');
   return limits;
 }

@@ -1,6 +1,7 @@
-import { ToolContext, tool } from '../../src/index.js';
+import { ToolContext, tool, toolset, type InstructionsContext } from '../../src/index.js';
 import type { QueryResult, TableDescription } from './connection.js';
 import { SqlDatabase } from './database.js';
+import { instructionsOn } from './guidance/instructions.js';
 import type { SqlToolsOptions } from './options.js';
 import type { TableList } from './results.js';
 
@@ -13,21 +14,27 @@ const READ = { readOnly: true, timeoutMs: Infinity, maxResultLength: Infinity };
  * @example
  * const tools = extractTools(new SqlTools({ sqlite: 'shop.db', tables: ['orders', 'products'] }));
  */
+@toolset({ instructions: (sql: SqlTools, ctx) => sql.guidance(ctx) })
 export class SqlTools {
   protected readonly database: SqlDatabase;
+  private readonly showValues?: boolean;
 
   constructor(options: SqlToolsOptions) {
     this.database = new SqlDatabase(options);
+    this.showValues = options.showValues;
   }
 
-  /** @param page Only for a database with too many tables to list at once. */
-  @tool('List the tables, their columns and the SQL dialect. Call this first.', { name: 'list_tables', ...READ })
-  listTables(/** @minimum 1 @TJS-type integer */ page = 1, ctx?: ToolContext): Promise<TableList> {
-    return this.database.tables(page, ctx?.signal);
+  /**
+   * @param page Only for a database with too many tables to list at once.
+   * @param search Only tables with this in their name or a column's.
+   */
+  @tool('List the tables and their columns. Use it when you have not been told them.', { name: 'list_tables', ...READ })
+  listTables(/** @minimum 1 @TJS-type integer */ page = 1, ctx?: ToolContext, search?: string): Promise<TableList> {
+    return this.database.tables(page, ctx?.signal, search);
   }
 
   /** @param table A name from list_tables. */
-  @tool("Show a table's column types, keys and sample values. Use it before you filter or join the table.", {
+  @tool("Show a table's column types, keys and sample values. Use it when you have not been told them.", {
     name: 'describe_table',
     ...READ,
   })
@@ -41,11 +48,32 @@ export class SqlTools {
     ...READ,
   })
   runQuery(query: string, ctx?: ToolContext): Promise<QueryResult> {
-    return this.database.query(query, ctx?.signal);
+    const { toolName, signal } = ctx ?? {};
+    const asked = {
+      sql: query,
+      toolName: toolName || 'run_query',
+      withValues: showsValues(this, this.showValues),
+      signal,
+    };
+    return this.database.guide.advise(asked, this.database.query(query, signal));
   }
 
   /** Releases the connections now. Without it they close when idle, and never keep a process alive. */
   close(): Promise<void> {
     return this.database.close();
   }
+
+  /** Tells a caller no more than the tools on offer would. */
+  private guidance({ tools }: InstructionsContext): Promise<string> {
+    const canExplore = tools.listTables && tools.describeTable;
+    const canQuery = tools.runQuery && !overrides(this, 'runQuery');
+    const isOpen = (canExplore ?? canQuery) && !overrides(this, 'listTables') && !overrides(this, 'describeTable');
+    const overview = isOpen ? this.database.guide.overview(showsValues(this, this.showValues)) : undefined;
+    return instructionsOn(this.database.dialect, tools, overview);
+  }
 }
+
+/** An override may hold tables or rows back from a caller, and guidance cannot know which. */
+const overrides = (sql: SqlTools, method: keyof SqlTools) => sql[method] !== SqlTools.prototype[method];
+
+const showsValues = (sql: SqlTools, chosen?: boolean) => chosen ?? !overrides(sql, 'runQuery');

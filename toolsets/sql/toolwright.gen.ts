@@ -9,9 +9,10 @@ export function registerSchemas(): void {
       parameters: [
         {"name":"page","optional":true,"schema":{"type":"integer","default":1,"description":"Only for a database with too many tables to list at once.","minimum":1}},
         {"name":"ctx","context":true},
+        {"name":"search","optional":true,"schema":{"type":"string","description":"Only tables with this in their name or a column's."}},
       ],
       returns: {"type":"object","properties":{"dialect":{"type":"string"},"tables":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string","description":"As it is written in a query: quoted, and with its schema, where that is needed."},"columns":{"type":"array","items":{"type":"string"}}},"required":["name","columns"]}},"note":{"type":"string","description":"Says how to see the rest."}},"required":["dialect","tables"]},
-      written: ["page","ctx"],
+      written: ["page","ctx","search"],
     },
     "describeTable": {
       parameters: [
