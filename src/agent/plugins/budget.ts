@@ -2,7 +2,7 @@ import { followSignal, startTimer } from '../../core/abort.js';
 import { ToolwrightError } from '../../core/errors.js';
 import { handedDown, withPlugin, type Plugin } from '../plugin.js';
 
-const DEFAULT_MAX_ITERATIONS = 10;
+export const DEFAULT_MAX_ITERATIONS = 10;
 
 export const turnLimit: Plugin = {
   name: 'turn-limit',

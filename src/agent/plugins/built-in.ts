@@ -12,6 +12,9 @@ import { handoffs } from './handoffs.js';
 import { hostedApprovals } from './hosted-approvals.js';
 import { mustCall } from './must-call.js';
 import { pauses } from './pauses.js';
+import { repeatedCalls } from './slips/repeated-call.js';
+import { thinkTags } from './slips/think-tags.js';
+import { unmadeCalls } from './slips/unmade-call.js';
 import { structuredOutput } from './structured-output.js';
 import { toolSearch } from './tool-search.js';
 import { modelSpans, runSpan } from './tracing.js';
@@ -34,7 +37,10 @@ export const builtInPlugins = (conversation?: Conversation): Plugin[] => [
   guidance,
   structuredOutput,
   mustCall,
+  unmadeCalls,
+  repeatedCalls,
   cutOffReplies,
+  thinkTags,
   hostedApprovals,
   pauses,
   modelSpans,

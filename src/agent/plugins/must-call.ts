@@ -1,43 +1,68 @@
-import { ToolwrightError } from '../../core/errors.js';
+import { ToolError, ToolwrightError } from '../../core/errors.js';
 import type { ModelReply, ModelStep, Next, Plugin, ToolStep } from '../plugin.js';
 import { MAX_RETRIES } from './cut-off.js';
 
 interface Own {
-  done: boolean;
+  /** The demanded tools that have succeeded. */
+  succeeded: string[];
+  /** A person refused one of them, and is not to be asked again and again. */
+  declined: boolean;
   /** Answers in a row that came too early. */
   retries: number;
 }
 
-/** The started agent's demand outlasts a handoff. */
-const namesOf = ({ run, agent }: ModelStep | ToolStep): readonly string[] =>
-  [run.root.config.mustCall ?? agent.config.mustCall ?? []].flat();
+/** The started agent's demand outlasts a handoff, beside that of the agent in control. */
+function unmet({ run, agent }: ModelStep | ToolStep, { succeeded }: Partial<Own>): string[][] | undefined {
+  const [outer, inner] = [run.root.config.mustCall, agent.config.mustCall];
+  if (outer === undefined && inner === undefined) return undefined;
+  return [outer, inner]
+    .map((demand) => [demand ?? []].flat())
+    .filter((names) => names.length > 0 && !names.some((name) => succeeded?.includes(name)));
+}
 
-async function demandCall(step: ModelStep, next: Next<ModelStep, ModelReply>, own: Partial<Own>): Promise<ModelReply> {
-  const { onText, ...request } = step.request;
-  const settings = { ...request.settings, toolChoice: 'required' as const };
-  const reply = await next({ ...step, request: { ...request, settings } });
+const callRequired = ({ agent }: ModelStep, names: string[], problem: string) =>
+  new ToolwrightError('call_required', `Agent "${agent.name}" must call ${names.join(' or ')}, but ${problem}`);
+
+async function demand(names: string[], step: ModelStep, next: Next<ModelStep, ModelReply>, own: Partial<Own>) {
+  // Text is held back, since it may be the answer that is not allowed yet.
+  const { onText, settings, ...request } = step.request;
+  if (step.agent.handoffs.length === 0 && !request.tools.some(({ name }) => names.includes(name))) {
+    throw callRequired(step, names, 'no such tool is on offer. Correct mustCall, or enable the tool.');
+  }
+  const isChosen = typeof settings.toolChoice === 'object' || own.declined;
+  const forced = isChosen ? settings : { ...settings, toolChoice: 'required' as const };
+  const { retry, ...reply } = await next({ ...step, request: { ...request, settings: forced } });
+  const { retries = 0 } = own;
+  own.retries = 0;
   if (reply.error) return reply;
   if (reply.message?.toolCalls?.length) {
-    own.retries = 0;
     if (reply.message.content) onText?.(reply.message.content);
     return reply;
   }
-  const names = namesOf(step).join(' or ');
-  own.retries = (own.retries ?? 0) + 1;
-  if (own.retries <= MAX_RETRIES) return { ...reply, followUp: `Call ${names} before you answer.` };
-  own.retries = 0;
-  const message = `Agent "${step.agent.name}" would not answer from a successful call of ${names}.`;
-  return { usage: reply.usage, finishReason: reply.finishReason, error: new ToolwrightError('call_required', message) };
+  if (own.declined ?? retries >= MAX_RETRIES) {
+    const problem = own.declined ? 'the call was not approved.' : 'its model would not, or no call succeeded.';
+    return { usage: reply.usage, finishReason: reply.finishReason, error: callRequired(step, names, problem) };
+  }
+  own.retries = retries + 1;
+  return { ...reply, followUp: `Do not answer yet. Use the ${names.join(' or ')} tool now, with no explanation.` };
 }
 
-/** Lets no answer through until one of the named tools has succeeded. */
+/** Lets no answer through until one of the named tools has succeeded, whether or not the provider forces a call. */
 export const mustCall: Plugin<Own> = {
   name: 'must-call',
-  model: (step, next, own) => (own.done || namesOf(step).length === 0 ? next(step) : demandCall(step, next, own)),
+  model(step, next, own) {
+    const names = unmet(step, own)?.[0];
+    return names ? demand(names, step, next, own) : next(step);
+  },
   tool(step, next, own) {
-    if (step.held || !namesOf(step).includes(step.call.name)) return next(step);
+    const { name } = step.call;
+    if (step.held || !unmet(step, own)?.flat().includes(name)) return next(step);
     return next(step).then((outcome) => {
-      if (outcome.result?.ok) own.done = true;
+      const { result, pause } = outcome;
+      if (pause || !result) return outcome;
+      if (result.ok) own.succeeded = [...(own.succeeded ?? []), name];
+      if (result.ok) delete own.declined;
+      else if (result.error instanceof ToolError && result.error.code === 'approval_denied') own.declined = true;
       return outcome;
     });
   },
