@@ -6,6 +6,7 @@ import type { ToolCall } from '../core/message.js';
 import type { ModelRequest, ModelResponse } from '../core/model.js';
 import type { Engine } from './engine.js';
 import { toChatHistory } from './history.js';
+import { samplingOf } from './sampling.js';
 import { planTurn, steer, type Turn } from './turn.js';
 
 /** Room for call syntax, which is written for the model and is not counted as its output. */
@@ -40,8 +41,7 @@ export async function generate({ library, sequence, formats }: Engine, request: 
       functions: turn.callable,
       maxParallelFunctionCalls: turn.mostCalls,
       maxTokens: Math.min(settings.maxTokens ?? room, room),
-      temperature: settings.temperature,
-      topP: settings.topP,
+      ...samplingOf(settings, reasons),
       // The default seed is the current second, which makes a quick retry repeat itself.
       seed: typeof settings.extra?.seed === 'number' ? settings.extra.seed : randomInt(2 ** 31),
       // Calls and answers must repeat names, ids and figures exactly.
@@ -50,8 +50,9 @@ export async function generate({ library, sequence, formats }: Engine, request: 
       contextShift: { size: overflow },
       signal,
       onResponseChunk: ({ type, text, tokens }) => {
-        if (type === 'segment') reasoningTokens += tokens.length;
-        else reply.addText(text);
+        if (type !== 'segment') return reply.addText(text);
+        reasoningTokens += tokens.length;
+        reply.addReasoning(text);
       },
       onFunctionCallParamsChunk: (chunk) => reply.addArguments(chunk),
     });
@@ -64,9 +65,15 @@ export async function generate({ library, sequence, formats }: Engine, request: 
   }
 
   const { content, toolCalls } = reply;
+  const reasoning = reply.reasoning.trim();
   const outputTokens = sequence.tokenMeter.usedOutputTokens - outputBefore;
   return {
-    message: { role: 'assistant', content, ...(toolCalls.length > 0 && { toolCalls }) },
+    message: {
+      role: 'assistant',
+      content,
+      ...(reasoning && { reasoning }),
+      ...(toolCalls.length > 0 && { toolCalls }),
+    },
     finishReason: isCutOff ? 'length' : toolCalls.length > 0 ? 'tool_calls' : 'stop',
     usage: { inputTokens: prompt.length, outputTokens, cachedTokens, reasoningTokens },
   };
@@ -75,7 +82,9 @@ export async function generate({ library, sequence, formats }: Engine, request: 
 /** Gathers a reply from its pieces, and passes them on to a caller that streams. */
 class Reply {
   content = '';
+  reasoning = '';
   readonly toolCalls: ToolCall[] = [];
+  private callId = newId('call');
   private arguments = '';
   private isAnswered = false;
 
@@ -91,6 +100,13 @@ class Reply {
     this.request.onText?.(text);
   }
 
+  addReasoning(piece: string): void {
+    const text = this.reasoning ? piece : piece.trimStart();
+    if (!text) return;
+    this.reasoning += text;
+    this.request.onReasoning?.(text);
+  }
+
   addArguments({ functionName: name, paramsChunk, done }: LlamaChatResponseFunctionCallParamsChunk): void {
     if (this.isAnswered) return;
     // JSON has no line break inside a string; the grammar ends the arguments with some.
@@ -103,9 +119,10 @@ class Reply {
       return;
     }
     this.arguments += text;
+    if (text) this.request.onArguments?.({ callId: this.callId, name, text });
     if (!done) return;
-    const call = { id: newId('call'), name, arguments: this.arguments };
-    this.arguments = '';
+    const call = { id: this.callId, name, arguments: this.arguments };
+    [this.callId, this.arguments] = [newId('call'), ''];
     this.toolCalls.push(call);
     this.request.onToolCall?.(call);
   }

@@ -137,6 +137,23 @@ describe('requests', () => {
     expect(await distinct({ seed: 1 })).toBe(1);
   });
 
+  test('decoding is greedy at temperature 0, but never while reasoning', async () => {
+    const distinct = async (reasoningEffort) => {
+      const settings = { temperature: 0, maxTokens: 20, toolChoice: 'none', reasoningEffort };
+      const replies = await times(6, () => ask({ settings }));
+      return new Set(replies.map(({ message }) => JSON.stringify(message))).size;
+    };
+    expect(await distinct('none')).toBe(1);
+    expect(await distinct('low')).toBeGreaterThan(1);
+  });
+
+  test("a call's arguments are streamed under its id", async () => {
+    const written = {};
+    const onArguments = ({ callId, text }) => (written[callId] = (written[callId] ?? '') + text);
+    const { message } = await ask({ settings: { toolChoice: { name: 'open' } }, onArguments });
+    expect(written).toEqual({ [message.toolCalls[0].id]: message.toolCalls[0].arguments });
+  });
+
   test('a repeated prompt is served from the cache', async () => {
     await ask();
     const { usage } = await ask();

@@ -5,7 +5,7 @@ import { startEngine, type Engine, type EngineOptions } from './engine.js';
 import { generate } from './generate.js';
 import { addressOf } from './weights.js';
 
-/** Trained to call tools, Apache-2.0, published as GGUF by its makers, and small enough (2.5 GB) for a laptop. */
+/** Trained to call tools, Apache-2.0, published as GGUF by its makers, and 2.5 GB. This project has not run it. */
 export const DEFAULT_LOCAL_MODEL = 'Qwen/Qwen3-4B-GGUF:Q4_K_M';
 
 export type LocalModelOptions = EngineOptions;
@@ -21,7 +21,7 @@ export interface LocalModel extends Model {
  * A model that runs in this process, with no key and no server. It needs the package `node-llama-cpp`.
  *
  * @param source A Hugging Face repository with GGUF files, as `owner/name` or `owner/name:quantisation`, or the path of
- * a GGUF file.
+ * a GGUF file. The default, Qwen3-4B, is untested with Toolwright; docs/local-models.md builds SmolLM3-3B, which is tested.
  *
  * @example
  * const agent = new Agent({ name: 'Clerk', model: localModel(), tools });
