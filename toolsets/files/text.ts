@@ -5,7 +5,7 @@ import type { Entry } from './folder.js';
 /** Should the file be swapped after it was checked, a link is not followed and a pipe is not waited for. */
 export const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
-const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+export const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** Shared, since it is filled and decoded in one synchronous step. */
 const buffer = Buffer.alloc(64 * 1024);

@@ -35,6 +35,24 @@ test('sends the key as a bearer token, in a header or in the query', async () =>
   expect(await sent({ query: 'k' })).toEqual([`/v1/orders?k=${encodeURIComponent(KEY)}`, undefined, undefined]);
 });
 
+test('sends a form as a form, and anything else as JSON', async () => {
+  const { network, requests } = await serve(redirector);
+  const api = new Shop({ baseUrl: 'http://api.test/v1', network });
+  const asForm = { 'Content-Type': 'application/x-www-form-urlencoded' };
+  const upload = new FormData();
+  upload.set('a', 'é');
+  await api.send({ method: 'POST', body: new URLSearchParams({ a: 'é' }) });
+  await api.send({ method: 'POST', body: 'a=1', headers: asForm });
+  await api.send({ method: 'POST', body: upload });
+  await api.send({ method: 'POST', body: 'a=1' });
+  expect(requests.map(({ headers, body }) => [headers['content-type'].split(';')[0], body])).toEqual([
+    [asForm['Content-Type'], 'a=%C3%A9'],
+    [asForm['Content-Type'], 'a=1'],
+    ['multipart/form-data', expect.stringContaining('name="a"\r\n\r\né')],
+    ['application/json', '"a=1"'],
+  ]);
+});
+
 test('names the variable when the key is missing, unless it is optional', async () => {
   process.env[env] = '';
   const { send, requests } = await shop(redirector);

@@ -4,6 +4,7 @@ import { ApiError, readJson } from './api-answer.js';
 import type { Network } from './connection.js';
 import { failure, quoted } from './errors.js';
 import { HTTP_LIMITS, exchange, type HttpLimits } from './exchange.js';
+import { encodeBody } from './request-body.js';
 
 export { ApiError };
 
@@ -34,7 +35,7 @@ export interface ApiRequest {
   /** Fills each `{name}` in the path, as one segment. */
   params?: Record<string, Scalar>;
   query?: Record<string, Scalar | readonly Scalar[] | undefined>;
-  /** Sent as JSON. */
+  /** Sent as JSON, except for a form, bytes, and text whose `content-type` header names another type. */
   body?: unknown;
   headers?: Record<string, string>;
   signal?: AbortSignal;
@@ -84,14 +85,14 @@ export abstract class ApiTools {
     const { method = 'GET', signal } = request;
     const { key, network = {} } = this.#options;
     const secret = this.#secret();
-    const body = request.body === undefined ? undefined : JSON.stringify(request.body);
     const headers = lowerCased({
       accept: 'application/json',
-      ...(body && { 'content-type': 'application/json' }),
       ...this.#options.headers,
       ...request.headers,
       ...(secret && !key?.query && (key?.header ? { [key.header]: secret } : { authorization: `Bearer ${secret}` })),
     });
+    const { body, type } = await encodeBody(request.body, headers['content-type']);
+    if (type) headers['content-type'] = type;
     const admit = (next: URL) => {
       if (next.origin !== this.#base.origin) {
         throw failure('http_host_not_allowed', `The API redirects to ${quoted(next.origin)}, which is not followed.`);

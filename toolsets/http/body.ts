@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { TextDecoder } from 'node:util';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { ENCODING_BY_MARK } from '../files/text.js';
 import { failure, quoted } from './errors.js';
 
 const DECOMPRESSORS = new Map<string, () => Transform>([
@@ -24,12 +25,12 @@ function decompressed(response: IncomingMessage): Readable {
   return pipeline(response, decompress(), () => undefined);
 }
 
-/** Decodes in the charset that the answer declares. */
+/** Decodes in the charset that the answer declares, by a byte-order mark, its header or a tag. */
 function decoderFor(contentType: string, start: Buffer): TextDecoder {
   const declared =
     CHARSET.exec(contentType) ?? META_CHARSET.exec(/html/i.test(contentType) ? start.toString('latin1', 0, 1024) : '');
   try {
-    return new TextDecoder(declared?.[1]);
+    return new TextDecoder(ENCODING_BY_MARK[start.toString('hex', 0, 2)] ?? declared?.[1]);
   } catch {
     throw failure(
       'http_unreadable',

@@ -1,6 +1,7 @@
 import { importPeer } from '../../src/index.js';
 import { failure, quoted } from './errors.js';
 import type { Converter, Excerpt } from './excerpt.js';
+import { TableGrid } from './table-grid.js';
 
 type Attributes = Record<string, string | undefined>;
 
@@ -27,7 +28,7 @@ class TextWriter {
   /** Each open list's next number, or `undefined` for bullets. */
   private readonly lists: (number | undefined)[] = [];
   private within: 'text' | 'pre' | 'title' | 'unread' = 'text';
-  private cells = 0;
+  private table = this.newTable();
   private inCell = false;
   // These three wait for the next text, so that an empty element leaves no trace.
   private breaks = 0;
@@ -100,21 +101,33 @@ class TextWriter {
         this.lists.push(number && number + 1);
         return this.wrap(number ? `${indent}${number}. ` : `${indent}- `);
       }
+      case 'table': {
+        const outer = this.table;
+        this.table = this.newTable();
+        return () => void (this.table = outer);
+      }
+      case 'tbody':
+      case 'tfoot':
+        this.table.startGroup();
+        return undefined;
       case 'tr':
-        this.cells = 0;
+        this.table.startRow();
         this.inCell = false;
         this.separate(name);
-        return undefined;
+        return () => this.table.fill();
       case 'td':
       case 'th':
-        // Written even for an empty cell, so that the next stays in its column.
-        this.space = true;
-        if (this.cells++ > 0) this.emit('|');
-        this.space = this.inCell = true;
+        this.table.startCell(attributes.rowspan, attributes.colspan);
+        this.inCell = true;
         return () => void (this.inCell = false);
       default:
         return undefined;
     }
+  }
+
+  private newTable(): TableGrid {
+    // The bar is written even for an empty cell, so that the next stays in its column.
+    return new TableGrid((isFirst, text) => this.ontext(isFirst ? ` ${text} ` : ` | ${text} `));
   }
 
   private separate(name: string): void {

@@ -39,7 +39,20 @@ describe('HTML', () => {
     });
   });
 
+  test('keeps cells in their columns across rowspan and colspan', async () => {
+    const table = `<table><tr><th>Item<th>Size<th>Price<tr><td rowspan=2>Tea<td>S<td>2<tr><td>L<td rowspan=2>3
+      <tr><td colspan=2>Cake<tr><td colspan=2>Total<td>8</table>`;
+    expect((await fetched('text/html', table)).value.text).toBe(
+      'Item | Size | Price\nTea | S | 2\n(as above) | L | 3\nCake | | (as above)\nTotal | | 8',
+    );
+  });
+
+  test('says when text could not be decoded', async () => {
+    expect((await fetched('text/html', Buffer.from('café', 'latin1'))).value.note).toMatch(/could not be decoded/);
+  });
+
   test.each([
+    ['text/html', Buffer.from('\ufeffcafé €', 'utf16le')],
     ['text/html; charset=windows-1252', Buffer.from('caf\xe9 \x80', 'latin1')],
     ['text/html', Buffer.from('<meta charset="iso-8859-1">caf\xe9 \x80', 'latin1')],
     ['text/html', '\ufeffcafé €'],

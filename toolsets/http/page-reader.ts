@@ -66,6 +66,7 @@ async function readPage(answer: Answer, out: Excerpt, fields: readonly string[])
   }
   const { text, next } = out.take();
   if (next !== undefined) notes.push(`There is more: call again with offset ${next}.`);
+  if (text.includes('\uFFFD')) notes.push('\uFFFD stands for bytes that could not be decoded. Do not guess at them.');
   if (!text && out.seen > 0) notes.push(`The text ends at offset ${out.seen}.`);
   const [{ title }, note] = [converter, notes.filter(Boolean).join(' ')];
   return { url: answer.url.href, ...(title && { title }), text, ...(note && { note }) };
