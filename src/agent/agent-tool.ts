@@ -70,7 +70,7 @@ function failureOfAgent({ root, caller }: Run, { state }: RunEnd, error: unknown
 }
 
 export function agentTool<Output>(agent: AgentView, options: AgentToolOptions<Output>): Tool {
-  const { extractOutput = (result) => result.output, ...settings } = options;
+  const { extractOutput = (result: CompletedRun<Output>) => result.output, ...settings } = options;
 
   async function runInside({ input }: { input: string }, ctx: AnyContext): Promise<unknown> {
     const run = createRun(agent, { parent: ctx });

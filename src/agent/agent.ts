@@ -60,13 +60,14 @@ export class Agent<Output = string, Context = unknown, out Given extends Option 
       return [...transfers, ...finderFor(this, given + transfers.length)];
     });
     // Faults are reported now, rather than in the first run.
-    void (config.handoffs ? this.toolbox.given() : this.tools);
+    if (config.handoffs) this.toolbox.given();
+    else this.toolbox.current();
     answerFormatOf(this);
   }
 
   /** Its own tools, one for each handoff, and `find_tools` when they are too many to show. */
   get tools(): ToolRegistry {
-    return this.toolbox.registry;
+    return this.toolbox.current();
   }
 
   get hostedTools(): readonly HostedTool[] {

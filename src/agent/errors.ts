@@ -28,7 +28,7 @@ export class RunError extends ToolwrightError {
    * object that has ended several runs, as a cached rejection does, gives none.
    */
   static of(error: unknown): RunError | undefined {
-    return error instanceof RunError ? error : (error as Original | undefined)?.[ENDED]?.failure;
+    return error instanceof RunError ? error : (Object(error) as Original)[ENDED]?.failure;
   }
 
   // Getters, so that logging the error does not log the conversation.

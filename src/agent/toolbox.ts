@@ -41,7 +41,7 @@ export class Toolbox {
     return new ToolRegistry().merge(...this.sources);
   }
 
-  get registry(): ToolRegistry {
+  current(): ToolRegistry {
     const { merged, registries } = this;
     if (merged && registries.every(({ tools }, index) => tools === merged.from[index])) return merged.registry;
     const given = this.given();

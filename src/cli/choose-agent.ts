@@ -1,4 +1,4 @@
-import { Agent, type AnyAgent, type Model, ToolwrightError, openaiModel } from '../index.js';
+import { Agent, type AgentView, type AnyAgent, type Model, ToolwrightError, openaiModel } from '../index.js';
 import { localModel } from '../local/index.js';
 import type { LoadedModule } from './load-module.js';
 import type { ModelOptions } from './options.js';
@@ -43,9 +43,8 @@ function frontAgent(agents: AnyAgent[]): AnyAgent {
 }
 
 /** Those it hands off to move too, or the conversation would go to a provider that the user did not choose. */
-function onModel(agent: AnyAgent, model: Model, moved: Map<AnyAgent, AnyAgent>): AnyAgent {
-  const handoffs =
-    agent.config.handoffs && (() => agent.handoffs.map((other) => onModel(other as AnyAgent, model, moved)));
+function onModel(agent: AgentView, model: Model, moved: Map<AgentView, AnyAgent>): AnyAgent {
+  const handoffs = agent.config.handoffs && (() => agent.handoffs.map((other) => onModel(other, model, moved)));
   // Its own class, since it may be from the package's other build.
   const copy = moved.get(agent) ?? new (agent.constructor as typeof Agent)({ ...agent.config, model, handoffs });
   moved.set(agent, copy);

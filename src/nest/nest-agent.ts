@@ -24,9 +24,9 @@ export class NestAgent extends Agent<unknown> implements OnModuleDestroy {
     super(config);
   }
 
-  // The casts keep the overloads that callers see, which promise an output only where the base class does.
+  // Typed by the narrowest overload, which an override must fit. Callers see `Agent`'s own.
   override run(input: RunInput, options?: RunOptions): Promise<CompletedRun<unknown>> {
-    return this.supervise(options, (linked) => super.run(input, linked) as Promise<CompletedRun<unknown>>);
+    return this.supervise(options, (linked) => super.run(input, linked as RunOptions & { pause: false }));
   }
 
   override resume(state: RunState, decisions?: Decisions, options?: RunOptions): Promise<CompletedRun<unknown>> {

@@ -1,6 +1,5 @@
 import type { CallOptions } from '../core/call-options.js';
 import { ToolContext } from '../core/context.js';
-import { editOf } from '../core/decision.js';
 import { OUTCOME_UNKNOWN } from '../core/errors.js';
 import { digestOf, newId } from '../core/ids.js';
 import { andThen, type MaybePromise } from '../core/json.js';
@@ -9,12 +8,11 @@ import { redact } from '../core/secrets.js';
 import type { AnyContext, Invocation, Tool, ToolFailure, ToolGuard, ToolResult } from '../core/tool.js';
 import { objectionOf } from '../core/verdict.js';
 import { fingerprint } from '../schema/fingerprint.js';
-import { formatIssues } from '../schema/issues.js';
 import { withSpan } from '../tracing/index.js';
-import { bindCall, judge } from './bind-call.js';
+import { admit, approve, fromOutside, type Site } from './checks.js';
 import { DEFAULT_TIMEOUT_MS, Interruption, withDeadline } from './deadline.js';
-import { pendingOf, stillPending, waiting, withheld } from './decide.js';
-import { describeError, failure, refusal, toError } from './failure.js';
+import { waiting } from './decide.js';
+import { describeError, failure, toError } from './failure.js';
 import { isIterator, itemsOf } from './iterators.js';
 import { parseArguments } from './parse-arguments.js';
 import { resultOf } from './result.js';
@@ -33,7 +31,7 @@ function execute(call: Invocation): unknown {
 }
 
 /** One call on its way: parse → normalise → validate → authorise → approve → execute → check output → serialise. */
-class Call implements EnclosingCall {
+class Call implements EnclosingCall, Site {
   stage: EnclosingCall['stage'] = 'checking';
   judging: ToolGuard | undefined;
   /** The tool has started under middleware, and has not itself failed. */
@@ -50,16 +48,17 @@ class Call implements EnclosingCall {
 
   async run(args: unknown, unknownTool: () => Promise<ToolFailure>): Promise<ToolResult> {
     const { tool, ctx, options } = this;
+    let call: Invocation | ToolFailure;
     try {
       if (options.signal?.aborted) throw Interruption.cancelled(options.signal);
-      if (tool.enabled !== undefined && !(await this.#wait(isEnabled(tool, ctx)))) return await unknownTool();
-      let call = await this.#admit(args);
-      if (!('ok' in call) && tool.needsApproval) call = await this.#approve(call);
+      if (tool.enabled !== undefined && !(await this.wait(isEnabled(tool, ctx)))) return await unknownTool();
+      call = await admit(this, args);
+      if (!('ok' in call) && tool.needsApproval) call = await approve(this, call);
       if ('ok' in call) return call;
-      if (tool.external) return await this.#fromOutside(call);
+      if (tool.external) return await fromOutside(this, call);
       if (options.signal?.aborted) throw Interruption.cancelled(options.signal);
-      // Not awaited, so that what `onError: 'throw'` lets through is not caught here.
-      return options.dryRun ? success(undefined) : this.#execute(call);
+      if (options.dryRun) return success(undefined);
+      this.stage = 'running';
     } catch (thrown) {
       const error = toError(thrown);
       const description = describeError(error, options.maskErrors);
@@ -67,6 +66,7 @@ class Call implements EnclosingCall {
     } finally {
       if (this.stage === 'checking') this.stage = 'ended';
     }
+    return await this.#execute(call);
   }
 
   keyFor(name: string, args: unknown): string {
@@ -76,75 +76,15 @@ class Call implements EnclosingCall {
     return `${digest}_${count}`;
   }
 
-  #wait<T>(work: T | PromiseLike<T>, timeoutMs = this.tool.timeoutMs ?? DEFAULT_TIMEOUT_MS): MaybePromise<T> {
+  wait<T>(work: T | PromiseLike<T>, timeoutMs = this.tool.timeoutMs ?? DEFAULT_TIMEOUT_MS): MaybePromise<T> {
     return withDeadline(work, this.ctx, this.options.signal, timeoutMs);
-  }
-
-  /** Validates and authorises one set of arguments. */
-  #admit(args: unknown): MaybePromise<Invocation | ToolFailure> {
-    const { tool, ctx, options } = this;
-    const isGuarded = !!(tool.authorise ?? tool.guards ?? options.guards);
-    const isJudged = isGuarded || !!tool.needsApproval || !!tool.external;
-    return andThen(this.#wait(bindCall(tool, args, ctx, isJudged)), (bound): MaybePromise<Invocation | ToolFailure> => {
-      if (!bound.issues) return isGuarded ? this.#authorise(bound.value) : bound.value;
-      const faults = formatIssues(bound.issues, 'arguments');
-      return refusal(
-        'invalid_arguments',
-        `${tool.name} did not run. Fix these arguments and call it again:\n${faults}`,
-      );
-    });
-  }
-
-  async #authorise(call: Invocation): Promise<Invocation | ToolFailure> {
-    const { tool, options } = this;
-    try {
-      for (const guard of new Set([tool.authorise, ...(tool.guards ?? []), ...(options.guards ?? [])])) {
-        if (!guard || options.exempt?.includes(guard)) continue;
-        this.judging = guard;
-        const reason = objectionOf(await this.#wait(judge(call, guard)));
-        if (reason === undefined) continue;
-        return refusal('forbidden', `You are not allowed to make this call to ${tool.name}. ${reason}`.trimEnd());
-      }
-      return call;
-    } catch (thrown) {
-      if (thrown instanceof Interruption) throw thrown;
-      return failure(toError(thrown), describeError(toError(thrown), options.maskErrors));
-    } finally {
-      this.judging = undefined;
-    }
-  }
-
-  async #approve(call: Invocation): Promise<Invocation | ToolFailure> {
-    const { needsApproval } = this.tool;
-    if (typeof needsApproval === 'function') {
-      const isNeeded: unknown = await this.#wait(judge(call, ({ args, ctx }) => needsApproval(args, ctx)));
-      if (isNeeded === false) return call;
-    }
-    const pending = pendingOf(call, 'approval');
-    // A person's time to decide is not the tool's time to run.
-    const decision = await this.#wait(this.options.approve?.(pending), Infinity);
-    const edit = editOf(decision);
-    if (!edit) return withheld(pending, decision) ?? call;
-    const edited = await this.#admit(edit);
-    return 'ok' in edited ? stillPending(edited, pending, edited.text) : edited;
-  }
-
-  async #fromOutside(call: Invocation): Promise<ToolResult> {
-    const pending = pendingOf(call, 'external');
-    const decision = await this.#wait(this.options.answer?.(pending), Infinity);
-    const value = (decision as { result?: unknown } | undefined)?.result;
-    const refused = withheld(pending, decision);
-    if (refused) return refused;
-    const result = await resultOf(this.tool, value, (work) => this.#wait(work));
-    return result.ok ? result : stillPending(result, pending, result.error.message);
   }
 
   async #execute(call: Invocation): Promise<ToolResult> {
     const { tool, options } = this;
     let value: unknown;
-    this.stage = 'running';
     try {
-      value = await this.#wait(tool.middleware ? this.#throughMiddleware(call, 0) : execute(call));
+      value = await this.wait(tool.middleware ? this.#throughMiddleware(call, 0) : execute(call));
     } catch (thrown) {
       if (!options.nesting?.waitsFor) return await this.#failed(toError(thrown));
     } finally {
@@ -152,7 +92,7 @@ class Call implements EnclosingCall {
     }
     const pending = options.nesting?.waitsFor;
     if (pending) return pending[0] ? waiting(pending[0]) : success(undefined);
-    return await resultOf(tool, value, (work) => this.#wait(work));
+    return await resultOf(tool, value, (work) => this.wait(work));
   }
 
   async #throughMiddleware(call: Invocation, index: number): Promise<unknown> {
