@@ -2,6 +2,7 @@ import { Inject, Injectable, Scope, UseGuards } from '@nestjs/common';
 import { REQUEST } from '@nestjs/core';
 import { ToolContext, instructionsFor, tool, toolset } from '../index.js';
 import { afterTest, connect } from '../mcp/fixtures/clients.js';
+import { scriptedModel } from '../testing/index.js';
 import { ADA, BOB, Roles, RolesGuard, boot } from './fixtures/harness.js';
 import { ToolwrightModule } from './index.js';
 
@@ -50,4 +51,12 @@ test('an MCP client is told the guidance of its own user', async () => {
     return client.getInstructions();
   };
   expect(await Promise.all([told('ada'), told('bob')])).toEqual([FOR_ADA, FOR_BOB]);
+});
+
+test('an agent is told the guidance of the user whom it runs for', async () => {
+  const model = scriptedModel(({ instructions }) => instructions ?? '');
+  const imports = [ToolwrightModule.forFeature({ name: 'Clerk', model, tools: providers })];
+  const { service } = await boot({ imports, providers });
+  const told = async (user) => (await service.agent('Clerk').run('Hi', { request: { user } })).output;
+  expect(await Promise.all([told(ADA), told(BOB)])).toEqual([FOR_ADA, FOR_BOB]);
 });
