@@ -1,5 +1,8 @@
 // What a runner outside this process needs to take one step of a run.
 export { writesThroughProvider } from './agent-tool.js';
+export { messagesEntry } from './conversations/entry.js';
+export { Journal } from './conversations/journal.js';
+export { Claims, openQuestion } from './conversations/opening.js';
 export { messagesOf } from './history.js';
 export { modelStep } from './model-step.js';
 export { handedDown } from './plugin.js';

@@ -42,3 +42,13 @@ export function removeSecrets(text: string): string {
 export function redact(message: string): string {
   return removeSecrets(message).replace(URL_PASSWORD, `$1${MASK}@`).replace(BEARER_TOKEN, `$1${MASK}`);
 }
+
+/** Like `removeSecrets`, for a text that is still being written: an end that may become a secret is left off. */
+export function removeSecretsSoFar(text: string): string {
+  const clean = removeSecrets(text);
+  for (let start = Math.max(clean.length - (known.secrets[0]?.length ?? 0), 0); start < clean.length; start++) {
+    const end = clean.slice(start);
+    if (known.secrets.some((secret) => secret.startsWith(end))) return clean.slice(0, start);
+  }
+  return clean;
+}

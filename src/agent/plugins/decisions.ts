@@ -29,7 +29,11 @@ export function checkDecisions(state: RunState, decisions: Decisions): void {
 }
 
 /** Whether dispatching this call can have a side effect. */
-export function mayWrite(tool: Tool, { held, pause }: Dispatch, decisions: Decisions): boolean {
+export function mayWrite(
+  tool: Pick<Tool, 'readOnly' | 'external' | 'needsApproval'>,
+  { held, pause }: Dispatch,
+  decisions: Decisions,
+): boolean {
   if (held || tool.readOnly || tool.external) return false;
   if (!pause) return tool.needsApproval !== true;
   const given = pause.pending.map((call) => decisionOn(decisions, call));
