@@ -28,6 +28,7 @@ export { describeError } from './registry/failure.js';
 export { createFunctionTool, type FunctionToolOptions } from './registry/function-tool.js';
 export { instructionsFor } from './registry/guidance.js';
 export type { Embed } from './registry/search/meaning-index.js';
+export { dataOf } from './registry/success.js';
 export { toJson } from './registry/to-json.js';
 export { ToolRegistry, type SearchOptions } from './registry/tool-registry.js';
 

@@ -1,7 +1,6 @@
-import { removeSecrets } from '../core/secrets.js';
-import { type ToolResult, redact, toJson } from '../index.js';
+import { type ToolResult, dataOf, redact } from '../index.js';
 
-/** A call's outcome for `--json`. `value` is whole, where `text` may have been cut for the model. */
+/** A call's outcome for `--json`. `value` is all that may leave, where `text` may have been cut for the model. */
 export function resultJson(result: ToolResult): object {
   if (!result.ok) {
     const { error, text, pending } = result;
@@ -12,16 +11,7 @@ export function resultJson(result: ToolResult): object {
       pending,
     };
   }
-  return { ok: true, text: result.text, value: valueJson(result.value), attachments: result.attachments };
+  return { ok: true, text: result.text, value: dataOf(result), attachments: result.attachments };
 }
 
 export const codeOf = (error: Error): unknown => (error as { code?: unknown }).code;
-
-function valueJson(value: unknown): unknown {
-  try {
-    return JSON.parse(removeSecrets(JSON.stringify(toJson(value))));
-  } catch {
-    // The tool has run, and `text` says that its result could not be read.
-    return null;
-  }
-}

@@ -51,7 +51,9 @@ export interface ToolPolicy {
   timeoutMs?: number | undefined;
   /** The most characters of a result that the model reads; 50,000 by default. */
   maxResultLength?: number;
-  /** A predicate receives the validated JSON arguments, with their defaults. */
+  /** Paths left out of the result, beyond what its type leaves out: `'owner.email'`. `*` stands for any key. */
+  omit?: readonly string[];
+  /** A predicate receives, as JSON, the values that the method will get. Only `false` waives the approval. */
   needsApproval?: boolean | ((args: AnyArguments, ctx: AnyContext) => MaybePromise<boolean>);
   /** A disabled tool is neither listed nor callable. */
   enabled?: boolean | ((ctx: AnyContext) => MaybePromise<boolean>);
@@ -59,11 +61,31 @@ export interface ToolPolicy {
   onError?: 'throw' | ((error: Error, ctx: AnyContext) => MaybePromise<string>);
 }
 
+/** A place in a call's arguments that has no value to judge. */
+export interface Gap {
+  path: Issue['path'];
+  /** The function will fill it with a default of its own, or a transform has taken it away. */
+  cause: 'default' | 'transform';
+}
+
+/** The values that a function will get, as JSON. */
+export interface Judged {
+  args: JsonObject;
+  gaps: Gap[];
+}
+
+/** Valid arguments, and the parameters built from them. */
+export interface Bound extends Pick<Invocation, 'args' | 'parameters'> {
+  /** Reads the arguments back from what was built. With `mayWait`, they must be the same when they are bound again. */
+  asJudged?: (mayWait: boolean) => MaybePromise<Checked<Judged>>;
+}
+
 /** A call whose arguments are valid. */
 export interface Invocation {
   readonly tool: Tool;
-  /** The normalised JSON arguments. For a call that is guarded or may need approval, with their defaults. */
+  /** The arguments as JSON. For a call that is guarded or may need approval, exactly what the function will get. */
   readonly args: JsonObject;
+  readonly gaps?: readonly Gap[];
   /** What the tool's function receives, with DTO instances, dates, injected values and the context in place. */
   readonly parameters: unknown[];
   readonly ctx: AnyContext;
@@ -75,12 +97,29 @@ export type ToolGuard = (call: Invocation) => MaybePromise<Verdict>;
 /** Wraps the execution of an approved call. `next` gives the tool's return value, or throws its error. */
 export type ToolMiddleware = (call: Invocation, next: () => Promise<unknown>) => unknown;
 
+/** What the source puts on a method for Nest: so many guards, and metadata under these keys. */
+export interface RouteMarks {
+  guards: number;
+  keys: string[];
+}
+
+/** The method behind a tool. */
+export interface MethodSource {
+  instance: object;
+  method: string;
+  toolset: Constructor;
+  /** The classes that define the method, nearest first. */
+  declaredIn: readonly Constructor[];
+  /** The functions that other decorators have since replaced, with whatever metadata was put on them. */
+  replaced?: readonly object[];
+  marks?: RouteMarks | undefined;
+}
+
 /** A tool is plain data and functions, so `{ ...tool, timeoutMs: 5000 }` is a tool too. */
 export interface Tool extends ToolSpec, Readonly<ToolPolicy> {
   /** Where it was declared, for messages: `Class.method`, or a function tool's name. */
   readonly origin: string;
-  /** The method behind it. `declaredIn` lists the classes that define the method, nearest first. */
-  readonly source?: { instance: object; method: string; toolset: Constructor; declaredIn: readonly Constructor[] };
+  readonly source?: MethodSource;
   /** The agent that it runs, if `asTool` made it. */
   readonly agent?: { readonly name: string };
   /** How to use its toolset. The tools of one toolset share it. */
@@ -89,20 +128,25 @@ export interface Tool extends ToolSpec, Readonly<ToolPolicy> {
   readonly guards?: readonly ToolGuard[];
   /** Judges its own calls alone, before `guards` do. */
   readonly authorise?: ToolGuard;
+  /** The fields that may leave. Unlike `outputSchema`, it is there even when a part of the type cannot be said exactly. */
+  readonly returnType?: JsonSchema;
   /** Outermost first. */
   readonly middleware?: readonly ToolMiddleware[];
   /** Normalises and validates parsed JSON, and builds the function's parameters. */
-  bind(args: Json, ctx: AnyContext): MaybePromise<Checked<Pick<Invocation, 'args' | 'parameters'>>>;
-  /** Adds the schema's defaults to valid arguments. */
-  withDefaults?(args: JsonObject): JsonObject;
+  bind(args: Json, ctx: AnyContext): MaybePromise<Checked<Bound>>;
   execute(call: Invocation): unknown;
-  /** Checks a return value against a declared output schema, and gives the value to report. */
+  /** Checks a return value against a declared output schema, and gives what may leave of it. */
   checkOutput?(value: unknown): MaybePromise<Checked<unknown>>;
 }
 
 export interface ToolSuccess {
   ok: true;
+  /** What the tool returned, with every field. */
   value: unknown;
+  /** Read it with `dataOf`. */
+  readonly data?: Json;
+  /** Not all of the value could be read, so even `dataOf` gives only a part. */
+  incomplete?: true;
   /** What the model reads. */
   text: string;
   attachments?: Attachment[];

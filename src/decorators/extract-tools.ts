@@ -1,14 +1,16 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { Constructor } from '../core/json.js';
 import type { Tool } from '../core/tool.js';
+import { executing } from '../registry/confine.js';
 import { defineTool, explicitInput, type ToolOptions } from '../registry/define-tool.js';
 import { ToolRegistry } from '../registry/tool-registry.js';
-import { prefixOf, toolMethodsOf, toolsetsOf, type ToolMethod } from './declarations.js';
+import { ownDeclarations, prefixOf, toolMethodsOf, toolsetsOf, type ToolMethod } from './declarations.js';
 import { emittedSignature } from './emitted-signature.js';
 import { extend } from './inherit-options.js';
 import { refuseUntaken, withSharedInject } from './shared-inject.js';
 import { inputOfSignature } from './signature-input.js';
 import { signatureOf, type Site } from './signature-of.js';
+import { codeOf } from './staleness.js';
 import { captureSite } from './tool.js';
 import { guidanceOf } from './toolset-guidance.js';
 
@@ -22,16 +24,24 @@ const blueprints = new WeakMap<object, Blueprint>();
 
 const withDetails = (description: string, details?: string) => (details ? `${description}\n\n${details}` : description);
 
+function replacedVersions({ method, declaredIn }: ToolMethod): object[] {
+  return declaredIn.toReversed().flatMap(({ prototype }: { prototype: Methods }) => {
+    const met = ownDeclarations(prototype)?.get(method)?.site.method;
+    return typeof met === 'function' && met !== prototype[method] ? [met] : [];
+  });
+}
+
 function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOptions['inject'], extracted: Site) {
-  const { method, options, site: declared } = toolMethod;
+  const { method, options, declaredIn, site: declared } = toolMethod;
   const origin = `${toolset.name}.${method}`;
-  const needsSource = !options.schema || !options.description;
+  const needsSource = !options.schema || !options.description || !options.outputSchema;
   const signature = needsSource ? signatureOf(toolset, method, { declared, extracted }) : undefined;
   const taken = options.schema ? { parameters: [] } : (signature ?? emittedSignature(toolMethod, origin));
+  const code = codeOf(declaredIn[0] ?? toolset, method, declared.method);
   const inputWith = (inject: ToolOptions['inject']) =>
     options.schema
-      ? explicitInput(options.schema, { ...options, inject }, origin)
-      : inputOfSignature(taken, { ...options, inject }, origin);
+      ? explicitInput(options.schema, { ...options, inject }, origin, code)
+      : inputOfSignature(taken, { ...options, inject }, origin, code);
   const parameters = taken.parameters.map(({ name }) => name);
   const inject = shared
     ? withSharedInject(shared, { origin, parameters, own: options.inject, inputWith })
@@ -40,9 +50,10 @@ function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOption
     origin,
     options: { name: method, description: signature?.summary, ...options, inject },
     input: inputWith(inject),
-    returns: signature?.returns,
+    signature,
   });
-  return { ...toolMethod, definition, injected: Object.keys(inject ?? {}) };
+  const source = { method, toolset, declaredIn, replaced: replacedVersions(toolMethod), marks: signature?.marks };
+  return { ...toolMethod, definition, source, injected: Object.keys(inject ?? {}) };
 }
 
 function toBlueprint(prototype: object, methods: ToolMethod[], extracted: Site): Blueprint {
@@ -60,14 +71,15 @@ function toBlueprint(prototype: object, methods: ToolMethod[], extracted: Site):
     );
   return (instance) => {
     const guidance = guidanceFrom?.(() => instance);
-    const tools = defined.map(({ definition, method, options, declaredIn }): Tool => ({
+    const tools = defined.map(({ definition, method, options, source }): Tool => ({
       ...definition,
       ...(guidance && { guidance }),
       description: withDetails(definition.description, options.details?.(instance as never)),
-      source: { instance, method, toolset, declaredIn },
+      source: { ...source, instance },
       // Looked up on each call, so that overrides, proxies and spies are honoured.
-      execute: ({ parameters }) =>
+      execute: executing((parameters) =>
         Reflect.apply((instance as Methods)[method] as Methods[string], instance, parameters),
+      ),
     }));
     return withPrefix(new ToolRegistry(tools), prefix);
   };

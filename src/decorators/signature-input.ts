@@ -1,8 +1,10 @@
 import { ToolwrightError } from '../core/errors.js';
+import type { Issue } from '../core/tool.js';
 import type { ToolInput, ToolOptions } from '../registry/define-tool.js';
-import { inlineRef } from '../schema/subschemas.js';
+import { distinct, inlineRef } from '../schema/subschemas.js';
 import { contractOfType } from '../schema/contract.js';
 import { nearest } from '../schema/nearest.js';
+import { defaultsIn, parameterListOf } from '../schema/parameter-list.js';
 import type { MethodSignature, ParameterSignature, TypeSchema } from '../schema/signature.js';
 
 function hasFixedProperties({ type, properties, additionalProperties, instanceOf }: TypeSchema): boolean {
@@ -47,8 +49,33 @@ function unknownInjection(name: string, known: string[], origin: string): Toolwr
   );
 }
 
-export function inputOfSignature(signature: MethodSignature, { inject = {} }: ToolOptions, origin: string): ToolInput {
-  const { parameters } = signature;
+/** Goes by the running code too, since the signature may have been generated before a default was added. */
+function withDefaultsOf(code: string, parameters: ParameterSignature[]): ParameterSignature[] {
+  const running = parameterListOf(code)?.parameters ?? [];
+  return parameters.map((parameter, index) => {
+    const found = defaultsIn(running[index]).map((path) => [...path]);
+    return found.length > 0
+      ? { ...parameter, defaulted: distinct([...(parameter.defaulted ?? []), ...found]) }
+      : parameter;
+  });
+}
+
+/** An approver must see every value, so the model is told at once to give those that only the method could work out. */
+function requiring(paths: Issue['path'][], type: TypeSchema): TypeSchema {
+  const isUnknown = (key: string) => type.properties?.[key] && type.properties[key].default === undefined;
+  const names = paths.flatMap(([key, ...rest]) => (rest.length === 0 && isUnknown(String(key)) ? [String(key)] : []));
+  return names.length > 0 ? { ...type, required: distinct([...(type.required ?? []), ...names]) } : type;
+}
+
+/** @param code The text of the method. */
+export function inputOfSignature(
+  signature: MethodSignature,
+  options: ToolOptions,
+  origin: string,
+  code = '',
+): ToolInput {
+  const { inject = {}, needsApproval, external } = options;
+  const parameters = withDefaultsOf(code, signature.parameters);
   const names = parameters.map(({ name }) => name);
   const shown = parameters.filter(({ name, context }) => !context && !Object.hasOwn(inject, name));
   const object = argumentObject(shown, signature, origin);
@@ -60,11 +87,17 @@ export function inputOfSignature(signature: MethodSignature, { inject = {} }: To
   if (stray) throw unknownInjection(stray, [...names, ...fields], origin);
 
   const place = object ? `${origin}(${shown[0]?.name ?? ''})` : origin;
-  const contract = contractOfType(object ?? namedArguments(shown, signature, origin), { place, omit: injectedFields });
+  const defaulted = shown
+    .flatMap(({ name, defaulted = [] }) => defaulted.map((path) => (object ? path : [name, ...path])))
+    .filter((path) => path.length > 0);
+  const type = object ?? namedArguments(shown, signature, origin);
+  const mayWait = !!needsApproval || !!external;
+  const contract = contractOfType(mayWait ? requiring(defaulted, type) : type, { place, omit: injectedFields });
 
   return {
     contract,
     injectedFields,
+    defaulted,
     toParameters(args, ctx, injected) {
       const values: unknown[] = [];
       for (const { name, context, rest } of parameters) {

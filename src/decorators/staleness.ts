@@ -1,4 +1,5 @@
 import type { Constructor } from '../core/json.js';
+import { parameterListOf } from '../schema/parameter-list.js';
 import type { StoredSignature } from '../schema/stored-signature.js';
 import { ownDeclarations } from './declarations.js';
 
@@ -8,6 +9,14 @@ const EMITTED_TYPES = new Map<unknown, string>([
   [Boolean, 'boolean'],
   [Array, 'array'],
 ]);
+
+/** The text of a method, from under any decorator that has wrapped it since `@tool` met it as `unwrapped`. */
+export function codeOf(owner: Constructor, method: string, unwrapped: unknown): string {
+  const current = String(Object.getOwnPropertyDescriptor(owner.prototype, method)?.value);
+  // What `@tool` met may be an ancestor's method, whose parameters are not this one's.
+  const isWrapped = !parameterNames(current, method) && ownDeclarations(owner.prototype as object)?.has(method);
+  return isWrapped ? String(unwrapped) : current;
+}
 
 /** Says how a method visibly differs from the signature that was generated for it, if it does. */
 export function describeChange(
@@ -19,10 +28,7 @@ export function describeChange(
 ): string | undefined {
   const { written, parameters } = signature;
   const was = `(${written.map((name) => name || '{…}').join(', ')})`;
-  const current = String(Object.getOwnPropertyDescriptor(owner.prototype, method)?.value);
-  // What `@tool` met may be an ancestor's method, whose parameters are not this one's.
-  const isWrapped = !parameterNames(current, method) && ownDeclarations(owner.prototype as object)?.has(method);
-  const code = isWrapped ? String(unwrapped) : current;
+  const code = codeOf(owner, method, unwrapped);
   const names = parameterNames(code, method);
   if (names && !sameNames(names, written, () => isMinified(names, written, code, owner, sourceName))) {
     return `its parameters were ${was} and are now (${names.map((name) => name || '{…}').join(', ')})`;
@@ -61,27 +67,10 @@ function isMinified(now: string[], written: string[], code: string, owner: Const
   return !(isReordered && new RegExp(`^class _?${sourceName.replaceAll('$', '\\$')}\\b`).test(String(owner)));
 }
 
-const TOKEN = /\/\*[^]*?\*\/|\/\/.*|(["'`])(?:\\[^]|(?!\1)[^\\])*\1|[\p{ID_Continue}$]+|\.\.\.|\S/gu;
-
 /** The names in a method's parameter list, with `''` for a pattern; nothing where the list is not the source's. */
 export function parameterNames(code: string, method: string): string[] | undefined {
   const start = code.indexOf('(');
   // A decorator's wrapper has another name or none, and a compiler that rewrites parameters reads `arguments`.
   if (code.slice(0, start).replace(/^async\b|[\s*'"]/g, '') !== method || /\barguments\b/.test(code)) return undefined;
-  const names: string[] = [];
-  let depth = 0;
-  let expectsName = true;
-  let previous = '';
-  for (const [token] of code.slice(start + 1).matchAll(TOKEN)) {
-    if (/^\/[/*]/.test(token) || token === '...') continue;
-    // A regular expression may hold any bracket or quote, and only a parser could find its end.
-    if (token === '/' && !/[\w)\]]$/.test(previous)) return undefined;
-    if (depth === 0 && token === ')') return names;
-    if (expectsName) names.push('{['.includes(token) ? '' : token);
-    if ('([{'.includes(token)) depth++;
-    if (')]}'.includes(token)) depth--;
-    expectsName = depth === 0 && token === ',';
-    previous = token;
-  }
-  return undefined;
+  return parameterListOf(code)?.parameters.map(({ name }) => name);
 }

@@ -116,7 +116,7 @@ describe('defaults', () => {
   });
 
   test("a subclass's protection is added to that of an inherited method, and takes none away", async () => {
-    @toolset({ needsApproval: ({ title }) => title === 'deed' })
+    @toolset({ needsApproval: (args) => 'title' in args && args.title === 'deed' })
     class Careful extends Notes {}
     @toolset({ needsApproval: false })
     class Careless extends Notes {}

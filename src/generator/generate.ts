@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { ToolwrightError } from '../core/errors.js';
 import type { StoredSignature } from '../schema/stored-signature.js';
+import { faultsInOptions } from './check-options.js';
 import { isPlainClass } from './classes.js';
 import { Unrepresentable, contains, ts } from './compiler.js';
 import { toolDecorator } from './decorators.js';
@@ -121,6 +122,9 @@ function generateModule(program: ts.Program, files: ts.SourceFile[], path: strin
       const signature = ownerHasIt && !tool.specialised ? undefined : tool.read(markClass);
       if (!signature) continue;
       methods[tool.name] = signature;
+      for (const member of tool.marked.filter(({ parent }) => parent === declaration))
+        for (const fault of faultsInOptions(checker, member, signature))
+          errors.push(`${placeOf(member)}: ${nameOf(declaration)}.${tool.name}: ${fault}`);
       if (tool.marked.length === 0 || mayBypassTypes(checker, tool)) continue;
       for (const { name, problem } of signature.parameters) {
         const place = `${placeOf(tool.marked[0] ?? declaration)}: ${nameOf(declaration)}.${tool.name}(${name})`;
@@ -139,11 +143,14 @@ function generateModule(program: ts.Program, files: ts.SourceFile[], path: strin
       (tool) =>
         tool.marked.length > 0 &&
         (tool.owner === declaration || tool.specialised) &&
-        !hasOption(checker, tool, /^schema$/),
+        (!hasOption(checker, tool, /^schema$/) || (!hasOption(checker, tool, /^outputSchema$/) && namesFields(tool))),
     );
     return needsSchemas && !reachable.some(({ ancestors }) => ancestors.includes(declaration));
   }
 }
+
+const namesFields = (tool: ToolMethod): boolean =>
+  JSON.stringify(tool.read(() => undefined)?.returnType ?? {}).includes('"properties"');
 
 function notExported({ declaration }: Toolset): string {
   const name = nameOf(declaration) || 'This class';

@@ -3,6 +3,7 @@ import type { JsonType } from '../core/json.js';
 import type { OpenSchema } from '../schema/stored-signature.js';
 import type { Comment } from './comments.js';
 import { Unrepresentable } from './compiler.js';
+import { defaultAsNote } from './code-defaults.js';
 
 interface Keyword {
   /** The type that it limits; none for one that suits any. */
@@ -89,7 +90,10 @@ export function annotate(schema: OpenSchema, comment: Comment | undefined): Open
     }
     const value = isInteger || keyword.read(text);
     if (value === undefined) throw new Unrepresentable(`\`@${tag} ${text}\` is not valid. Give it ${keyword.expects}.`);
-    if (name === 'default' && typeof value !== 'string' && text !== 'null' && result.type === 'string') {
+    // `@default the current user` tells of a value, and is not one.
+    if (name === 'default' && value === text && /[\s(]|^undefined$/.test(text) && !result.enum?.includes(text)) {
+      result = defaultAsNote({ ...result, default: text });
+    } else if (name === 'default' && typeof value !== 'string' && text !== 'null' && result.type === 'string') {
       result = { ...result, default: text };
     } else if (!keyword.on) {
       result = { ...result, [name]: value };

@@ -3,8 +3,8 @@ import type { OpenSchema } from '../schema/stored-signature.js';
 import { commentOf } from './comments.js';
 import { Unrepresentable, classOf, isAbsent, membersOf, objectFlags, ts } from './compiler.js';
 import { transformerDecorator, validatorDecorator } from './decorators.js';
-import { defaultValue } from './default-value.js';
 import { annotate } from './keywords.js';
+import { initialiserOf, mappedTypeOf, withFieldDefault } from './code-defaults.js';
 import { templatePattern } from './template-pattern.js';
 import type { TypeReader } from './type-reader.js';
 import { type Scope, type Written, scopeInside, written, writtenOrder } from './written-type.js';
@@ -109,8 +109,7 @@ function fieldsOf(checker: ts.TypeChecker, type: ts.Type, shape: Written | undef
   });
 
   // A mapped type lists its keys in the order of a union, so each run of them is put back in the order of the source.
-  const isMapped = (field: ts.Symbol) => (field as { links?: { mappedType?: ts.Type } }).links?.mappedType;
-  const mapped = fields.filter(isMapped);
+  const mapped = fields.filter(mappedTypeOf);
   if (mapped.length < 2) return fields;
   const rank = mapped.some((field) => !field.declarations?.length) ? writtenOrder(checker, shape) : () => 0;
   const place = (field: ts.Symbol) => field.declarations?.[0];
@@ -123,14 +122,7 @@ function fieldsOf(checker: ts.TypeChecker, type: ts.Type, shape: Written | undef
       compare(a.name, b.name),
   );
   let next = 0;
-  return fields.map((field) => (isMapped(field) ? (mapped[next++] ?? field) : field));
-}
-
-function initialiserOf(property: ts.Symbol): ts.Expression | undefined {
-  const declaration = property.declarations?.[0];
-  return declaration && (ts.isPropertyDeclaration(declaration) || ts.isParameter(declaration))
-    ? declaration.initializer
-    : undefined;
+  return fields.map((field) => (mappedTypeOf(field) ? (mapped[next++] ?? field) : field));
 }
 
 function readField(reader: TypeReader, owner: ts.Type, property: ts.Symbol, scope: Scope): OpenSchema {
@@ -168,9 +160,9 @@ function readField(reader: TypeReader, owner: ts.Type, property: ts.Symbol, scop
   if (isRetyped) return reader.read(type, undefined);
 
   const schema = reader.read(type, ts.isFunctionLike(declaration) ? undefined : written(node, scope));
-  const value = markClass && isClass ? defaultValue(checker, initialiserOf(property)) : undefined;
   const comments = declarations.filter((it) => !it.getSourceFile().hasNoDefaultLib).map(commentOf);
-  return comments.reduce(annotate, value === undefined ? schema : { ...schema, default: value });
+  const described = comments.reduce(annotate, schema);
+  return markClass ? withFieldDefault(checker, described, property, isClass) : described;
 }
 
 /** What was written for the values of a `Record`, or of another mapped type. */

@@ -3,9 +3,10 @@ import type { StoredSignature } from '../schema/stored-signature.js';
 import { mapSubschemas, mapValues, unionOf } from '../schema/subschemas.js';
 import { type Comment, type MethodComment, commentOf, methodCommentOf } from './comments.js';
 import { Unrepresentable, isAbsent, membersOf, ts } from './compiler.js';
-import { defaultValue } from './default-value.js';
 import { annotate } from './keywords.js';
+import { codeDefaults, keyOf, withCodeDefault } from './code-defaults.js';
 import { isContextField } from './read-object.js';
+import { ReturnTypeReader } from './read-return-type.js';
 import { type MarkClass, TypeReader } from './type-reader.js';
 import { type Scope, scopeInside, written } from './written-type.js';
 
@@ -28,11 +29,14 @@ export function readSignature(
   const implementation = declarations.findLast(ts.isMethodDeclaration) ?? signature.getDeclaration();
   const names = implementation.parameters.map(({ name }) => (ts.isIdentifier(name) ? name.text : ''));
   const writtenNames = names.filter((name) => name !== 'this');
+  const results = new ReturnTypeReader(checker);
+  const returnType = results.readRoot(signatures.map((it) => it.getReturnType()));
   if (signatures.length > 1) {
     const problem = 'the method is overloaded, and a tool has one signature. Take a union, or write a tool for each.';
     return {
       summary: comment.summary,
       parameters: [{ name: writtenNames[0] || 'args', problem }],
+      returnType,
       written: writtenNames,
     };
   }
@@ -42,7 +46,12 @@ export function readSignature(
   const parameters = slots.map((slot, index): ParameterSignature => {
     const name = slot.name ?? patternName(slots, comment) ?? (shown.length > 1 ? `#${index + 1}` : 'args');
     if (!shown.includes(slot)) return { name: slot.name ?? 'ctx', context: true };
-    const flags = { ...(slot.optional && { optional: true as const }), ...(slot.rest && { rest: true as const }) };
+    const defaulted = slot.declaration ? codeDefaults(checker, slot.declaration).map(({ path }) => [...path]) : [];
+    const flags = {
+      ...(slot.optional && { optional: true as const }),
+      ...(slot.rest && { rest: true as const }),
+      ...(defaulted.length > 0 && { defaulted }),
+    };
     try {
       return { name, ...flags, schema: finish(readParameter(reader, { ...slot, name }, comment, scope, shown.length)) };
     } catch (error) {
@@ -51,13 +60,16 @@ export function readSignature(
     }
   });
 
+  const returns = readResult(checker, signature, comment.returns, scope);
   return {
     summary: comment.summary,
     parameters,
     $defs: definitionsOf(reader),
-    returns: readResult(checker, signature, comment.returns, scope),
+    returns,
+    // With no object in it, the exact schema says all.
+    returnType: returns && !JSON.stringify([returns, returnType]).includes('"properties"') ? undefined : returnType,
     written: writtenNames,
-    ...(reader.generic && { generic: true }),
+    ...((reader.generic || results.generic) && { generic: true }),
   };
 }
 
@@ -120,18 +132,19 @@ function readParameter(
   if (declaration && !declaration.type && (type.flags & ts.TypeFlags.Any || !declaration.initializer)) {
     throw new Unrepresentable('it has no type. Give it one, or `unknown` to accept any JSON.');
   }
-  let schema = reader.readRoot(type, written(declaration?.type, scope));
-  const value = defaultValue(checker, declaration?.initializer);
-  if (value !== undefined) schema = { ...schema, default: value };
-
+  const defaults = declaration ? codeDefaults(checker, declaration) : [];
+  const withDefaults = (given: TypeSchema) =>
+    defaults.reduce(
+      (it, { path, value }) => atField(it, path.map(String), (field) => withCodeDefault(field, value)),
+      given,
+    );
+  let schema = withDefaults(reader.readRoot(type, written(declaration?.type, scope)));
   if (declaration && !ts.isIdentifier(declaration.name)) {
     if (shownCount > 1 || ts.isArrayBindingPattern(declaration.name) || !(schema.properties ?? schema.$generic)) {
       throw new Unrepresentable('it is destructured, so it has no name to show. Name it, and destructure in the body.');
     }
     for (const element of declaration.name.elements) {
-      const key = (element.propertyName ?? element.name).getText().replace(/^['"]|['"]$/g, '');
-      const value = defaultValue(checker, element.initializer);
-      if (value !== undefined) schema = atField(schema, [key], (field) => ({ ...field, default: value }));
+      const key = keyOf(element);
       schema = atField(schema, [key], (field) => annotate(field, comment.parameters.get(key)));
     }
   }
@@ -139,7 +152,7 @@ function readParameter(
     const [root, ...fields] = path.split('.');
     if (root === name) schema = atField(schema, fields, (field) => annotate(field, section));
   }
-  return annotate(schema, declaration && commentOf(declaration));
+  return withDefaults(annotate(schema, declaration && commentOf(declaration)));
 }
 
 function atField(schema: TypeSchema, [key, ...rest]: string[], change: (field: TypeSchema) => TypeSchema): TypeSchema {

@@ -2,6 +2,7 @@ import { type StoredSignature, inheritComments } from '../schema/stored-signatur
 import { classOf, ts } from './compiler.js';
 import { manifestOf } from './project.js';
 import { readSignature } from './read-signature.js';
+import { routeMarks } from './route-marks.js';
 import type { MarkClass } from './type-reader.js';
 
 export interface Toolset {
@@ -69,7 +70,11 @@ function readToolset(
       const own = seenFrom(declaration);
       if (!own) return undefined;
       const parents = owners.slice(1).flatMap((parent) => seenFrom(parent) ?? []);
-      const signature = parents.reduce(inheritComments, own);
+      const marks = routeMarks(
+        checker,
+        places.map(({ member }) => member),
+      );
+      const signature = { ...parents.reduce(inheritComments, own), ...(marks && { marks }) };
       const completes = owner.getSourceFile().isDeclarationFile ? 'inherited' : 'override';
       return packaged ? ({ ...signature, completes } as const) : signature;
     };

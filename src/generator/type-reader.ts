@@ -168,7 +168,7 @@ function isDate(type: ts.Type): boolean {
 }
 
 /** True for `Partial<T>` and `T & U`, whose very keys are unknown until `T` is. */
-function dependsOnParameter(checker: ts.TypeChecker, type: ts.Type): boolean {
+export function dependsOnParameter(checker: ts.TypeChecker, type: ts.Type): boolean {
   if (type.isUnionOrIntersection()) return type.types.some((member) => dependsOnParameter(checker, member));
   if (!(objectFlags(type) & ts.ObjectFlags.Mapped)) {
     return (type.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Index)) !== 0;

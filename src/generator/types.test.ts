@@ -343,7 +343,12 @@ test("reads a method's comment", () => {
     summary: 'Finds things.',
     parameters: [
       { name: 'query', schema: { ...string, description: 'Words to find,\nin any order.' } },
-      { name: 'limit', optional: true, schema: { ...integer, default: 10, description: 'At most.', minimum: 1 } },
+      {
+        name: 'limit',
+        optional: true,
+        defaulted: [[]],
+        schema: { ...integer, default: 10, description: 'At most.', minimum: 1 },
+      },
       {
         name: 'filter',
         optional: true,

@@ -1,6 +1,5 @@
 import { isRecord } from '../core/json.js';
 import type { JsonSchema, ToolSuccess } from '../index.js';
-import { parseResult } from '../registry/index.js';
 import { mapSubschemas } from '../schema/index.js';
 import type { ServerSdk } from './sdk.js';
 
@@ -55,7 +54,8 @@ function create(sdk: ServerSdk, declared: JsonSchema): StructuredOutput {
     schema,
     of(result) {
       try {
-        const json = parseResult(result);
+        // The text, and not the whole data, so that a client gets no more than the result's limit.
+        const json: unknown = JSON.parse(result.text);
         const content = isObject ? json : { result: json };
         check ??= sdk.fromJsonSchema(schema);
         if (isRecord(content) && 'value' in check['~standard'].validate(content)) return content;

@@ -1,7 +1,7 @@
 import { ValidationPipe, type ArgumentMetadata, type PipeTransform, type Type } from '@nestjs/common';
 import { ROUTE_ARGS_METADATA } from '@nestjs/common/constants.js';
 import { RouteParamtypes } from '@nestjs/common/enums/route-paramtypes.enum.js';
-import { ToolContext, ToolwrightError, type Tool } from '../index.js';
+import { ToolContext, ToolError, ToolwrightError, toJson, type Tool } from '../index.js';
 import type { Enhancers } from './enhancers.js';
 import type { Handler } from './handler.js';
 
@@ -19,6 +19,12 @@ type Decorated = Pick<ArgumentMetadata, 'type' | 'data'> & { index: number; pipe
  */
 const onlyValidates = (pipe: object): boolean =>
   (pipe as Partial<PipeTransform>).transform === ValidationPipe.prototype.transform;
+
+const textOf = (value: unknown): string => JSON.stringify(toJson(value));
+
+/** An id that a pipe has exchanged for its record still names what was approved. */
+const isLookup = (given: unknown, piped: unknown): boolean =>
+  (typeof given === 'string' || typeof given === 'number') && typeof piped === 'object';
 
 function decoratedParameters({ source, origin }: Tool, { toolset }: Handler): Decorated[] {
   const metadata: unknown = source && Reflect.getMetadata(ROUTE_ARGS_METADATA, toolset, source.method);
@@ -39,7 +45,7 @@ export class Pipes {
   private readonly types: Type[];
 
   constructor(
-    tool: Tool,
+    private readonly tool: Tool,
     handler: Handler,
     private readonly enhancers: Enhancers,
   ) {
@@ -58,12 +64,22 @@ export class Pipes {
       if (value instanceof ToolContext) continue;
       const { pipes = [], ...described } = this.decorated.find((parameter) => parameter.index === index) ?? {};
       const metadata: ArgumentMetadata = { type: 'body', metatype: this.types[index], ...described };
+      const approved = this.tool.needsApproval ? textOf(value) : undefined;
       for (const pipe of await this.enhancers.resolve<PipeTransform>([...this.shared(), ...pipes], request)) {
         const result: unknown = await pipe.transform(piped[index], metadata);
         if (!(pipe instanceof ValidationPipe)) piped[index] = result;
       }
+      if (approved !== undefined && !isLookup(value, piped[index])) this.refuseChange(approved, textOf(piped[index]));
     }
     return piped;
+  }
+
+  /** Pipes run after guards, as on a route, and so after the approver or predicate has seen the value. */
+  private refuseChange(approved: string, now: string): void {
+    if (now === approved) return;
+    const remedy = 'Give every argument, each in its final form.';
+    const message = `${this.tool.name} did not run: a pipe changed an argument after it was checked for approval. ${remedy}`;
+    throw new ToolError(message, { code: 'arguments_changed' });
   }
 
   /** A `ValidationPipe` on the tool itself may have groups of its own, so it still gets to refuse. */

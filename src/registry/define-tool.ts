@@ -1,10 +1,17 @@
 import { ToolwrightError } from '../core/errors.js';
-import { andThen, isPromise, type Json, type JsonObject, type JsonSchema, type MaybePromise } from '../core/json.js';
-import type { AnyContext, Checked, Tool, ToolPolicy } from '../core/tool.js';
-import { contractOf, type Contract, type Schema } from '../schema/contract.js';
+import { isPromise } from '../core/json.js';
+import type { AnyContext, Tool, ToolPolicy } from '../core/tool.js';
+import { contractOf, type Schema } from '../schema/contract.js';
 import { formatIssues } from '../schema/issues.js';
-import { isStandardSchema } from '../schema/standard-schema.js';
-import { JsonConverter, toJson } from './to-json.js';
+import { defaultsIn, parameterListOf } from '../schema/parameter-list.js';
+import { shapeOf } from '../schema/shape.js';
+import type { MethodSignature } from '../schema/signature.js';
+import { faultInPredicate } from '../schema/unknown-read.js';
+import { binder, type ToolInput } from './binder.js';
+import { defineOutput } from './define-output.js';
+import { toJson } from './to-json.js';
+
+export type { ToolInput } from './binder.js';
 
 export interface ToolOptions extends ToolPolicy {
   /** The method's or function's own name by default. */
@@ -15,7 +22,7 @@ export interface ToolOptions extends ToolPolicy {
   details?: (toolset: never) => string;
   /** Replaces the signature as the source of the schema. The tool then receives `(args, ctx)`. */
   schema?: Schema;
-  /** Every result is checked against it. */
+  /** Replaces the return type. Every result is checked against it, and loses the fields that it does not name. */
   outputSchema?: Schema;
   /** Fills a parameter or field from the context, and removes it from what the model sees. */
   inject?: Record<string, (ctx: AnyContext) => unknown>;
@@ -25,77 +32,16 @@ export interface ToolOptions extends ToolPolicy {
   examples?: readonly Record<string, unknown>[];
 }
 
-type Injected = Record<string, unknown> | undefined;
-
-/** How a model's arguments become a function's parameters. */
-export interface ToolInput {
-  contract: Contract;
-  /** The keys of `inject` that name fields of the argument object, rather than parameters. */
-  injectedFields: readonly string[];
-  toParameters: (value: unknown, ctx: AnyContext, injected: Injected) => unknown[];
-}
-
-export function explicitInput(schema: Schema, { inject = {} }: ToolOptions, origin: string): ToolInput {
+/** @param code The text of the function, which may have defaults of its own where it destructures the arguments. */
+export function explicitInput(schema: Schema, { inject = {} }: ToolOptions, origin: string, code = ''): ToolInput {
   const injectedFields = Object.keys(inject);
   const contract = contractOf(schema, { place: origin, omit: injectedFields });
   if (contract.schema.type !== 'object') {
     const remedy = 'Providers need named arguments, so make it a property of an object schema.';
     throw new ToolwrightError('invalid_schema', `${origin}: the schema's type is not "object". ${remedy}`);
   }
-  return { contract, injectedFields, toParameters: (value, ctx) => [value, ctx] };
-}
-
-async function resolveInjected(inject: NonNullable<ToolOptions['inject']>, ctx: AnyContext, origin: string) {
-  const injected: Injected = {};
-  for (const [name, provide] of Object.entries(inject)) {
-    injected[name] = await provide(ctx);
-    // Many query builders read an undefined tenant as "every tenant".
-    if (injected[name] !== undefined) continue;
-    const remedy = 'Pass { context } to the run or call, or return null to mean "none".';
-    throw new ToolwrightError('inject_undefined', `${origin}: inject.${name} gave undefined. ${remedy}`);
-  }
-  return injected;
-}
-
-const pick = (values: Record<string, unknown>, keys: readonly string[]): Injected =>
-  Object.fromEntries(keys.map((key) => [key, values[key]]));
-
-function binder(
-  { contract, injectedFields, toParameters }: ToolInput,
-  { inject }: ToolOptions,
-  origin: string,
-): Tool['bind'] {
-  const bind = (args: Json, ctx: AnyContext, injected?: Injected): ReturnType<Tool['bind']> =>
-    andThen(contract.parse(args, injected && pick(injected, injectedFields)), (parsed) => {
-      if (parsed.issues) return parsed;
-      const { json, value } = parsed.value;
-      return { value: { args: json as JsonObject, parameters: toParameters(value, ctx, injected) } };
-    });
-  return inject ? async (args, ctx) => bind(args, ctx, await resolveInjected(inject, ctx, origin)) : bind;
-}
-
-/**
- * Checks what the model would read: dates as text, and no excluded field for an open schema to copy. A value with
- * attachments, or one that the schema is to transform, is checked as it is.
- */
-function standardCheck(validate: NonNullable<Contract['build']>): Tool['checkOutput'] {
-  return (value) => {
-    const converter = new JsonConverter(Infinity);
-    const json = converter.convert(value);
-    if (converter.attachments.length > 0) return validate(value);
-    return andThen(validate(json), (checked) => (checked.issues ? validate(value) : checked));
-  };
-}
-
-function outputCheck(source: Schema, place: string): Pick<Tool, 'outputSchema' | 'checkOutput'> {
-  const { schema, build, validator } = contractOf(source, { place, side: 'output' });
-  if (build && isStandardSchema(source)) return { outputSchema: schema, checkOutput: standardCheck(build) };
-  const checkOutput = (value: unknown): MaybePromise<Checked<unknown>> => {
-    const { value: json, issues } = validator.verify(toJson(value));
-    if (issues.length > 0) return { issues };
-    return build ? andThen(build(json), (built) => (built.issues ? built : { value })) : { value };
-  };
-  return { outputSchema: schema, checkOutput };
+  const defaulted = defaultsIn(parameterListOf(code)?.parameters[0]).filter((path) => path.length > 0);
+  return { contract, injectedFields, defaulted, toParameters: (value, ctx) => [value, ctx] };
 }
 
 function describeExamples({ contract }: ToolInput, { examples = [], inject }: ToolOptions, origin: string): string {
@@ -125,29 +71,43 @@ function checkLimits(options: ToolOptions, origin: string): void {
   }
 }
 
+function checkApproval(
+  { needsApproval, external, inject = {} }: ToolOptions,
+  { contract }: ToolInput,
+  origin: string,
+): void {
+  if (external && needsApproval) {
+    const remedy = 'It never runs here, and whoever gives its result can refuse. Remove needsApproval.';
+    throw new ToolwrightError('invalid_option', `${origin}: an external tool cannot need approval. ${remedy}`);
+  }
+  const built = typeof needsApproval === 'function' ? contract.describeBuilt() : undefined;
+  const fault = built && faultInPredicate(String(needsApproval), shapeOf(built), Object.keys(inject));
+  if (fault) throw new ToolwrightError('unknown_argument', `${origin}: ${fault}`);
+}
+
 interface Declaration {
   origin: string;
   options: ToolOptions & { name: string };
   input: ToolInput;
-  /** The inferred output schema, which describes results but does not check them. */
-  returns?: JsonSchema;
+  /** What the source says of the result. */
+  signature?: Pick<MethodSignature, 'returns' | 'returnType'>;
 }
 
 /** Everything of a tool but the code it runs, so that a class's instances can share it. */
-export function defineTool({ origin, options, input, returns }: Declaration): Omit<Tool, 'execute'> {
+export function defineTool({ origin, options, input, signature = {} }: Declaration): Omit<Tool, 'execute'> {
   const { description, details, schema, outputSchema, inject, examples, ...settings } = options;
   if (!description?.trim()) {
     const remedy = 'Give it one: models choose tools by their descriptions.';
     throw new ToolwrightError('missing_description', `${origin} has no description. ${remedy}`);
   }
   checkLimits(options, origin);
+  checkApproval(options, input, origin);
   return {
     ...settings,
     origin,
     description: description + describeExamples(input, options, origin),
     inputSchema: input.contract.schema,
     bind: binder(input, options, origin),
-    withDefaults: (args) => input.contract.validator.withDefaults(args) as JsonObject,
-    ...(outputSchema ? outputCheck(outputSchema, `${origin}, outputSchema`) : returns && { outputSchema: returns }),
+    ...defineOutput(options, signature, origin),
   };
 }

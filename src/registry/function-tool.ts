@@ -1,6 +1,7 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { AnyArguments, AnyContext, Tool } from '../core/tool.js';
 import type { Infer, Schema } from '../schema/contract.js';
+import { executing } from './confine.js';
 import { defineTool, explicitInput, type ToolInput, type ToolOptions } from './define-tool.js';
 
 export interface FunctionToolOptions extends Omit<ToolOptions, 'details'> {
@@ -38,9 +39,9 @@ export function createFunctionTool(
 export function createFunctionTool(fn: (...parameters: never[]) => unknown, options: FunctionToolOptions): Tool {
   const { name = fn.name, schema } = options;
   const origin = `createFunctionTool(${name})`;
-  const input = schema ? explicitInput(schema, options, origin) : stringInput(fn.length, options, origin);
+  const input = schema ? explicitInput(schema, options, origin, String(fn)) : stringInput(fn.length, options, origin);
   return {
     ...defineTool({ origin, options: { ...options, name }, input }),
-    execute: ({ parameters }) => fn(...(parameters as never[])),
+    execute: executing((parameters) => fn(...(parameters as never[]))),
   };
 }

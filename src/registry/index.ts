@@ -1,5 +1,4 @@
 // What integrations share with the pipeline, beyond the public API.
 export { failure, refusal, toError } from './failure.js';
-export { parseResult } from './success.js';
 export { OUTCOME_UNKNOWN } from '../core/errors.js';
 export { withoutGuidance } from './guidance.js';

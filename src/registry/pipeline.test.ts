@@ -120,7 +120,7 @@ describe('results', () => {
   });
 
   test('a densely linked graph costs no more than the limit', async () => {
-    const nodes = Array.from({ length: 40 }, () => ({ links: [] as unknown[] }));
+    const nodes = Array.from({ length: 80 }, () => ({ links: [] as unknown[] }));
     for (const node of nodes) node.links = [...nodes];
     expect((await call(() => nodes)).text).toMatch(/Cut off: only the first 50000/);
   });

@@ -1,32 +1,34 @@
 import { ToolError } from '../core/errors.js';
-import type { Json, MaybePromise } from '../core/json.js';
-import type { Tool, ToolResult, ToolSuccess } from '../core/tool.js';
+import type { MaybePromise } from '../core/json.js';
+import type { Tool, ToolResult } from '../core/tool.js';
 import { formatIssues } from '../schema/issues.js';
+import { finalShape, originalOf } from './confine.js';
 import { failure, toError } from './failure.js';
 import { success } from './success.js';
-import { toJson } from './to-json.js';
+
+export { dataOf } from './success.js';
 
 /** Applies the call's time limit and cancellation. */
 type Wait = <T>(work: MaybePromise<T>) => MaybePromise<T>;
 
-/** The whole JSON of a result that may leave, where its `text` may have been cut. */
-export const dataOf = (result: ToolSuccess): Json => toJson(result.value);
-
 /** Checks and serialises what a tool returned. It never throws, since the tool has run. */
 export function resultOf(tool: Tool, value: unknown, wait: Wait): MaybePromise<ToolResult> {
-  return tool.checkOutput ? checkedResult(tool, value, wait) : success(value, tool.maxResultLength);
+  if (tool.checkOutput) return checkedResult(tool, value, wait);
+  return success(originalOf(value), tool.maxResultLength, { value, shape: finalShape(tool) });
 }
 
 async function checkedResult(tool: Tool, value: unknown, wait: Wait): Promise<ToolResult> {
-  const ran = `${tool.name} ran${tool.readOnly ? '' : ' and may have taken effect'}, but its result`;
+  const { name, external, readOnly, maxResultLength } = tool;
+  const ran = `${name} ran${readOnly ? '' : ' and may have taken effect'}, but its result`;
+  const subject = external ? `The result given for ${name}` : ran;
   try {
     const checked = (await wait(tool.checkOutput?.(value))) ?? { value };
-    if (!checked.issues) return success(checked.value, tool.maxResultLength);
-    const message = `${ran} does not match its output schema`;
+    if (!checked.issues) return success(value, maxResultLength, { value: checked.value, shape: finalShape(tool) });
+    const message = `${subject} does not match its output schema`;
     const error = new ToolError(`${message}:\n${formatIssues(checked.issues, 'result')}`, { code: 'invalid_output' });
     // The faults quote the result, which is just what the schema was to hold back.
     return failure(error, `${message}.`);
   } catch (thrown) {
-    return failure(toError(thrown), `${ran} could not be checked.`);
+    return failure(toError(thrown), `${subject} could not be checked.`);
   }
 }

@@ -1,17 +1,15 @@
 /// <reference lib="es2024.string" />
 import type { Json } from '../core/json.js';
+import type { Attachment } from '../core/message.js';
 import { removeSecrets } from '../core/secrets.js';
 import { clip } from '../core/text.js';
 import type { ToolSuccess } from '../core/tool.js';
-import { JsonConverter } from './to-json.js';
+import { OPEN, type Shape } from '../schema/shape.js';
+import { isUnfinished } from './iterators.js';
+import { toJson, writeJson } from './to-json.js';
 
 export const DEFAULT_MAX_RESULT_LENGTH = 50_000;
-
-const COSTLY_TO_PARSE = 2000;
-const jsonOfResult = new WeakMap<ToolSuccess, Json>();
-
-/** A result's text as data, so already cut to size and free of secrets and excluded fields. Throws if it is not JSON. */
-export const parseResult = (result: ToolSuccess): Json => jsonOfResult.get(result) ?? (JSON.parse(result.text) as Json);
+export const UNREADABLE = "Done, but the tool's result could not be turned into text.";
 
 export function cut(text: string, limit: number, overflowed = false): string {
   // Half a surrogate pair is not valid Unicode, and providers refuse it.
@@ -20,19 +18,83 @@ export function cut(text: string, limit: number, overflowed = false): string {
   return `${kept}\n[Cut off: only the first ${limit} characters are shown. Ask for less, or for another part.]`;
 }
 
+const textOf = (json: Json): string => (typeof json === 'string' && json !== '' ? json : JSON.stringify(json));
+
+function withoutSecrets(json: Json): Json {
+  if (typeof json === 'string') return removeSecrets(json);
+  const text = JSON.stringify(json);
+  const clean = removeSecrets(text);
+  return clean === text ? json : (JSON.parse(clean) as Json);
+}
+
+/** Few callers want more than the text, so the whole of a long result is worked out only when one asks. */
+class Success implements ToolSuccess {
+  readonly ok = true;
+  declare attachments?: Attachment[];
+  declare incomplete?: true;
+  #data: Json | (() => Json);
+
+  constructor(
+    readonly value: unknown,
+    readonly text: string,
+    data: Json | (() => Json),
+  ) {
+    this.#data = data;
+  }
+
+  get data(): Json {
+    try {
+      return typeof this.#data === 'function' ? (this.#data = this.#data()) : this.#data;
+    } catch {
+      this.incomplete = true;
+      return null;
+    }
+  }
+}
+
+export interface Shown {
+  /** What may leave, where that is not the value itself. */
+  value: unknown;
+  shape: Shape;
+}
+
 /** Never throws: the tool has run, and the model must not be told otherwise. */
-export function success(value: unknown, limit = DEFAULT_MAX_RESULT_LENGTH): ToolSuccess {
-  const converter = new JsonConverter(limit);
+export function success(
+  value: unknown,
+  limit = DEFAULT_MAX_RESULT_LENGTH,
+  shown: Shown = { value, shape: OPEN },
+): ToolSuccess {
   try {
-    const json = converter.convert(value);
-    if (json === undefined) return { ok: true, value, text: 'Done. The tool returned no value.' };
-    const whole = typeof json === 'string' && json !== '' ? json : JSON.stringify(json);
-    const result: ToolSuccess = { ok: true, value, text: cut(removeSecrets(whole), limit, converter.overflowed) };
-    if (converter.attachments.length > 0) result.attachments = converter.attachments;
-    const isWhole = typeof json === 'object' && result.text === whole;
-    if (isWhole && whole.length > COSTLY_TO_PARSE) jsonOfResult.set(result, json);
+    const { json, writer } = writeJson(shown.value, shown.shape, { room: limit });
+    if (json === undefined) return new Success(value, 'Done. The tool returned no value.', null);
+    const whole = textOf(json);
+    const text = cut(removeSecrets(whole), limit, writer.overflowed);
+    const rest = () => withoutSecrets(writer.overflowed ? (writeJson(shown.value, shown.shape).json ?? null) : json);
+    const result = new Success(value, text, text === whole ? json : rest);
+    if (writer.attachments.length > 0) result.attachments = writer.attachments;
+    if (isUnfinished(value)) result.incomplete = true;
     return result;
   } catch {
-    return { ok: true, value, text: "Done, but the tool's result could not be turned into text." };
+    return Object.assign(new Success(value, UNREADABLE, null), { incomplete: true as const });
+  }
+}
+
+/**
+ * All of a result that may leave the application: as its `text`, it has only what the return type names and no
+ * registered secret, but it is not cut to size.
+ *
+ * @example
+ * if (result.ok) response.json(dataOf(result));
+ */
+export function dataOf({ data, value, text }: ToolSuccess): Json {
+  if (data !== undefined) return data;
+  // In a result that was copied or made by hand, the text has the last word on what may leave.
+  const json = withoutSecrets(toJson(value));
+  const kept = text.replace(/\n\[Cut off: [^\n]*$/, '');
+  if (value === undefined || textOf(json).startsWith(kept)) return json;
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return text;
   }
 }

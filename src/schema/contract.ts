@@ -3,6 +3,7 @@ import { andThen, isRecord, type Constructor, type Json, type JsonSchema, type M
 import type { Checked, Issue } from '../core/tool.js';
 import { toCanonical } from './canonical.js';
 import { compileType } from './compile-type.js';
+import { defaultsFiller, type Fill } from './fill-defaults.js';
 import { memoise } from './memoise.js';
 import { refuseNestedInjection } from './nested-injection.js';
 import type { TypeSchema } from './signature.js';
@@ -33,13 +34,33 @@ export class Contract {
   constructor(
     readonly schema: JsonSchema,
     readonly build?: Build,
+    private readonly source: { fill?: Fill | undefined; standard?: StandardSchema | undefined } = {},
   ) {
     this.validator = createValidator(schema);
   }
 
-  /** @param injected Fields that the application adds, which are no part of the schema. */
-  parse(input: Json, injected?: Record<string, unknown>): MaybePromise<Checked<Parsed>> {
-    const { value: json, issues } = this.validator.normalise(input);
+  /** What is built may have other fields than the schema shows. */
+  get mayReshape(): boolean {
+    return this.source.standard !== undefined;
+  }
+
+  /** The schema of what is built; nothing where a transform hides it. */
+  describeBuilt(): JsonSchema | undefined {
+    try {
+      return this.source.standard ? jsonSchemaOf(this.source.standard, 'output') : this.schema;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /**
+   * @param injected Fields that the application adds, which are no part of the schema.
+   * @param fills Whether what is left out gets the default that the schema shows.
+   */
+  parse(input: Json, injected?: Record<string, unknown>, fills = false): MaybePromise<Checked<Parsed>> {
+    const { value: given, issues } = this.validator.normalise(input);
+    const { fill } = this.source;
+    const json = fills && fill && isRecord(given) ? fill(given) : given;
     const whole = injected && isRecord(json) ? { ...json, ...injected } : json;
     if (issues.length > 0)
       return this.build && isRecord(json) ? withFurtherIssues(issues, this.build, whole) : { issues };
@@ -85,10 +106,10 @@ function withoutFields(schema: JsonSchema, omit: readonly string[]): JsonSchema 
   return { ...schema, properties: Object.fromEntries(properties), required };
 }
 
-export function contractOfType(type: TypeSchema, { place, omit }: ContractOptions): Contract {
+export function contractOfType(type: TypeSchema, { place, omit = [] }: ContractOptions): Contract {
   return naming(place, () => {
     const { schema, build } = compileType(type, { place, omit });
-    return new Contract(inlineRef(schema), build);
+    return new Contract(inlineRef(schema), build, { fill: defaultsFiller(withoutFields(type, omit)) });
   });
 }
 
@@ -106,7 +127,10 @@ function createContract(source: Schema, options: ContractOptions): Contract {
     if (unknown)
       throw new ToolwrightError('invalid_inject', `${place}: inject names "${unknown}", which the schema lacks.`);
     refuseNestedInjection(schema, omit, place);
-    return new Contract(withoutFields(schema, omit), build);
+    const shown = withoutFields(schema, omit);
+    // A Standard Schema applies its own defaults. Where a server says `null` for "not given", sending it could clear a field.
+    const fill = standard ? undefined : defaultsFiller(shown, (value) => value !== null);
+    return new Contract(shown, build, { fill, standard });
   });
 }
 

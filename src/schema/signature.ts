@@ -1,4 +1,5 @@
 import type { Constructor, JsonSchema } from '../core/json.js';
+import type { RouteMarks } from '../core/tool.js';
 
 /**
  * A canonical JSON Schema in which any node may also say what to build from its JSON: `instanceOf: Date` on a
@@ -23,6 +24,8 @@ export interface ParameterSignature {
   rest?: true;
   /** Carries the parameter's description and default. Absent for the context, and when there is a `problem`. */
   schema?: TypeSchema;
+  /** The places in it that have a default in the code, known or not. The empty path is the parameter itself. */
+  defaulted?: (string | number)[][];
   /** Why JSON cannot express the type, and the remedy. An error unless `inject` fills the parameter. */
   problem?: string;
 }
@@ -36,4 +39,8 @@ export interface MethodSignature {
   $defs?: Record<string, TypeSchema>;
   /** The awaited return type as it is serialised, with its own `$defs`; absent when it cannot be said exactly. */
   returns?: JsonSchema;
+  /** The fields that may leave, said loosely where they cannot be said exactly; absent when the type names none. */
+  returnType?: JsonSchema;
+  /** Only where another decorator could drop them. */
+  marks?: RouteMarks;
 }

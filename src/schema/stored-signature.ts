@@ -15,7 +15,7 @@ export interface StoredToolset {
 export interface StoredSignature extends MethodSignature {
   /** The parameters' names in the source, to notice a change by. A destructured one is `''`. */
   written: string[];
-  /** Some of its types are {@link OpenSchema}s, so only a subclass can use it. */
+  /** Some of its types depend on a type parameter, so a subclass knows more. Those of parameters are {@link OpenSchema}s. */
   generic?: true;
   /** Read from a package's declaration files, which lack what that package's own signature has to add. */
   completes?: 'inherited' | 'override';
@@ -81,7 +81,16 @@ export function instantiate(base: StoredSignature, own: StoredSignature): Stored
   });
   const $defs = own.$defs && mapValues(own.$defs, (closed, name) => fill(base.$defs?.[name] ?? closed, closed));
   const { summary, written, returns = own.returns } = base;
-  return { ...own, summary, written, returns, parameters, $defs: (base.$defs ?? $defs) && { ...base.$defs, ...$defs } };
+  const returnType = base.generic ? own.returnType : (base.returnType ?? own.returnType);
+  return {
+    ...own,
+    summary,
+    written,
+    returns,
+    returnType,
+    parameters,
+    $defs: (base.$defs ?? $defs) && { ...base.$defs, ...$defs },
+  };
 }
 
 function childAt(schema: TypeSchema, [keyword, key]: Step): TypeSchema | undefined {

@@ -1,4 +1,4 @@
-import { removeSecrets, toJson } from '../../src/index.js';
+import { dataOf } from '../../src/index.js';
 import type { CallOptions, ToolContext, ToolRegistry, ToolResult } from '../../src/index.js';
 import type { ScriptCall } from './report.js';
 
@@ -14,7 +14,11 @@ interface Queued {
 
 /** The JSON that answers a script's call. Secrets go before it enters the sandbox, where they could be encoded. */
 export function replyTo(id: number, name: string, result: ToolResult): string {
-  if (result.ok) return `{"id":${id},"value":${removeSecrets(JSON.stringify(toJson(result.value)))}}`;
+  if (result.ok) {
+    const value = dataOf(result);
+    if (!result.incomplete) return JSON.stringify({ id, value });
+    return JSON.stringify({ id, error: `${name} ran, but not all of its result could be read. Ask for less.` });
+  }
   const advice = result.pending
     ? ' Nobody can be asked from this script: call the tool directly, or tell the user.'
     : '';

@@ -19,6 +19,7 @@ export function registerSchemas(): void {
         {"name":"status","optional":true,"schema":{"type":"string","enum":["delivered","late"],"description":"Only the orders in this state."}},
       ],
       returns: {"type":"array","items":{"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]}},
+      returnType: {"type":"array","items":{"type":"object","properties":{"cents":{"type":"number"},"customer":{"type":"string"},"id":{"type":"number"},"item":{"type":"string"},"refundedCents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]}},"required":["cents","customer","id","item","refundedCents","status"]}},
       written: ["status"],
     },
     "find": {
@@ -26,6 +27,7 @@ export function registerSchemas(): void {
         {"name":"id","schema":{"type":"number"}},
       ],
       returns: {"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]},
+      returnType: {"type":"object","properties":{"cents":{"type":"number"},"customer":{"type":"string"},"id":{"type":"number"},"item":{"type":"string"},"refundedCents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]}},"required":["cents","customer","id","item","refundedCents","status"]},
       written: ["id"],
     },
     "refund": {
@@ -34,6 +36,7 @@ export function registerSchemas(): void {
         {"name":"ctx","context":true},
       ],
       returns: {"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]},
+      returnType: {"type":"object","properties":{"cents":{"type":"number"},"customer":{"type":"string"},"id":{"type":"number"},"item":{"type":"string"},"refundedCents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]}},"required":["cents","customer","id","item","refundedCents","status"]},
       written: ["",""],
     },
   });

@@ -1,0 +1,62 @@
+import { andThen, type JsonSchema } from '../core/json.js';
+import type { Invocation, Tool } from '../core/tool.js';
+import { inEnvelope } from '../schema/envelope.js';
+import { OPEN, shapeOf, type Shape } from '../schema/shape.js';
+import { isIterator, itemsOf } from './iterators.js';
+import { DEFAULT_MAX_RESULT_LENGTH, UNREADABLE } from './success.js';
+import { writeJson } from './to-json.js';
+
+const ORIGINAL = Symbol.for('toolwright.original');
+const CONFINES = Symbol.for('toolwright.confines');
+const ANYTHING: JsonSchema = {};
+
+function declaredShape({ returnType, omit }: Tool): Shape {
+  return (returnType ?? omit) ? shapeOf(returnType ?? ANYTHING, omit) : OPEN;
+}
+
+/**
+ * A value for code that may pass it on in any form. It is the value itself, unless that has fields which must not
+ * leave: then it is a plain copy, in which those can be read by name but are not listed, spread or serialised.
+ */
+export function confine(value: unknown, shape: Shape): unknown {
+  // An Observable is not yet a result.
+  if (shape === OPEN || typeof value !== 'object' || value === null || 'subscribe' in value) return value;
+  try {
+    const { json, writer } = writeJson(value, shape, { live: true });
+    if (!writer.hasDropped || typeof json !== 'object' || json === null) return value;
+    return Object.defineProperty(json, ORIGINAL, { value: originalOf(value) });
+  } catch {
+    return UNREADABLE;
+  }
+}
+
+/** Confines a method's value to its tool's return type, before middleware or an interceptor can reshape it. */
+export function confineResult(value: unknown, { tool, ctx }: Invocation): unknown {
+  const shape = tool.checkOutput ? OPEN : declaredShape(tool);
+  if (shape === OPEN) return value;
+  const limit = tool.maxResultLength ?? DEFAULT_MAX_RESULT_LENGTH;
+  return andThen(isIterator(value) ? itemsOf(value, limit, ctx) : value, (read) => confine(read, shape));
+}
+
+export const originalOf = (value: unknown): unknown =>
+  (value as { [ORIGINAL]?: unknown } | null | undefined)?.[ORIGINAL] ?? value;
+
+/** Makes the `execute` of a tool. With nothing around it, its value is confined as it is serialised, in one pass. */
+export function executing(run: (parameters: unknown[]) => unknown): Tool['execute'] {
+  const execute = (call: Invocation): unknown => {
+    const value = run(call.parameters);
+    const isBare = call.tool.execute === execute && !call.tool.middleware;
+    return isBare ? value : andThen(value, (settled) => confineResult(settled, call));
+  };
+  execute[CONFINES] = true;
+  return execute;
+}
+
+/** What the value at the end of a call is still to be held to. */
+export function finalShape(tool: Tool): Shape {
+  const shape = declaredShape(tool);
+  if (shape === OPEN || tool.external) return shape;
+  if (!(CONFINES in tool.execute)) return inEnvelope(shape);
+  if (!tool.middleware) return shape;
+  return tool.checkOutput ? inEnvelope(shape) : OPEN;
+}
