@@ -5,7 +5,7 @@ export { file, image } from './core/attachment.js';
 export { ToolContext, type RunContext, type ToolContextInit } from './core/context.js';
 export { ToolError, ToolwrightError } from './core/errors.js';
 export type { Decision, PendingCall } from './core/decision.js';
-export type { Guidance } from './core/guidance.js';
+export type { Guidance } from './core/tool.js';
 export type * from './core/json.js';
 export type * from './core/message.js';
 export type * from './core/model.js';
@@ -23,7 +23,7 @@ export { nearest } from './schema/nearest.js';
 export type { StandardSchema } from './schema/standard-schema.js';
 export { mapSubschemas } from './schema/subschemas.js';
 
-export type { ToolOptions } from './registry/define-tool.js';
+export type { ToolOptions } from './registry/tool-options.js';
 export { describeError } from './registry/failure.js';
 export { createFunctionTool, type FunctionToolOptions } from './registry/function-tool.js';
 export { instructionsFor } from './registry/guidance.js';

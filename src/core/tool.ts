@@ -1,6 +1,5 @@
-import type { ToolContext } from './context.js';
+import type { RunContext, ToolContext } from './context.js';
 import type { PendingCall } from './decision.js';
-import type { Guidance } from './guidance.js';
 import type { Constructor, Json, JsonObject, JsonSchema, MaybePromise } from './json.js';
 import type { Attachment } from './message.js';
 import type { Verdict } from './verdict.js';
@@ -163,3 +162,17 @@ export interface ToolFailure {
 }
 
 export type ToolResult = ToolSuccess | ToolFailure;
+
+/** What decides, beside the context, whether someone may be given guidance. */
+export interface Reader {
+  /** Their request, under `toolwright/nest`. */
+  request?: object | undefined;
+  guards?: readonly ToolGuard[] | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/**
+ * Gives what a model should know to use a toolset well. `tools` are those of its tools that are on offer. The same
+ * reader and tools should be given the same text.
+ */
+export type Guidance = (ctx: RunContext, tools: readonly Tool[], reader: Reader) => MaybePromise<string>;

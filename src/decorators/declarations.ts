@@ -1,9 +1,9 @@
 import 'reflect-metadata';
 import type { Constructor } from '../core/json.js';
 import { shared } from '../core/shared.js';
-import type { ToolOptions } from '../registry/define-tool.js';
 import { extend, protectedBy, withoutPromises } from './inherit-options.js';
-import type { Site } from './signature-of.js';
+import type { ToolOptions } from '../registry/tool-options.js';
+import type { Site } from './stack-frames.js';
 import { ownToolset, type ToolsetOptions } from './toolset.js';
 
 const DECLARATIONS = Symbol.for('toolwright.declarations');

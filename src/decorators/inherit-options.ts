@@ -1,5 +1,5 @@
 import type { MaybePromise } from '../core/json.js';
-import type { ToolOptions } from '../registry/define-tool.js';
+import type { ToolOptions } from '../registry/tool-options.js';
 
 /** Gives `base` the options of `own`. Entries of `inject` are added, and `undefined` changes nothing. */
 export function extend(base: ToolOptions, own: ToolOptions = {}): ToolOptions {

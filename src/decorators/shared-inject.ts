@@ -1,6 +1,7 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { JsonSchema } from '../core/json.js';
-import type { ToolInput, ToolOptions } from '../registry/define-tool.js';
+import type { ToolInput } from '../registry/define-tool.js';
+import type { ToolOptions } from '../registry/tool-options.js';
 import { mapSubschemas } from '../schema/subschemas.js';
 import { ownToolset } from './toolset.js';
 

@@ -1,6 +1,7 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { Issue } from '../core/tool.js';
-import type { ToolInput, ToolOptions } from '../registry/define-tool.js';
+import type { ToolInput } from '../registry/define-tool.js';
+import type { ToolOptions } from '../registry/tool-options.js';
 import { distinct, inlineRef } from '../schema/subschemas.js';
 import { contractOfType } from '../schema/contract.js';
 import { nearest } from '../schema/nearest.js';

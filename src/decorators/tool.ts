@@ -1,6 +1,6 @@
 import { ToolwrightError } from '../core/errors.js';
-import type { ToolOptions } from '../registry/define-tool.js';
 import { declare, lineage, ownDeclarations, untraced, type Declaration } from './declarations.js';
+import type { ToolOptions } from '../registry/tool-options.js';
 import { noteToolSite, type Site } from './signature-of.js';
 
 /** Works as a legacy (`experimentalDecorators`) and as a standard method decorator. */

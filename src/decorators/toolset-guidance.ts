@@ -1,7 +1,7 @@
 import type { RunContext } from '../core/context.js';
 import { ToolwrightError } from '../core/errors.js';
-import type { Guidance, Reader } from '../core/guidance.js';
 import type { MaybePromise } from '../core/json.js';
+import type { Guidance, Reader } from '../core/tool.js';
 import { prefixOf, toolMethodsOf, toolsetsOf } from './declarations.js';
 import type { InstructionsContext } from './toolset.js';
 

@@ -1,8 +1,8 @@
 import type { RunContext } from '../core/context.js';
 import { ToolwrightError } from '../core/errors.js';
-import type { Reader } from '../core/guidance.js';
 import type { MaybePromise } from '../core/json.js';
-import type { ToolOptions } from '../registry/define-tool.js';
+import type { Reader } from '../core/tool.js';
+import type { ToolOptions } from '../registry/tool-options.js';
 
 /** What a toolset's `instructions` know of the request that they are written for. */
 export interface InstructionsContext<T = unknown> extends RunContext<T> {

@@ -1,10 +1,5 @@
 import { ts } from './compiler.js';
-import { isKeywordTag } from './keywords.js';
-
-export interface Comment {
-  text?: string;
-  tags: [name: string, value: string][];
-}
+import { isKeywordTag, type Comment } from './keywords.js';
 
 /** A method's comment has a section for each `@param` and for `@returns`, which takes the keyword tags after it. */
 export interface MethodComment {

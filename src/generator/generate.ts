@@ -8,9 +8,9 @@ import { Unrepresentable, contains, ts } from './compiler.js';
 import { toolDecorator } from './decorators.js';
 import { Imports } from './imports.js';
 import { type Project, createProgram, loadProject, sourceFilesOf } from './project.js';
+import type { MarkClass } from './reading.js';
 import { type RenderedToolset, renderModule } from './render.js';
 import { type ToolMethod, type Toolset, findToolsets, nameOf } from './toolsets.js';
-import type { MarkClass } from './type-reader.js';
 
 const GENERATED_FILE = 'toolwright.gen.ts';
 

@@ -1,9 +1,13 @@
 import { formatNames } from 'ajv-formats/dist/formats.js';
 import type { JsonType } from '../core/json.js';
 import type { OpenSchema } from '../schema/stored-signature.js';
-import type { Comment } from './comments.js';
 import { Unrepresentable } from './compiler.js';
 import { defaultAsNote } from './code-defaults.js';
+
+export interface Comment {
+  text?: string;
+  tags: [name: string, value: string][];
+}
 
 interface Keyword {
   /** The type that it limits; none for one that suits any. */

@@ -1,9 +1,9 @@
 import type { OpenSchema } from '../schema/stored-signature.js';
 import { isAbsent, ts } from './compiler.js';
-import type { TypeReader } from './type-reader.js';
+import type { Reading } from './reading.js';
 import { type Written, written } from './written-type.js';
 
-export function readArray(reader: TypeReader, type: ts.TypeReference, shape: Written | undefined): OpenSchema {
+export function readArray(reader: Reading, type: ts.TypeReference, shape: Written | undefined): OpenSchema {
   const [item] = reader.checker.getTypeArguments(type);
   if (!item || item.flags & ts.TypeFlags.Never) return { type: 'array', maxItems: 0 };
   return { type: 'array', items: readItem(reader, item, itemOf(shape)) };
@@ -17,12 +17,12 @@ function itemOf(shape: Written | undefined): Written | undefined {
   return isArray ? written(node.typeArguments?.[0], scope) : undefined;
 }
 
-function readItem(reader: TypeReader, type: ts.Type, spelling: Written | undefined): OpenSchema {
+function readItem(reader: Reading, type: ts.Type, spelling: Written | undefined): OpenSchema {
   if (!reader.markClass && type.isUnion() && type.types.some(isAbsent)) reader.refuse(type, 'It is written as null.');
   return reader.read(type, spelling);
 }
 
-export function readTuple(reader: TypeReader, type: ts.TupleTypeReference, shape: Written | undefined): OpenSchema {
+export function readTuple(reader: Reading, type: ts.TupleTypeReference, shape: Written | undefined): OpenSchema {
   const { elementFlags, fixedLength, minLength, labeledElementDeclarations: labels } = type.target;
   if (elementFlags.length > fixedLength + 1)
     reader.refuse(type, 'Move the rest element to the end, or take an object.');

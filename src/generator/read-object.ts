@@ -5,8 +5,8 @@ import { Unrepresentable, classOf, isAbsent, membersOf, objectFlags, ts } from '
 import { transformerDecorator, validatorDecorator } from './decorators.js';
 import { annotate } from './keywords.js';
 import { initialiserOf, mappedTypeOf, withFieldDefault } from './code-defaults.js';
+import type { Reading } from './reading.js';
 import { templatePattern } from './template-pattern.js';
-import type { TypeReader } from './type-reader.js';
 import { type Scope, type Written, scopeInside, written, writtenOrder } from './written-type.js';
 
 const REMEDIES: [RegExp, string][] = [
@@ -19,7 +19,7 @@ const REMEDIES: [RegExp, string][] = [
 const INJECT = 'Take plain data, or make it a parameter that the `inject` option fills.';
 
 /** Reads an interface, object literal, mapped type, intersection or class. */
-export function readObject(reader: TypeReader, type: ts.Type, shape: Written | undefined): OpenSchema {
+export function readObject(reader: Reading, type: ts.Type, shape: Written | undefined): OpenSchema {
   const { checker, markClass } = reader;
   const frozen = type.aliasSymbol?.name === 'Readonly' ? type.aliasTypeArguments?.[0] : undefined;
   if (frozen && classOf(frozen)) return reader.read(frozen, undefined);
@@ -70,7 +70,7 @@ export function readObject(reader: TypeReader, type: ts.Type, shape: Written | u
 }
 
 /** Refuses functions, and the platform's own classes. */
-function refuseBehaviour(reader: TypeReader, type: ts.Type): void {
+function refuseBehaviour(reader: Reading, type: ts.Type): void {
   if (type.getCallSignatures().length > 0 || type.getConstructSignatures().length > 0) reader.refuse(type, INJECT);
   const symbol = type.getSymbol();
   const file = symbol?.declarations?.[0]?.getSourceFile();
@@ -125,7 +125,7 @@ function fieldsOf(checker: ts.TypeChecker, type: ts.Type, shape: Written | undef
   return fields.map((field) => (mappedTypeOf(field) ? (mapped[next++] ?? field) : field));
 }
 
-function readField(reader: TypeReader, owner: ts.Type, property: ts.Symbol, scope: Scope): OpenSchema {
+function readField(reader: Reading, owner: ts.Type, property: ts.Symbol, scope: Scope): OpenSchema {
   const { checker, markClass } = reader;
   const type = checker.getTypeOfSymbol(property);
   const declarations = property.declarations ?? [];
@@ -171,7 +171,7 @@ function recordValueOf(type: ts.Type, scope: Scope): Written | undefined {
   return declaration && ts.isMappedTypeNode(declaration) ? written(declaration.type, scope) : undefined;
 }
 
-function readIndexes(reader: TypeReader, type: ts.Type, shape: Written | undefined, scope: Scope): OpenSchema {
+function readIndexes(reader: Reading, type: ts.Type, shape: Written | undefined, scope: Scope): OpenSchema {
   const schema: OpenSchema = {};
   const patterns: Record<string, OpenSchema> = {};
   for (const { keyType, type: valueType, declaration } of reader.checker.getIndexInfosOfType(type)) {

@@ -1,13 +1,14 @@
 import type { ParameterSignature, TypeSchema } from '../schema/signature.js';
 import type { StoredSignature } from '../schema/stored-signature.js';
 import { mapSubschemas, mapValues, unionOf } from '../schema/subschemas.js';
-import { type Comment, type MethodComment, commentOf, methodCommentOf } from './comments.js';
+import { type MethodComment, commentOf, methodCommentOf } from './comments.js';
 import { Unrepresentable, isAbsent, membersOf, ts } from './compiler.js';
-import { annotate } from './keywords.js';
+import { annotate, type Comment } from './keywords.js';
 import { codeDefaults, keyOf, withCodeDefault } from './code-defaults.js';
 import { isContextField } from './read-object.js';
 import { ReturnTypeReader } from './read-return-type.js';
-import { type MarkClass, TypeReader } from './type-reader.js';
+import type { MarkClass } from './reading.js';
+import { TypeReader } from './type-reader.js';
 import { type Scope, scopeInside, written } from './written-type.js';
 
 /** Reads a method as the class `owner` sees it, that is, with the type arguments it gave its ancestors. */

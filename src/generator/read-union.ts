@@ -4,7 +4,7 @@ import { typeOfValues, unionOf } from '../schema/subschemas.js';
 import { commentOf } from './comments.js';
 import { isAbsent, ts } from './compiler.js';
 import { literalValue } from './default-value.js';
-import type { TypeReader } from './type-reader.js';
+import type { Reading } from './reading.js';
 import { type Written, isNamedUnion, typesOf, writtenMembers, writtenOrder } from './written-type.js';
 
 interface Spelling {
@@ -13,7 +13,7 @@ interface Spelling {
 }
 
 /** Reads a union in the order it was written: its literals as one `enum`, and the rest as `anyOf`. */
-export function readUnion(reader: TypeReader, union: ts.Type[], shape: Written | undefined): OpenSchema {
+export function readUnion(reader: Reading, union: ts.Type[], shape: Written | undefined): OpenSchema {
   const { checker } = reader;
   const spellings = (shape ? writtenMembers(checker, shape) : []).map((it) => ({ it, types: typesOf(checker, it) }));
   const position = (member: ts.Type | undefined) => {

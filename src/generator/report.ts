@@ -11,8 +11,8 @@ import { exportPath, isInert, isPlainClass } from './classes.js';
 import { ts } from './compiler.js';
 import { decoratorsOf, toolDecorator, validatorDecorator } from './decorators.js';
 import { createProgram, groupByProject, nearestPackageJson, sourceFilesOf } from './project.js';
+import type { MarkClass } from './reading.js';
 import { type Toolset, findToolsets, instanceMemberName, nameOf } from './toolsets.js';
-import type { MarkClass } from './type-reader.js';
 
 /** Describes every toolset that some files declare or import, for a program that is running from them. */
 export function reportOn({ files, wholeProject }: SourceRequest): SourceReport {

@@ -2,8 +2,8 @@ import { type StoredSignature, inheritComments } from '../schema/stored-signatur
 import { classOf, ts } from './compiler.js';
 import { manifestOf } from './project.js';
 import { readSignature } from './read-signature.js';
+import type { MarkClass } from './reading.js';
 import { routeMarks } from './route-marks.js';
-import type { MarkClass } from './type-reader.js';
 
 export interface Toolset {
   declaration: ts.ClassLikeDeclaration;

@@ -7,11 +7,9 @@ import { annotate } from './keywords.js';
 import { readArray, readTuple } from './read-array.js';
 import { readObject } from './read-object.js';
 import { readUnion } from './read-union.js';
+import type { MarkClass } from './reading.js';
 import { templatePattern } from './template-pattern.js';
 import { NO_SCOPE, type Written, notFound, unwrap, written } from './written-type.js';
-
-/** Gives a parameter's class its place in the output; nothing for one that a plain object can stand in for. */
-export type MarkClass = (declaration: ts.ClassLikeDeclaration) => ClassMarker | undefined;
 
 const MAX_TYPES = 20_000;
 const MAX_DEPTH = 64;

@@ -1,5 +1,6 @@
-import { type Comment, commentOf } from './comments.js';
+import { commentOf } from './comments.js';
 import { Unrepresentable, contains, isUnresolved, membersOf, symbolAt, ts } from './compiler.js';
+import type { Comment } from './keywords.js';
 
 /**
  * A type as its source spells it. The checker forgets what only the spelling has: the order of a union, and the

@@ -2,9 +2,8 @@ import { availableParallelism } from 'node:os';
 import type * as Library from 'node-llama-cpp' with { 'resolution-mode': 'import' };
 import { ToolwrightError, messageOf } from '../core/errors.js';
 import { importPeer } from '../core/optional-peer.js';
+import type { LlamaLibrary } from './library.js';
 import { findWeights, type DownloadOptions } from './weights.js';
-
-export type LlamaLibrary = typeof Library;
 
 export interface EngineOptions extends DownloadOptions {
   /** Tokens of prompt and reply together. By default as many as the model and the memory allow, up to 16,384. */

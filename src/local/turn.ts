@@ -5,7 +5,7 @@ import { ToolwrightError } from '../core/errors.js';
 import { isRecord, type JsonSchema } from '../core/json.js';
 import type { ModelRequest } from '../core/model.js';
 import type { ToolSpec } from '../core/tool.js';
-import type { LlamaLibrary } from './engine.js';
+import type { LlamaLibrary } from './library.js';
 import { toGrammarSchema } from './grammar-schema.js';
 
 /** What the model may do in one request. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ToolwrightError, messageOf } from '../core/errors.js';
-import type { LlamaLibrary } from './engine.js';
+import type { LlamaLibrary } from './library.js';
 
 export interface DownloadProgress {
   downloadedBytes: number;

@@ -5,7 +5,7 @@ import type { AnyContext, Checked, Gap, Issue, Judged, Tool } from '../core/tool
 import type { Contract, Parsed } from '../schema/contract.js';
 import { formatPath } from '../schema/issues.js';
 import { OPEN, shapeOf, type Shape } from '../schema/shape.js';
-import type { ToolOptions } from './define-tool.js';
+import type { ToolOptions } from './tool-options.js';
 import { asArguments, differences, valueAt } from './judged-arguments.js';
 
 type Path = Issue['path'];

@@ -7,9 +7,9 @@ import { OPEN, SchemaShape, shapeOf, type Shape } from '../schema/shape.js';
 import type { MethodSignature } from '../schema/signature.js';
 import { isStandardSchema, jsonSchemaOf, type StandardSchema } from '../schema/standard-schema.js';
 import { confine } from './confine.js';
-import type { ToolOptions } from './define-tool.js';
 import { isReference } from './graph-writer.js';
 import { writeJson } from './to-json.js';
+import type { ToolOptions } from './tool-options.js';
 
 type Output = { -readonly [Key in 'outputSchema' | 'returnType' | 'checkOutput']?: Tool[Key] };
 type OutputCheck = NonNullable<Tool['checkOutput']>;

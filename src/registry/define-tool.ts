@@ -1,6 +1,6 @@
 import { ToolwrightError } from '../core/errors.js';
 import { isPromise } from '../core/json.js';
-import type { AnyContext, Tool, ToolPolicy } from '../core/tool.js';
+import type { Tool } from '../core/tool.js';
 import { contractOf, type Schema } from '../schema/contract.js';
 import { formatIssues } from '../schema/issues.js';
 import { defaultsIn, parameterListOf } from '../schema/parameter-list.js';
@@ -10,27 +10,9 @@ import { faultInPredicate } from '../schema/unknown-read.js';
 import { binder, type ToolInput } from './binder.js';
 import { defineOutput } from './define-output.js';
 import { toJson } from './to-json.js';
+import type { ToolOptions } from './tool-options.js';
 
 export type { ToolInput } from './binder.js';
-
-export interface ToolOptions extends ToolPolicy {
-  /** The method's or function's own name by default. */
-  name?: string;
-  /** Tells the model what the tool does and when to use it. */
-  description?: string;
-  /** For a method: text to follow the description, worked out from each instance as its tools are extracted. */
-  details?: (toolset: never) => string;
-  /** Replaces the signature as the source of the schema. The tool then receives `(args, ctx)`. */
-  schema?: Schema;
-  /** Replaces the return type. Every result is checked against it, and loses the fields that it does not name. */
-  outputSchema?: Schema;
-  /** Fills a parameter or field from the context, and removes it from what the model sees. */
-  inject?: Record<string, (ctx: AnyContext) => unknown>;
-  /** `false` opts out of a provider's strict mode. */
-  strict?: boolean;
-  /** Argument objects. They are validated, and shown to the model after the description. */
-  examples?: readonly Record<string, unknown>[];
-}
 
 /** @param code The text of the function, which may have defaults of its own where it destructures the arguments. */
 export function explicitInput(schema: Schema, { inject = {} }: ToolOptions, origin: string, code = ''): ToolInput {

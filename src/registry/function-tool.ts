@@ -2,7 +2,8 @@ import { ToolwrightError } from '../core/errors.js';
 import type { AnyArguments, AnyContext, Tool } from '../core/tool.js';
 import type { Infer, Schema } from '../schema/contract.js';
 import { executing } from './confine.js';
-import { defineTool, explicitInput, type ToolInput, type ToolOptions } from './define-tool.js';
+import { defineTool, explicitInput, type ToolInput } from './define-tool.js';
+import type { ToolOptions } from './tool-options.js';
 
 export interface FunctionToolOptions extends Omit<ToolOptions, 'details'> {
   description: string;

@@ -1,8 +1,7 @@
 import type { RunContext } from '../core/context.js';
-import type { Guidance, Reader } from '../core/guidance.js';
 import type { MaybePromise } from '../core/json.js';
 import { removeSecrets } from '../core/secrets.js';
-import type { Tool } from '../core/tool.js';
+import type { Tool, Guidance, Reader } from '../core/tool.js';
 import { ToolRegistry } from './tool-registry.js';
 
 const noArguments: Tool['bind'] = () => ({ value: { args: {}, parameters: [] } });

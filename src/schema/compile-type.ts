@@ -1,7 +1,8 @@
 import { type Json, type JsonSchema, type MaybePromise, andThen, isRecord } from '../core/json.js';
 import type { Checked, Issue } from '../core/tool.js';
 import type { ResolvedClass } from './dto/class-schema.js';
-import { type Progress, compileMaker } from './dto/construct.js';
+import { compileMaker } from './dto/construct.js';
+import type { Progress } from './dto/make.js';
 import { resolveClasses } from './dto/resolve.js';
 import { validateInstances } from './dto/validate.js';
 import { refuseNestedInjection } from './nested-injection.js';

@@ -1,22 +1,11 @@
 import { type Constructor, type JsonSchema, isRecord } from '../../core/json.js';
-import type { Issue } from '../../core/tool.js';
 import type { TypeSchema } from '../signature.js';
 import { resolveRef } from '../subschemas.js';
 import { patternTest } from '../validation/patterns.js';
 import type { ResolvedClass } from './class-schema.js';
 import { initialValuesOf, instantiate } from './initial-values.js';
+import type { Make, Progress } from './make.js';
 import { withTransform } from './transform.js';
-
-/** Where construction has got to, and what it could not make. */
-export interface Progress {
-  path: (string | number)[];
-  issues: Issue[];
-  /** The instances from transforms that have been entered, since those may form a cycle. */
-  entered?: Set<object>;
-}
-
-/** Makes the value that some JSON stands for. JSON of the wrong type is the schema's to report, and passes through. */
-export type Make = (json: unknown, progress: Progress) => unknown;
 
 /** Tells whether JSON fits a branch of a union. */
 export type Matcher = (branch: TypeSchema) => (json: unknown) => boolean;

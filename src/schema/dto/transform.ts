@@ -1,6 +1,6 @@
 import { ToolError } from '../../core/errors.js';
 import { type Constructor, isRecord } from '../../core/json.js';
-import type { Make } from './construct.js';
+import type { Make } from './make.js';
 import { type Field, classOf, fieldsOf } from './fields.js';
 
 type Read = (value: unknown) => unknown;
