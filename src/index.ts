@@ -1,27 +1,42 @@
 import 'reflect-metadata';
 
-export { onAbort, untilAborted } from './core/abort.js';
 export { file, image } from './core/attachment.js';
 export { ToolContext, type RunContext, type ToolContextInit } from './core/context.js';
 export { ToolError, ToolwrightError } from './core/errors.js';
 export type { Decision, PendingCall } from './core/decision.js';
-export type { Guidance } from './core/tool.js';
-export type * from './core/json.js';
-export type * from './core/message.js';
-export type * from './core/model.js';
-export { importPeer } from './core/optional-peer.js';
-export { printable } from './core/printable.js';
+export type { Json, JsonObject, JsonSchema } from './core/json.js';
+export type {
+  AssistantMessage,
+  Attachment,
+  Citation,
+  ContentPart,
+  Message,
+  SystemMessage,
+  ToolCall,
+  ToolMessage,
+  UserMessage,
+} from './core/message.js';
+export type { HostedTool, Model, ModelRequest, ModelResponse, ModelSettings } from './core/model.js';
 export type { CallOptions } from './core/call-options.js';
 export { redact, registerSecret, removeSecrets } from './core/secrets.js';
-export type * from './core/tool.js';
+export type {
+  Guidance,
+  Invocation,
+  Issue,
+  Tool,
+  ToolFailure,
+  ToolGuard,
+  ToolMiddleware,
+  ToolResult,
+  ToolSpec,
+  ToolSuccess,
+} from './core/tool.js';
 export type { TokenCounts, Usage } from './core/usage.js';
 export type { Verdict } from './core/verdict.js';
 
 export type { Infer, Schema } from './schema/contract.js';
 export { type Dialect, renderTool, toStrictSchema } from './schema/dialects/index.js';
-export { nearest } from './schema/nearest.js';
 export type { StandardSchema } from './schema/standard-schema.js';
-export { mapSubschemas } from './schema/subschemas.js';
 
 export type { ToolOptions } from './registry/tool-options.js';
 export { describeError } from './registry/failure.js';
@@ -37,7 +52,17 @@ export { tool, type ToolDecorator } from './decorators/tool.js';
 export { toolset, type InstructionsContext, type ToolsetOptions } from './decorators/toolset.js';
 
 export type { HostedApprovalRequest, HostedMcpTool } from './models/hosted-approval.js';
-export * from './models/hosted-tools.js';
+export {
+  codeInterpreterTool,
+  fileSearchTool,
+  hostedMcpTool,
+  hostedTool,
+  webSearchTool,
+  type CodeInterpreterOptions,
+  type FileSearchOptions,
+  type HostedMcpOptions,
+  type WebSearchOptions,
+} from './models/hosted-tools.js';
 export type { OpenAIClient } from './models/openai-client.js';
 export { openaiModel, type OpenAIModelOptions } from './models/openai-model.js';
 

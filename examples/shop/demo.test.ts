@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import Database from 'libsql';
 import { runExample } from '../fixtures/run-example.js';
 import { createShop } from './database.js';
-import { printable } from 'toolwright';
+import { printable } from './format.js';
 import { REPLAY_LABEL } from './replay.js';
 
 const home = mkdtempSync(join(tmpdir(), 'toolwright-demo-'));

@@ -1,10 +1,17 @@
-import { printable, type Json } from 'toolwright';
+import type { Json } from 'toolwright';
 import type { QueryResult, TableDescription, TableList } from 'toolwright/toolsets/sql';
 
 export type SqlResult = TableList | TableDescription | QueryResult;
 
 const MOST_ROWS = 10;
 const WIDEST_CELL = 60;
+
+/** Spells out whatever in a model's text could move the cursor, recolour the screen or reorder it. */
+export const printable = (text: string): string =>
+  text.replaceAll(
+    /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu,
+    (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 
 /** The values of a call's arguments, or their text where it is not JSON. */
 export function formatArguments(text: string): string {

@@ -1,6 +1,6 @@
 import colors from 'picocolors';
-import { printable, type RunEvent, type RunResult } from 'toolwright';
-import { formatArguments, formatResult, type SqlResult } from './format.js';
+import type { RunEvent, RunResult } from 'toolwright';
+import { formatArguments, formatResult, type SqlResult, printable } from './format.js';
 
 const { bold, cyan, dim, green, red, yellow } = colors;
 const { stdout } = process;

@@ -1,4 +1,5 @@
-import { type CallOptions, ToolError, type ToolFailure, printable, redact } from '../index.js';
+import { printable } from '../core/printable.js';
+import { type CallOptions, ToolError, type ToolFailure, redact } from '../index.js';
 import { loadModule } from './load-module.js';
 import type { ContextOptions, JsonOptions, ModuleOptions } from './options.js';
 import { readContext, readText, textOrFile } from './read-input.js';

@@ -1,11 +1,6 @@
 import { ToolwrightError, messageOf } from './errors.js';
 
-/**
- * Loads an optional peer dependency, and names the install command when it is absent.
- *
- * @example
- * const pg = await importPeer('pg', 'SqlTools on PostgreSQL', () => import('pg'));
- */
+/** Loads an optional peer dependency, and names the install command when it is absent. */
 export async function importPeer<T>(name: string, neededBy: string, load: () => Promise<T>): Promise<T> {
   try {
     return await load();

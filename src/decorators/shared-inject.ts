@@ -1,8 +1,8 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { JsonSchema } from '../core/json.js';
+import { mapSubschemas } from '../core/map-subschemas.js';
 import type { ToolInput } from '../registry/define-tool.js';
 import type { ToolOptions } from '../registry/tool-options.js';
-import { mapSubschemas } from '../schema/subschemas.js';
 import { ownToolset } from './toolset.js';
 
 type Inject = NonNullable<ToolOptions['inject']>;

@@ -1,10 +1,10 @@
 import { ToolwrightError } from '../core/errors.js';
+import { nearest } from '../core/nearest.js';
 import type { Issue } from '../core/tool.js';
 import type { ToolInput } from '../registry/define-tool.js';
 import type { ToolOptions } from '../registry/tool-options.js';
 import { distinct, inlineRef } from '../schema/subschemas.js';
 import { contractOfType } from '../schema/contract.js';
-import { nearest } from '../schema/nearest.js';
 import { defaultsIn, parameterListOf } from '../schema/parameter-list.js';
 import type { MethodSignature, ParameterSignature, TypeSchema } from '../schema/signature.js';
 

@@ -1,10 +1,10 @@
 import { createRequire } from 'node:module';
 import type { Constructor } from '../core/json.js';
+import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import { fieldsOf } from '../schema/dto/fields.js';
 import type { ParameterSignature, TypeSchema } from '../schema/signature.js';
 import type { SourceClass } from '../schema/source-report.js';
 import type { ClassMarker, StoredSignature } from '../schema/stored-signature.js';
-import { mapSubschemas, mapValues } from '../schema/subschemas.js';
 
 /** The part of class-validator's storage, which it keeps on the global object, that lists validated classes. */
 interface ValidatorStorage {

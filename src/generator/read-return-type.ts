@@ -1,5 +1,6 @@
 import type { JsonSchema } from '../core/json.js';
-import { distinct, mapSubschemas, mapValues, typeOfValues, unionOf } from '../schema/subschemas.js';
+import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
+import { distinct, typeOfValues, unionOf } from '../schema/subschemas.js';
 import { isAbsent, membersOf, ts } from './compiler.js';
 import { literalValue } from './default-value.js';
 import { leavingFields } from './leaving-fields.js';

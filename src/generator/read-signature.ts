@@ -1,6 +1,7 @@
+import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import type { ParameterSignature, TypeSchema } from '../schema/signature.js';
 import type { StoredSignature } from '../schema/stored-signature.js';
-import { mapSubschemas, mapValues, unionOf } from '../schema/subschemas.js';
+import { unionOf } from '../schema/subschemas.js';
 import { type MethodComment, commentOf, methodCommentOf } from './comments.js';
 import { Unrepresentable, isAbsent, membersOf, ts } from './compiler.js';
 import { annotate, type Comment } from './keywords.js';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { mapValues } from '../schema/subschemas.js';
 import { scratchProject } from './fixtures/scratch.js';
+import { mapValues } from '../core/map-subschemas.js';
 import { reportOn } from './report.js';
 
 const string = { type: 'string' };

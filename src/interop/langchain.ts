@@ -2,8 +2,8 @@
 /** @ts-ignore This comment stays in the declarations, where it spares users of other adapters the missing module. */
 import type { DynamicStructuredTool } from '@langchain/core/tools';
 import { inlineData } from '../core/attachment.js';
+import { importPeer } from '../core/optional-peer.js';
 import type { Attachment, Decision, PendingCall, Tool, ToolRegistry, ToolResult } from '../index.js';
-import { importPeer } from '../index.js';
 import { toPortableSchema } from '../schema/index.js';
 import { type AdapterOptions, ShownError, optionsFor, withDecision } from './foreign-call.js';
 import { toolsOnOffer } from './guidance.js';

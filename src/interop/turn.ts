@@ -1,4 +1,4 @@
-import type { ToolPolicy } from '../index.js';
+import type { ToolPolicy } from '../core/tool.js';
 
 const ignore = (): void => undefined;
 

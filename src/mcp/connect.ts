@@ -1,15 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
-import {
-  type JsonObject,
-  type Tool,
-  type ToolPolicy,
-  ToolRegistry,
-  ToolwrightError,
-  createFunctionTool,
-  redact,
-} from '../index.js';
+import type { ToolPolicy } from '../core/tool.js';
+import { type JsonObject, type Tool, ToolRegistry, ToolwrightError, createFunctionTool, redact } from '../index.js';
 import type { McpConnectOptions, McpTarget, McpToolInfo, SkippedTool } from './connection-options.js';
 import { LegalNames } from './legal-names.js';
 import { valueOf } from './remote-result.js';

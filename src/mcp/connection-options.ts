@@ -1,4 +1,5 @@
-import type { JsonSchema, ToolPolicy } from '../index.js';
+import type { ToolPolicy } from '../core/tool.js';
+import type { JsonSchema } from '../index.js';
 import type { McpTransport } from './server-options.js';
 
 /** A program to start. It inherits only a few harmless variables, such as `PATH` and `HOME`, besides `env`. */

@@ -5,9 +5,10 @@ import type {
   StreamableHTTPClientTransport,
   Tool,
 } from '@modelcontextprotocol/client';
-import { MAX_DELAY_MS } from '../core/abort.js';
+import { MAX_DELAY_MS, untilAborted } from '../core/abort.js';
 import { isRecord } from '../core/json.js';
-import { type AnyContext, type JsonObject, ToolError, untilAborted } from '../index.js';
+import type { AnyContext } from '../core/tool.js';
+import { type JsonObject, ToolError } from '../index.js';
 import { OUTCOME_UNKNOWN } from '../registry/index.js';
 import type { McpTarget, McpToolInfo } from './connection-options.js';
 import { STREAM_ENDED, openClient } from './open-client.js';

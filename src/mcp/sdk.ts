@@ -1,4 +1,4 @@
-import { importPeer } from '../index.js';
+import { importPeer } from '../core/optional-peer.js';
 
 const SERVER = '@modelcontextprotocol/server';
 const CLIENT = '@modelcontextprotocol/client';

@@ -1,6 +1,7 @@
 import type { Provider } from '@nestjs/common';
 import type { Module } from '@nestjs/core/injector/module.js';
-import { ToolRegistry, ToolwrightError, onAbort, type HostedTool, type Model } from '../index.js';
+import { onAbort } from '../core/abort.js';
+import { ToolRegistry, ToolwrightError, type HostedTool, type Model } from '../index.js';
 import { NestAgent } from './nest-agent.js';
 import { TOOLWRIGHT_OPTIONS } from './options.js';
 import type { AgentOptions, AsyncAgentOptions, ToolSource, ToolwrightOptions } from './options.js';

@@ -1,5 +1,6 @@
 import { callOf, within } from '../core/scope.js';
-import type { AnyContext, JsonObject } from '../index.js';
+import type { AnyContext } from '../core/tool.js';
+import type { JsonObject } from '../index.js';
 import type { CallerRequest } from './caller.js';
 import { exchangeOf, type Exchange } from './exchange.js';
 

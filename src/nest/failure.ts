@@ -1,8 +1,8 @@
 import { HttpException, Logger, type ExceptionFilter } from '@nestjs/common';
 import { FILTER_CATCH_EXCEPTIONS } from '@nestjs/common/constants.js';
 import { ExecutionContextHost } from '@nestjs/core/helpers/execution-context-host.js';
-import { isRecord } from '../core/json.js';
-import { ToolError, ToolwrightError, describeError, type Constructor } from '../index.js';
+import { isRecord, type Constructor } from '../core/json.js';
+import { ToolError, ToolwrightError, describeError } from '../index.js';
 import type { Exchange } from './exchange.js';
 
 export const logger = new Logger('Toolwright');

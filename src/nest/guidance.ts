@@ -1,5 +1,6 @@
+import type { Constructor } from '../core/json.js';
 import { guidanceOf } from '../decorators/index.js';
-import type { Constructor, Guidance } from '../index.js';
+import type { Guidance } from '../index.js';
 import type { Instances, Wrapper } from './instances.js';
 
 /** A provider's guidance, written by the instance that would serve the caller. With no caller, a scoped one has none. */

@@ -4,7 +4,9 @@ import {
   INTERCEPTORS_METADATA,
   PIPES_METADATA,
 } from '@nestjs/common/constants.js';
-import { ToolwrightError, type Constructor, type RouteMarks, type Tool } from '../index.js';
+import type { Constructor } from '../core/json.js';
+import type { RouteMarks } from '../core/tool.js';
+import { ToolwrightError, type Tool } from '../index.js';
 
 export const ENHANCER_KEYS = {
   guards: GUARDS_METADATA,

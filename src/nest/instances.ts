@@ -3,7 +3,7 @@ import { Injector } from '@nestjs/core/injector/injector.js';
 import type { InstanceWrapper } from '@nestjs/core/injector/instance-wrapper.js';
 import type { Module } from '@nestjs/core/injector/module.js';
 import { REQUEST_CONTEXT_ID } from '@nestjs/core/router/request/request-constants.js';
-import type { MaybePromise } from '../index.js';
+import type { MaybePromise } from '../core/json.js';
 
 export type Wrapper = InstanceWrapper<object>;
 

@@ -1,5 +1,6 @@
 import type { OnModuleDestroy } from '@nestjs/common';
-import { Agent, onAbort } from '../index.js';
+import { onAbort } from '../core/abort.js';
+import { Agent } from '../index.js';
 import type { AgentConfig, CompletedRun, Decisions, RunEvent, RunInput, RunOptions, RunState } from '../index.js';
 import { contextOf, type CallerRequest } from './caller.js';
 import type { ToolwrightOptions } from './options.js';

@@ -3,15 +3,9 @@ import { GuardsConsumer } from '@nestjs/core/guards/guards-consumer.js';
 import type { Module } from '@nestjs/core/injector/module.js';
 import { InterceptorsConsumer } from '@nestjs/core/interceptors/interceptors-consumer.js';
 import { EMPTY, fromEvent, isObservable, lastValueFrom, takeUntil, type Observable } from 'rxjs';
-import { andThen, isPromise } from '../core/json.js';
-import {
-  ToolError,
-  type AnyContext,
-  type Invocation,
-  type JsonObject,
-  type MaybePromise,
-  type Tool,
-} from '../index.js';
+import { andThen, isPromise, type MaybePromise } from '../core/json.js';
+import type { AnyContext } from '../core/tool.js';
+import { ToolError, type Invocation, type JsonObject, type Tool } from '../index.js';
 import { CallState } from './call-state.js';
 import { noCaller } from './caller.js';
 import { Enhancers, type Container } from './enhancers.js';

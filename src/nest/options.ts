@@ -1,6 +1,7 @@
 import { ConfigurableModuleBuilder, type InjectionToken, type ModuleMetadata } from '@nestjs/common';
 import type { FactoryProvider } from '@nestjs/common';
-import type { AgentConfig, AnyAgent, Constructor, HostedTool, MaybePromise, Tool, ToolRegistry } from '../index.js';
+import type { Constructor, MaybePromise } from '../core/json.js';
+import type { AgentConfig, AnyAgent, HostedTool, Tool, ToolRegistry } from '../index.js';
 
 /** The settings that every agent starts from. */
 export type AgentDefaults = Partial<

@@ -1,7 +1,8 @@
 import type { InjectionToken } from '@nestjs/common';
 import type { ModulesContainer } from '@nestjs/core';
 import type { Module } from '@nestjs/core/injector/module.js';
-import { ToolwrightError, hasTools, type Constructor } from '../index.js';
+import type { Constructor } from '../core/json.js';
+import { ToolwrightError, hasTools } from '../index.js';
 import type { Wrapper } from './instances.js';
 
 export const nameOf = (token: unknown): string => (typeof token === 'function' ? token.name : String(token));

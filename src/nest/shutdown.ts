@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Inject, Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
-import { onAbort } from '../index.js';
+import { onAbort } from '../core/abort.js';
 import { TOOLWRIGHT_OPTIONS, type ToolwrightOptions } from './options.js';
 
 const DEFAULT_TIMEOUT_MS = 10_000;

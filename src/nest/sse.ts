@@ -1,6 +1,7 @@
 import { HttpException, HttpStatus, type MessageEvent } from '@nestjs/common';
 import { Observable } from 'rxjs';
-import { RunError, type MaybePromise, type PendingCall, type RunEvent, type RunResult } from '../index.js';
+import type { MaybePromise } from '../core/json.js';
+import { RunError, type PendingCall, type RunEvent, type RunResult } from '../index.js';
 import type { StepEvent } from '../index.js';
 import { logger } from './failure.js';
 import type { RequestEvents } from './nest-agent.js';

@@ -1,9 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { ApplicationConfig, ModuleRef, ModulesContainer } from '@nestjs/core';
 import type { Module } from '@nestjs/core/injector/module.js';
-import { andThen } from '../core/json.js';
+import { andThen, type Constructor } from '../core/json.js';
 import { ToolRegistry, ToolwrightError, extractTools, hasTools } from '../index.js';
-import type { Constructor, Invocation, Tool } from '../index.js';
+import type { Invocation, Tool } from '../index.js';
 import { CallState } from './call-state.js';
 import { noCaller } from './caller.js';
 import { providerGuidance } from './guidance.js';

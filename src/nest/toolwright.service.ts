@@ -1,5 +1,6 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import { ToolRegistry, ToolwrightError, nearest, type AnyAgent, type CallOptions } from '../index.js';
+import { nearest } from '../core/nearest.js';
+import { ToolRegistry, ToolwrightError, type AnyAgent, type CallOptions } from '../index.js';
 import { contextOf } from './caller.js';
 import { isSingleton, type Wrapper } from './instances.js';
 import { TOOLWRIGHT_OPTIONS, type ToolSource, type ToolwrightOptions } from './options.js';

@@ -1,10 +1,10 @@
 import type { CallOptions } from '../core/call-options.js';
 import { ToolContext } from '../core/context.js';
 import { brand } from '../core/errors.js';
+import { nearest } from '../core/nearest.js';
 import { callOf, inherit } from '../core/scope.js';
 import { clip } from '../core/text.js';
 import type { Tool, ToolFailure, ToolGuard, ToolMiddleware, ToolResult } from '../core/tool.js';
-import { nearest } from '../schema/nearest.js';
 import { list } from '../schema/validation/describe.js';
 import { refusal } from './failure.js';
 import { indexByName } from './index-by-name.js';

@@ -1,5 +1,6 @@
 import { isRecord, type JsonSchema } from '../core/json.js';
-import { inlineRef, mapSubschemas } from './subschemas.js';
+import { mapSubschemas } from '../core/map-subschemas.js';
+import { inlineRef } from './subschemas.js';
 
 /** Inlining can grow a schema exponentially, and some come from other people's servers. */
 const MAX_NODES = 50_000;

@@ -1,4 +1,5 @@
 import { type Json, type JsonSchema, type MaybePromise, andThen, isRecord } from '../core/json.js';
+import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import type { Checked, Issue } from '../core/tool.js';
 import type { ResolvedClass } from './dto/class-schema.js';
 import { compileMaker } from './dto/construct.js';
@@ -7,7 +8,6 @@ import { resolveClasses } from './dto/resolve.js';
 import { validateInstances } from './dto/validate.js';
 import { refuseNestedInjection } from './nested-injection.js';
 import type { TypeSchema } from './signature.js';
-import { mapSubschemas, mapValues } from './subschemas.js';
 import { createValidator } from './validation/validator.js';
 
 export { isDto } from './dto/fields.js';

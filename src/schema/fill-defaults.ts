@@ -1,8 +1,9 @@
 import { isRecord, type Json, type JsonObject, type JsonSchema } from '../core/json.js';
+import { mapSubschemas } from '../core/map-subschemas.js';
 import { fieldsOf } from './dto/fields.js';
 import { initialValuesOf } from './dto/initial-values.js';
 import type { TypeSchema } from './signature.js';
-import { inlineRef, mapSubschemas } from './subschemas.js';
+import { inlineRef } from './subschemas.js';
 import { createValidator } from './validation/validator.js';
 
 export type Fill = (json: JsonObject) => JsonObject;

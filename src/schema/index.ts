@@ -2,4 +2,4 @@
 export { toGeminiSchema } from './dialects/gemini.js';
 export { toPortableSchema } from './dialects/portable.js';
 export { memoise } from './memoise.js';
-export { mapSubschemas } from './subschemas.js';
+export { mapSubschemas } from '../core/map-subschemas.js';

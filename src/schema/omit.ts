@@ -1,8 +1,9 @@
 import type { JsonSchema } from '../core/json.js';
+import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
+import { nearest } from '../core/nearest.js';
 import { branchesOf, fieldOf, mayBeArray, mayBeObject, namesIn } from './branches.js';
-import { nearest } from './nearest.js';
 import { stepsOf } from './shape.js';
-import { inlineRef, mapSubschemas, mapValues } from './subschemas.js';
+import { inlineRef } from './subschemas.js';
 
 const MAX_LIST_DEPTH = 8;
 

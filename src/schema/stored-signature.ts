@@ -1,5 +1,5 @@
+import { type Step, mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import type { MethodSignature, ParameterSignature, TypeSchema } from './signature.js';
-import { type Step, mapSubschemas, mapValues } from './subschemas.js';
 
 /** The key of the {@link StoredToolset} that `registerSchemas()` leaves on a constructor. */
 export const SCHEMAS_KEY = 'toolwright.schemas';

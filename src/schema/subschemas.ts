@@ -1,26 +1,5 @@
-import { type Json, type JsonSchema, type JsonType, isRecord } from '../core/json.js';
+import { type Json, type JsonSchema, type JsonType } from '../core/json.js';
 import { fingerprint } from './fingerprint.js';
-
-const ONE = ['items', 'additionalProperties', 'propertyNames', 'contains', 'not', 'if', 'then', 'else'];
-const LIST = ['prefixItems', 'anyOf', 'oneOf', 'allOf'];
-const NAMED = ['properties', 'patternProperties', '$defs', 'definitions'];
-
-export function mapValues<T, U>(record: Record<string, T>, map: (value: T, key: string) => U): Record<string, U> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
-}
-
-/** What leads from a schema to a direct subschema: a keyword, and a key or index where that holds several. */
-export type Step = [keyword: string, key?: string | number];
-
-/** Copies a schema with each direct subschema replaced. */
-export function mapSubschemas(schema: JsonSchema, map: (subschema: JsonSchema, step: Step) => JsonSchema): JsonSchema {
-  return mapValues(schema, (value, keyword) => {
-    const visit = (child: unknown, key?: string | number) => (isRecord(child) ? map(child, [keyword, key]) : child);
-    if (ONE.includes(keyword)) return visit(value);
-    if (LIST.includes(keyword) && Array.isArray(value)) return value.map(visit);
-    return NAMED.includes(keyword) && isRecord(value) ? mapValues(value, visit) : value;
-  });
-}
 
 /** The target of `#` or `#/$defs/Name`. */
 export function resolveRef(ref: string, root: JsonSchema): JsonSchema | undefined {

@@ -1,6 +1,6 @@
+import { nearest } from '../core/nearest.js';
 import type { Issue } from '../core/tool.js';
 import { formatPath } from './issues.js';
-import { nearest } from './nearest.js';
 import { certainReads } from './parameter-list.js';
 import { SchemaShape, type Shape } from './shape.js';
 

@@ -1,4 +1,5 @@
-import { ToolwrightError, importPeer } from '../index.js';
+import { importPeer } from '../core/optional-peer.js';
+import { ToolwrightError } from '../index.js';
 import { SqlStore, type Database, type QueryResult, type SqlStoreOptions } from './sql-store.js';
 
 /** With an index on `position` alone, the planner might walk the whole table to find one conversation's end. */

@@ -2,7 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Driver from 'libsql';
-import { ToolwrightError, importPeer } from '../index.js';
+import { importPeer } from '../core/optional-peer.js';
+import { ToolwrightError } from '../index.js';
 import { SqlStore, type Database, type SqlStoreOptions } from './sql-store.js';
 
 const COLUMNS = 'position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE';

@@ -1,12 +1,7 @@
+import type { MaybePromise } from '../../src/core/json.js';
+import type { AnyContext } from '../../src/core/tool.js';
 import { ToolError, ToolRegistry, instructionsFor } from '../../src/index.js';
-import type {
-  AnyContext,
-  Decision,
-  InstructionsContext,
-  MaybePromise,
-  PendingCall,
-  ToolContext,
-} from '../../src/index.js';
+import type { Decision, InstructionsContext, PendingCall, ToolContext } from '../../src/index.js';
 import { checkedLimits, invalidOptions } from '../limits.js';
 import { declareTools } from './declarations.js';
 import { Sandbox } from './sandbox.js';

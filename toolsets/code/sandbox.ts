@@ -1,5 +1,6 @@
 import { AsyncResource } from 'node:async_hooks';
-import { ToolwrightError, importPeer } from '../../src/index.js';
+import { importPeer } from '../../src/core/optional-peer.js';
+import { ToolwrightError } from '../../src/index.js';
 import { Spares, Thread } from '../spares.js';
 import { enginePath } from './engine-path.cjs';
 import { WORKER } from './programs.js';

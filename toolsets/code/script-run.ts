@@ -1,4 +1,5 @@
-import { onAbort, removeSecrets, type ToolResult } from '../../src/index.js';
+import { onAbort } from '../../src/core/abort.js';
+import { removeSecrets, type ToolResult } from '../../src/index.js';
 import { cutNote } from './cut-results.js';
 import { ScriptError, describeFailure, excerpt, listCalls } from './report.js';
 import type { Job, Sandbox, SandboxEvent } from './sandbox.js';

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
-import { ToolError, untilAborted } from '../../src/index.js';
+import { untilAborted } from '../../src/core/abort.js';
+import { ToolError } from '../../src/index.js';
 import { type Entry, Folder } from '../files/folder.js';
 import { pathTest } from '../files/globs.js';
 import { Job } from '../files/job.js';

@@ -1,7 +1,7 @@
 import { type Dirent, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve, sep } from 'node:path';
-import { nearest } from '../../src/index.js';
 import { invalidOptions } from '../limits.js';
+import { nearest } from '../../src/core/nearest.js';
 import { explained, refuse, systemCode } from './errors.js';
 import { pathTest } from './globs.js';
 import { namesFrom, readingsOf, secretTest } from './hidden.js';

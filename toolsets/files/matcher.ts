@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { untilAborted } from '../../src/index.js';
 import { Spares, Thread } from '../spares.js';
+import { untilAborted } from '../../src/core/abort.js';
 import { refuse } from './errors.js';
 import type { Job } from './job.js';
 

@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { type Stats, constants, lstatSync, renameSync } from 'node:fs';
 import { access, mkdir, open, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { MaybePromise } from '../../src/index.js';
 import { explained, refuse, tooLarge } from './errors.js';
+import type { MaybePromise } from '../../src/core/json.js';
 import type { Entry } from './folder.js';
 import { READ_FLAGS, requireFile } from './text.js';
 

@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns/promises';
 import { connect, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
-import { untilAborted } from '../../src/index.js';
 import { isPublicAddress } from './address.js';
+import { untilAborted } from '../../src/core/abort.js';
 import { notPublic } from './errors.js';
 import { portOf } from './hosts.js';
 

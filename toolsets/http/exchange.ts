@@ -1,5 +1,6 @@
 import { request, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
-import { ToolError, ToolwrightError, onAbort, redact } from '../../src/index.js';
+import { onAbort } from '../../src/core/abort.js';
+import { ToolError, ToolwrightError, redact } from '../../src/index.js';
 import { ACCEPTED_ENCODINGS, textOf } from './body.js';
 import { checkedConnector, type Network } from './connection.js';
 import { failure, quoted, unreachable } from './errors.js';

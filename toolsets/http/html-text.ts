@@ -1,5 +1,5 @@
-import { importPeer } from '../../src/index.js';
 import { failure, quoted } from './errors.js';
+import { importPeer } from '../../src/core/optional-peer.js';
 import type { Converter, Excerpt } from './excerpt.js';
 import { TableGrid } from './table-grid.js';
 

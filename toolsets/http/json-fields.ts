@@ -1,4 +1,6 @@
-import { ToolError, importPeer, nearest } from '../../src/index.js';
+import { nearest } from '../../src/core/nearest.js';
+import { importPeer } from '../../src/core/optional-peer.js';
+import { ToolError } from '../../src/index.js';
 import { failure, quoted } from './errors.js';
 import type { Converter, Excerpt } from './excerpt.js';
 

@@ -1,5 +1,5 @@
-import { importPeer } from '../../src/index.js';
 import { checkedLimits } from '../limits.js';
+import { importPeer } from '../../src/core/optional-peer.js';
 import { badSyntax, outOfRange } from './errors.js';
 import { Evaluation } from './evaluate.js';
 import { PRECISION, SOUND_DIGITS } from './operations.js';

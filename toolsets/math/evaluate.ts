@@ -1,6 +1,7 @@
 import type { Decimal } from 'decimal.js';
 import type jsep from 'jsep';
-import { ToolError, nearest } from '../../src/index.js';
+import { nearest } from '../../src/core/nearest.js';
+import { ToolError } from '../../src/index.js';
 import { badSyntax, noValue, outOfRange } from './errors.js';
 import { FUNCTIONS, OPERATORS, PRECISION, SOUND_DIGITS, type Operation } from './operations.js';
 import type { Expression } from './parser.js';

@@ -1,6 +1,6 @@
 import type jsep from 'jsep';
-import { importPeer } from '../../src/index.js';
 import { badSyntax } from './errors.js';
+import { importPeer } from '../../src/core/optional-peer.js';
 import { checkSeparators } from './separators.js';
 
 /** `grouped` marks what stood in parentheses. */

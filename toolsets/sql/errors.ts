@@ -1,4 +1,5 @@
-import { ToolError, ToolwrightError, nearest } from '../../src/index.js';
+import { nearest } from '../../src/core/nearest.js';
+import { ToolError, ToolwrightError } from '../../src/index.js';
 import type { Table } from './connection.js';
 import { bareName, isSameName, tablesIn } from './names.js';
 import { shorten } from './values.js';

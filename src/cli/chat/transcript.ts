@@ -1,4 +1,5 @@
-import { type RunEvent, type StepEvent, printable, toJson } from '../../index.js';
+import { printable } from '../../core/printable.js';
+import { type RunEvent, type StepEvent, toJson } from '../../index.js';
 import { resultJson } from '../result-json.js';
 import { block, colors, count, inline, isTerminal, out, print, printJson } from '../terminal/output.js';
 

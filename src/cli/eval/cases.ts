@@ -1,5 +1,7 @@
 import { isRecord } from '../../core/json.js';
-import { type Checked, type Message, type Tool, ToolContext, type ToolRegistry, nearest } from '../../index.js';
+import { nearest } from '../../core/nearest.js';
+import type { Checked } from '../../core/tool.js';
+import { type Message, type Tool, ToolContext, type ToolRegistry } from '../../index.js';
 import { parseJsonc } from '../parse-jsonc.js';
 import type { ExpectedAnswer } from './answer.js';
 import { MATCHERS, fold, readingsOf } from './match.js';

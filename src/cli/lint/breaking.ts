@@ -1,4 +1,5 @@
-import { type Tool, type ToolRegistry, nearest, renderTool } from '../../index.js';
+import { nearest } from '../../core/nearest.js';
+import { type Tool, type ToolRegistry, renderTool } from '../../index.js';
 import { type Finding, about } from './finding.js';
 import { type Narrowing, findNarrowings } from './narrowing.js';
 import { type SavedTool, savedToolOf } from './saved-tools.js';

@@ -1,4 +1,5 @@
-import { type JsonSchema, mapSubschemas, renderTool, toStrictSchema } from '../../index.js';
+import { mapSubschemas } from '../../core/map-subschemas.js';
+import { type JsonSchema, renderTool, toStrictSchema } from '../../index.js';
 import { type Fault, type Lintable, quoteAll } from './finding.js';
 import { meaningOf, proseOf } from './words.js';
 

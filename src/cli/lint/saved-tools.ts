@@ -1,5 +1,6 @@
 import { isRecord } from '../../core/json.js';
-import { type Dialect, type JsonSchema, ToolwrightError, mapSubschemas } from '../../index.js';
+import { mapSubschemas } from '../../core/map-subschemas.js';
+import { type Dialect, type JsonSchema, ToolwrightError } from '../../index.js';
 import { parseJsonc } from '../parse-jsonc.js';
 import { readText } from '../read-input.js';
 

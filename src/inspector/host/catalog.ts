@@ -1,6 +1,7 @@
 import { lintTools } from '../../cli/lint/index.js';
 import { previewGuidance } from '../../cli/preview-guidance.js';
-import type { Constructor, Tool } from '../../index.js';
+import type { Constructor } from '../../core/json.js';
+import type { Tool } from '../../index.js';
 import type { Catalog, ToolInfo } from '../protocol.js';
 
 const nameOf = ({ name }: Constructor): string => name || '(anonymous)';

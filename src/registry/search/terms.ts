@@ -1,6 +1,6 @@
 import type { JsonSchema } from '../../core/json.js';
+import { mapSubschemas } from '../../core/map-subschemas.js';
 import type { ToolSpec } from '../../core/tool.js';
-import { mapSubschemas } from '../../schema/subschemas.js';
 
 const GRAM = 4;
 /** Scripts written without spaces, in which two characters are about a word. */

@@ -1,8 +1,9 @@
 import type { JsonSchema } from '../../core/json.js';
+import { mapSubschemas, mapValues } from '../../core/map-subschemas.js';
 import { memoise } from '../memoise.js';
 import { toPortableSchema } from './portable.js';
 import { keepKeywords, withSentences } from '../prose.js';
-import { mapSubschemas, mapValues, unionOf } from '../subschemas.js';
+import { unionOf } from '../subschemas.js';
 
 const KEYWORDS = new Set([
   ...['$defs', '$ref', 'type', 'format', 'anyOf', 'oneOf', 'minimum', 'maximum'],

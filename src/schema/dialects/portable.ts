@@ -1,7 +1,8 @@
 import type { JsonSchema } from '../../core/json.js';
+import { mapSubschemas } from '../../core/map-subschemas.js';
 import { memoise } from '../memoise.js';
 import { keepKeywords, withSentences } from '../prose.js';
-import { distinct, inlineRef, mapSubschemas } from '../subschemas.js';
+import { distinct, inlineRef } from '../subschemas.js';
 
 const REFUSED_AT_ROOT = ['anyOf', 'oneOf', 'allOf', 'not', 'enum', 'const', '$schema'];
 

@@ -1,9 +1,10 @@
 import { type Json, type JsonSchema, isRecord } from '../../core/json.js';
+import { mapValues } from '../../core/map-subschemas.js';
 import { memoise } from '../memoise.js';
 import { acceptsNull, orNull } from '../nullable.js';
 import { inProse, keepKeywords } from '../prose.js';
 import { exceededLimit } from './strict-limits.js';
-import { inlineRef, distinct, mapValues, resolveRef, typeOfValues, unionOf, valuesOf } from '../subschemas.js';
+import { inlineRef, distinct, resolveRef, typeOfValues, unionOf, valuesOf } from '../subschemas.js';
 
 const KEYWORDS = new Set([
   ...['type', 'enum', 'const', 'anyOf', '$ref', 'properties', 'required', 'additionalProperties'],

@@ -1,6 +1,6 @@
 import type { Constructor } from '../../core/json.js';
+import { mapValues } from '../../core/map-subschemas.js';
 import { memoise } from '../memoise.js';
-import { mapValues } from '../subschemas.js';
 import { type ClassMapping, readMapping } from './mapping.js';
 
 export type Fields = Record<string, unknown>;

@@ -1,7 +1,8 @@
 import { ToolwrightError } from '../../core/errors.js';
 import type { Constructor } from '../../core/json.js';
+import { mapSubschemas } from '../../core/map-subschemas.js';
 import type { TypeSchema } from '../signature.js';
-import { mapSubschemas, resolveRef, unionOf } from '../subschemas.js';
+import { resolveRef, unionOf } from '../subschemas.js';
 import { classSchema } from './class-schema.js';
 import type { ClassNode } from './declared-classes.js';
 

@@ -1,6 +1,6 @@
 import type { Json, JsonObject, JsonSchema } from '../../core/json.js';
-import { nearest } from '../nearest.js';
 import { describeExpected, list } from './describe.js';
+import { nearest } from '../../core/nearest.js';
 import { patternTest } from './patterns.js';
 import { accepts, type Check, type Compiler } from './walk.js';
 

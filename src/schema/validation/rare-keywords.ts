@@ -1,7 +1,7 @@
 import type { ValidateFunction } from 'ajv';
 import type { JsonSchema } from '../../core/json.js';
+import { mapValues } from '../../core/map-subschemas.js';
 import { clip } from '../../core/text.js';
-import { mapValues } from '../subschemas.js';
 import { formatTest } from './formats.js';
 import { loadAjv, loadFormats } from './libraries.cjs';
 import { patternTest } from './patterns.js';

@@ -1,5 +1,6 @@
 import type { BundleOptions, Worker, WorkflowBundle } from '@temporalio/worker';
-import { ToolwrightError, importPeer, type AnyAgent } from '../../index.js';
+import { importPeer } from '../../core/optional-peer.js';
+import { ToolwrightError, type AnyAgent } from '../../index.js';
 import { DEFAULT_TASK_QUEUE } from '../protocol.js';
 import { workflowPath } from '../workflow-path.cjs';
 import { createActivities } from './activities.js';

@@ -1,5 +1,6 @@
 import type { WorkerOptions } from '@temporalio/worker';
-import type { AnyAgent, Constructor, MaybePromise, RunOptions, StepEvent, ToolRegistry } from '../../index.js';
+import type { Constructor, MaybePromise } from '../../core/json.js';
+import type { AnyAgent, RunOptions, StepEvent, ToolRegistry } from '../../index.js';
 
 /** The run that a step belongs to. */
 export interface RunInfo {

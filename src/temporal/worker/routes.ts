@@ -1,5 +1,6 @@
 import { DEFAULT_MAX_CONCURRENCY, targetOf } from '../../agent/index.js';
-import { ToolRegistry, type AgentView, type Constructor, type Run, type Tool, type ToolCall } from '../../index.js';
+import type { Constructor } from '../../core/json.js';
+import { ToolRegistry, type AgentView, type Run, type Tool, type ToolCall } from '../../index.js';
 import type { Plan } from '../protocol.js';
 import type { AgentWorkerOptions } from './options.js';
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { agentNamed, createRun, detached, guardsOf, outOfTime, tokenLimit } from '../../agent/index.js';
+import { nearest } from '../../core/nearest.js';
 import {
   ToolwrightError,
-  nearest,
   redact,
   type AgentView,
   type AnyAgent,

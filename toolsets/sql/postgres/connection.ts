@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Client, DatabaseError } from 'pg';
-import { ToolwrightError, importPeer } from '../../../src/index.js';
+import { importPeer } from '../../../src/core/optional-peer.js';
+import { ToolwrightError } from '../../../src/index.js';
 import type { Connection, Rows, SqlAccess, SqlLimits, Table, TableDescription } from '../connection.js';
 import { notReadOnly, rejected, tooLarge, unknownColumn, unknownTable } from '../errors.js';
 import { POSTGRES_TOKENS, tokensOfStatement } from '../statement.js';

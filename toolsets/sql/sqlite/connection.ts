@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { TextDecoder } from 'node:util';
-import { ToolError, ToolwrightError, importPeer, type Json } from '../../../src/index.js';
+import { importPeer } from '../../../src/core/optional-peer.js';
+import { ToolError, ToolwrightError, type Json } from '../../../src/index.js';
 import type { Connection, QueryResult, SqlAccess, SqlLimits, Table, TableDescription } from '../connection.js';
 import { rejected, tooLarge, unknownColumn, unknownTable } from '../errors.js';
 import { SQLITE_TOKENS, tokensOfStatement } from '../statement.js';

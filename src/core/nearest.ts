@@ -4,12 +4,7 @@ const LONGEST_NAME = 128;
 
 const letters = (name: string): string => name.toLowerCase().replace(/[\s_.-]/g, '');
 
-/**
- * The candidate that `name` is most likely a slip for, if any is close.
- *
- * @example
- * nearest('totl', ['id', 'total']); // 'total'
- */
+/** The candidate that `name` is most likely a slip for, if any is close. */
 export function nearest(name: string, candidates: Iterable<string>): string | undefined {
   if (name.length > LONGEST_NAME) return undefined;
   const wanted = letters(name);
