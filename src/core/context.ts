@@ -12,6 +12,7 @@ export interface RunContext<T = unknown> {
   readonly context: T;
 }
 
+/** The fields of a {@link ToolContext} that is made by hand. Ids that are left out are generated. */
 export interface ToolContextInit<T = unknown> extends Partial<RunContext<T>> {
   toolName?: string;
   callId?: string;

@@ -1,5 +1,7 @@
+/** Any value that JSON can hold. */
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 
+/** A JSON value with named fields. */
 export interface JsonObject {
   [key: string]: Json;
 }

@@ -6,8 +6,10 @@ export type ProviderData = Record<string, Json>;
 /** An image or a file. `url` is an `https:` or a `data:` URL. */
 export type Attachment = { type: 'image'; url: string } | { type: 'file'; url: string; filename: string };
 
+/** One piece of a message that mixes text with images or files. */
 export type ContentPart = { type: 'text'; text: string } | Attachment;
 
+/** A model's request to run one tool. */
 export interface ToolCall {
   id: string;
   name: string;
@@ -27,16 +29,19 @@ export interface Citation {
   end?: number;
 }
 
+/** Instructions from the application. */
 export interface SystemMessage {
   role: 'system';
   content: string;
 }
 
+/** What a person said, with any images or files. */
 export interface UserMessage {
   role: 'user';
   content: string | ContentPart[];
 }
 
+/** One reply of a model: its text, and the calls that it asks for. */
 export interface AssistantMessage {
   role: 'assistant';
   content: string;
@@ -47,6 +52,7 @@ export interface AssistantMessage {
   provider?: ProviderData;
 }
 
+/** The result of one call, as the model reads it. */
 export interface ToolMessage {
   role: 'tool';
   callId: string;

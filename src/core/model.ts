@@ -3,6 +3,7 @@ import type { AssistantMessage, Message, ToolCall } from './message.js';
 import type { ToolSpec } from './tool.js';
 import type { TokenCounts } from './usage.js';
 
+/** How a model samples and how much it may write. What is left out is the provider's default. */
 export interface ModelSettings {
   temperature?: number | undefined;
   topP?: number | undefined;
@@ -50,6 +51,7 @@ export interface ModelRequest {
   onToolCall?: (call: ToolCall) => void;
 }
 
+/** A model's whole answer to one request. */
 export interface ModelResponse {
   /** Call ids may be empty or repeated: the runner replaces those. */
   message: AssistantMessage;

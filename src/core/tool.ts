@@ -138,6 +138,7 @@ export interface Tool extends ToolSpec, Readonly<ToolPolicy> {
   checkOutput?(value: unknown): MaybePromise<Checked<unknown>>;
 }
 
+/** A call that ran. `value` is for the application, and `text` for the model. */
 export interface ToolSuccess {
   ok: true;
   /** What the tool returned, with every field. */
@@ -151,6 +152,7 @@ export interface ToolSuccess {
   attachments?: Attachment[];
 }
 
+/** A call that was refused or that failed. `error` is for the application, and `text` for the model. */
 export interface ToolFailure {
   ok: false;
   /** The original error, or a `ToolError` with a code when the pipeline itself refused the call. */
@@ -161,6 +163,7 @@ export interface ToolFailure {
   pending?: PendingCall;
 }
 
+/** The outcome of a call. Check `ok` to tell which. */
 export type ToolResult = ToolSuccess | ToolFailure;
 
 /** What decides, beside the context, whether someone may be given guidance. */

@@ -8,8 +8,10 @@ import { addressOf } from './weights.js';
 /** Trained to call tools, Apache-2.0, published as GGUF by its makers, and 2.5 GB. This project has not run it. */
 export const DEFAULT_LOCAL_MODEL = 'Qwen/Qwen3-4B-GGUF:Q4_K_M';
 
+/** The options of `localModel`. */
 export type LocalModelOptions = EngineOptions;
 
+/** A model that runs in this process. */
 export interface LocalModel extends Model {
   /** Downloads and loads the weights now, rather than on the first request. */
   load(options?: { signal?: AbortSignal }): Promise<void>;

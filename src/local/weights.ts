@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { ToolwrightError, messageOf } from '../core/errors.js';
 import type { LlamaLibrary } from './library.js';
 
+/** How far the download of a model's weights has got. */
 export interface DownloadProgress {
   downloadedBytes: number;
   totalBytes: number;

@@ -9,6 +9,7 @@ import { valueOf } from './remote-result.js';
 import { RemoteServer } from './remote-server.js';
 import { type ClientSdk, loadClient } from './sdk.js';
 
+/** An open connection to an MCP server, with its tools. Close it when you are done. */
 export interface McpConnection extends AsyncDisposable {
   /** The server's tools. It follows the server's list, so give it to an agent as it is. */
   readonly tools: ToolRegistry;

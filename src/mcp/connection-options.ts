@@ -12,6 +12,7 @@ export interface McpCommand {
   stderr?: 'inherit' | 'ignore';
 }
 
+/** The server that `connectMcp` starts or reaches. */
 export type McpTarget =
   McpCommand | { url: string | URL; headers?: Record<string, string> } | { transport: McpTransport };
 
@@ -30,6 +31,7 @@ export interface McpToolInfo {
   execution?: { taskSupport?: string };
 }
 
+/** A server's tool that could not be used, and why. */
 export interface SkippedTool {
   /** The server's name for it. */
   name: string;

@@ -9,6 +9,7 @@ import { type ServerSdk, loadNodeAdapter, loadServer } from './sdk.js';
 import type { McpServerOptions } from './server-options.js';
 import { ToolServer, instructionsOf } from './tool-server.js';
 
+/** The options of `createMcpHandler`. */
 export interface McpHandlerOptions extends McpServerOptions, GateOptions {
   /** Gives a request's `ctx.context`, or `true` to just admit it. Throwing, or anything falsy, refuses it with 401. */
   authenticate?: (request: IncomingMessage) => unknown;
@@ -26,6 +27,7 @@ export interface McpRequestOptions
   tools?: ToolRegistry;
 }
 
+/** An MCP endpoint to mount in an HTTP server. */
 export interface McpHandler {
   /** Answers one request, and resolves when the response has ended. It may be used as Express middleware. */
   (request: IncomingMessage, response: ServerResponse, options?: McpRequestOptions | (() => void)): Promise<void>;

@@ -6,6 +6,7 @@ import { refuse } from './http-body.js';
 import { type McpHandlerOptions, createMcpHandler } from './http-handler.js';
 import type { McpServing } from './server-options.js';
 
+/** The options of `serveHttp`. */
 export interface McpHttpOptions extends McpHandlerOptions {
   /** Any free port by default. */
   port?: number;
@@ -15,6 +16,7 @@ export interface McpHttpOptions extends McpHandlerOptions {
   path?: string;
 }
 
+/** An MCP server that is listening at `url`. */
 export interface McpHttpServing extends McpServing {
   readonly url: string;
 }

@@ -1,5 +1,6 @@
 import type { CallOptions } from '../index.js';
 
+/** How tools are served over MCP, on any transport. */
 export interface McpServerOptions extends Pick<CallOptions, 'context' | 'request' | 'guards' | 'maskErrors'> {
   /** What clients call the server; `'toolwright'` by default. */
   name?: string;

@@ -41,6 +41,7 @@ export function hostedTool(definition: HostedTool['definition']): HostedTool {
 const define = (definition: { type: string; [field: string]: unknown }): HostedTool =>
   hostedTool(JSON.parse(JSON.stringify(definition)) as HostedTool['definition']);
 
+/** The options of `webSearchTool`. */
 export interface WebSearchOptions {
   allowedDomains?: string[];
   searchContextSize?: 'low' | 'medium' | 'high';
@@ -62,6 +63,7 @@ export function webSearchTool({ allowedDomains, searchContextSize, userLocation 
   });
 }
 
+/** The options of `fileSearchTool`. */
 export interface FileSearchOptions {
   vectorStoreIds: string[];
   maxResults?: number;
@@ -99,6 +101,7 @@ export function codeInterpreterTool({ container, fileIds }: CodeInterpreterOptio
   return define({ type: 'code_interpreter', container: container ?? { type: 'auto', file_ids: fileIds } });
 }
 
+/** The MCP server that `hostedMcpTool` has the provider call, and which calls need approval. */
 export interface HostedMcpOptions extends Pick<HostedMcpTool, 'onApproval'> {
   serverLabel: string;
   serverUrl: string;

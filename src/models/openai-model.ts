@@ -9,6 +9,7 @@ import { RESPONSES } from './responses-items.js';
 import { createTransport, type TransportOptions } from './transport.js';
 import type { Vendor } from './wire-format.js';
 
+/** Where `openaiModel` sends its requests, and how. */
 export interface OpenAIModelOptions extends ClientOptions, TransportOptions {
   /** By default `'responses'` for OpenAI itself, and `'chat'` (Chat Completions) for any other base URL. */
   api?: 'responses' | 'chat' | undefined;

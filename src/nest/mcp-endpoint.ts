@@ -7,6 +7,7 @@ import { createMcpHandler, type McpHandler, type McpHandlerOptions } from '../mc
 import type { ToolSource } from './options.js';
 import { ToolwrightService } from './toolwright.service.js';
 
+/** The options of `ToolwrightModule.forMcp`. */
 export interface McpEndpointOptions
   extends
     Pick<ModuleMetadata, 'imports'>,

@@ -8,6 +8,7 @@ export type AgentDefaults = Partial<
   Omit<AgentConfig, 'name' | 'description' | 'instructions' | 'tools' | 'handoffs' | 'outputSchema' | 'maskErrors'>
 >;
 
+/** The options of `ToolwrightModule.forRoot`. */
 export interface ToolwrightOptions extends AgentDefaults {
   /** Makes `ctx.context` for a run that is given a `request` and no `context`. By default it is `{ user }`. */
   context?(request: never): unknown;
@@ -18,8 +19,10 @@ export interface ToolwrightOptions extends AgentDefaults {
 /** A provider with `@tool` methods: its class, or its token with a prefix or a choice of its tools. */
 export type ToolsetRef = Constructor | { toolset: InjectionToken; prefix?: string; filter?: (tool: Tool) => unknown };
 
+/** Where an agent or an MCP endpoint gets tools from. */
 export type ToolSource = ToolsetRef | ToolRegistry | Tool;
 
+/** An agent for Nest to provide, whose tools may come from providers. */
 export interface AgentOptions
   extends
     AgentDefaults,
@@ -30,6 +33,7 @@ export interface AgentOptions
   handoffs?: readonly (string | AnyAgent)[];
 }
 
+/** An agent whose options are made from other providers. */
 export interface AsyncAgentOptions extends Pick<ModuleMetadata, 'imports'>, Pick<FactoryProvider, 'inject'> {
   name: string;
   useFactory(...dependencies: never[]): MaybePromise<Omit<AgentOptions, 'name'>>;

@@ -13,6 +13,7 @@ export interface Reply<Output = string> {
   pending: PendingCall[];
 }
 
+/** The options of `toSse`. */
 export interface SseOptions<Output> {
   /** Makes the data of the `done` event; `toReply` by default. This is the place to store a paused run's state. */
   done?: (result: RunResult<Output>) => MaybePromise<object>;

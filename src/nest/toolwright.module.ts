@@ -25,6 +25,7 @@ import { ToolwrightService, duplicateAgent } from './toolwright.service.js';
 })
 class ToolwrightCoreModule extends ConfigurableModuleClass {}
 
+/** The options of `ToolwrightModule.forRootAsync`. */
 export type ToolwrightAsyncOptions = Parameters<typeof ConfigurableModuleClass.forRootAsync>[0];
 
 /**

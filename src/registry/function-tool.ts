@@ -5,6 +5,7 @@ import { executing } from './confine.js';
 import { defineTool, explicitInput, type ToolInput } from './define-tool.js';
 import type { ToolOptions } from './tool-options.js';
 
+/** The options of `createFunctionTool`. */
 export interface FunctionToolOptions extends Omit<ToolOptions, 'details'> {
   description: string;
 }

@@ -1,6 +1,7 @@
 import type { AnyContext, ToolPolicy } from '../core/tool.js';
 import type { Schema } from '../schema/contract.js';
 
+/** The options of `@tool`. */
 export interface ToolOptions extends ToolPolicy {
   /** The method's or function's own name by default. */
   name?: string;

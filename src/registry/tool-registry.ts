@@ -12,6 +12,7 @@ import { callTool, isEnabled } from './pipeline.js';
 import type { Embed } from './search/meaning-index.js';
 import { rankTools } from './search/rank-tools.js';
 
+/** The options of `registry.search`. Only tools that are enabled for the caller are found. */
 export interface SearchOptions extends CallOptions {
   limit?: number;
   /** Adds meaning to the match of words. */

@@ -3,6 +3,7 @@ import { ConversationStore, ToolwrightError, redact, type EntryFilter, type Stor
 
 const NO_LIMIT = 2 ** 31 - 1;
 
+/** The options of `SqliteStore` and `PostgresStore`. */
 export interface SqlStoreOptions {
   /** `toolwright_conversations` by default. It is created on first use. */
   table?: string;

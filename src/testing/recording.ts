@@ -9,6 +9,7 @@ import type { Model, ModelResponse } from '../core/model.js';
 
 const VERSION = 1;
 
+/** One request to a model and its reply, in a recording. */
 export interface RecordedTurn {
   instructions?: string;
   /** The names of the tools on offer. */
@@ -26,6 +27,7 @@ export interface Recording {
   turns: RecordedTurn[];
 }
 
+/** A model that passes each request on, and keeps what it takes to replay the run. */
 export interface RecordingModel extends Model {
   /** Grows with each reply. A request that fails is not recorded. */
   readonly recording: Recording;

@@ -5,6 +5,7 @@ import { withoutGuidance } from '../registry/index.js';
 import { play } from './play.js';
 import { loadRecording, type RecordedTurn, type Recording } from './recording.js';
 
+/** The options of `replayModel`. */
 export interface ReplayOptions {
   /**
    * `'text'`, the default, compares everything the model reads but tools' descriptions, schemas and guidance. `'calls'` lets the
@@ -17,6 +18,7 @@ export interface ReplayOptions {
   paceMs?: number;
 }
 
+/** A model that answers from a recording. */
 export interface ReplayModel extends Model {
   /** How many recorded turns have not been asked for. */
   readonly remaining: number;

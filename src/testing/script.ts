@@ -5,6 +5,7 @@ import type { AssistantMessage, Citation } from '../core/message.js';
 import type { ModelResponse } from '../core/model.js';
 import type { TokenCounts } from '../core/usage.js';
 
+/** A tool call for a scripted model or the test server to ask for. */
 export interface ScriptedCall {
   name: string;
   /** Text is sent as it is, so it can be malformed. */

@@ -6,11 +6,13 @@ import { replyAt, responseOf, type Script, type ScriptedTurn } from './script.js
 /** A string is a final answer, and an `Error` is thrown. */
 export type ScriptedReply = string | ScriptedTurn | Error;
 
+/** A model that gives prepared replies, and keeps its requests for a test to check. */
 export interface ScriptedModel extends Model {
   /** Every request so far, in order. */
   readonly requests: ModelRequest[];
 }
 
+/** What a scripted model says of itself. */
 export type ScriptedModelOptions = Partial<Pick<Model, 'name' | 'hosts' | 'maxTools'>>;
 
 /**

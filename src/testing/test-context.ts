@@ -1,11 +1,13 @@
 import { ToolContext, type ToolContextInit } from '../core/context.js';
 import { onAbort } from '../core/abort.js';
 
+/** The options of `testContext`. */
 export interface TestContextInit<T> extends ToolContextInit<T> {
   /** Aborts the context's own signal. */
   signal?: AbortSignal;
 }
 
+/** A `ToolContext` for calling a tool's method directly in a test. */
 export type TestContext<T> = ToolContext<T> & {
   /** Every message given to `progress`, in order. */
   readonly progressMessages: string[];

@@ -11,6 +11,7 @@ import { deliver, eventText, type Delivery, type Payload } from './server-delive
 import { responsesWire } from './server-responses.js';
 import { errorBody, type HistoryEntry, type ServerWire } from './server-wire.js';
 
+/** A request that the test server received. */
 export interface ServerRequest {
   api: 'chat' | 'responses';
   /** With the query string. */
@@ -23,6 +24,7 @@ export interface ServerRequest {
   closed: AbortSignal;
 }
 
+/** One reply of the test server, which may be slow, malformed or an error. */
 export interface ServerTurn extends ScriptedTurn, Delivery {
   /** An HTTP error, with `text` as its message. */
   status?: number;
@@ -35,8 +37,10 @@ export interface ServerTurn extends ScriptedTurn, Delivery {
 /** A string is a final answer. */
 export type ServerReply = string | ServerTurn;
 
+/** Delays for every reply that names none of its own. */
 export type TestServerOptions = Pick<Delivery, 'delayMs' | 'paceMs'>;
 
+/** A running test server. Close it when the test ends. */
 export interface TestServer extends AsyncDisposable {
   /** For any OpenAI client: `http://127.0.0.1:PORT/v1`. */
   readonly baseURL: string;

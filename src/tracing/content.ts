@@ -2,6 +2,7 @@ import type { ContentPart, Message } from '../core/message.js';
 import { redact } from '../core/secrets.js';
 import { shared } from '../core/shared.js';
 
+/** What spans record, as given to `configureTracing`. */
 export interface TracingOptions {
   /**
    * Puts instructions, messages, arguments, results and error messages on spans. Off by default, unless

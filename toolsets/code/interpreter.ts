@@ -8,6 +8,7 @@ import { Sandbox } from './sandbox.js';
 import { ScriptRun, type CodeLimits } from './script-run.js';
 import { ToolCalls } from './tool-calls.js';
 
+/** What scripts may call, and their limits. */
 export interface CodeToolsOptions extends Partial<CodeLimits> {
   /** What a script may call, as `await tools.name(args)`. */
   tools?: ToolRegistry;

@@ -13,6 +13,7 @@ import { type Passage, passagesOf } from './passages.js';
 import { Shortlist } from './shortlist.js';
 import { queryWords } from './words.js';
 
+/** The limits of `DocumentTools`. `Infinity` lifts one. */
 export interface DocumentLimits {
   /** Characters in one excerpt. */
   excerptLength: number;
@@ -22,12 +23,14 @@ export interface DocumentLimits {
   timeoutMs: number;
 }
 
+/** The documents to search, and the limits of a search. */
 export type DocumentToolsOptions = FolderOptions &
   Partial<DocumentLimits> & {
     /** Globs of the files to search. The default is Markdown and text. */
     include?: string[];
   };
 
+/** What `search_documents` gives. */
 export interface DocumentResults {
   /** The best first. */
   results: Passage[];

@@ -3,6 +3,7 @@ import { countLineEnds } from '../files/text.js';
 
 const MAX_HEADING_LENGTH = 100;
 
+/** An excerpt of a document, with the place to cite. */
 export interface Passage {
   /** The file, relative to the root. */
   source: string;

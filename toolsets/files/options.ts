@@ -12,6 +12,7 @@ export interface FolderOptions {
   skip?: string[];
 }
 
+/** The limits of `FileTools`. `Infinity` lifts one. */
 export interface FileLimits {
   /** Characters in a result, before its note. */
   maxChars: number;
@@ -25,6 +26,7 @@ export interface FileLimits {
   maxWriteBytes: number;
 }
 
+/** The folder that `FileTools` works in, and its limits. */
 export type FileToolsOptions = FolderOptions & Partial<FileLimits>;
 
 export const FILE_LIMITS: FileLimits = {

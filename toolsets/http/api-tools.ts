@@ -8,6 +8,7 @@ import { encodeBody } from './request-body.js';
 
 export { ApiError };
 
+/** Where an API's key is found, and how it is sent. */
 export interface ApiKey {
   /** The environment variable that holds the key. It is read for each request. */
   env: string;
@@ -19,6 +20,7 @@ export interface ApiKey {
   optional?: boolean;
 }
 
+/** The API that an `ApiTools` subclass calls, and the limits of a request. */
 export interface ApiToolsOptions extends Partial<HttpLimits> {
   /** No request goes to another origin. Since you name it, it may be private. */
   baseUrl: string;
@@ -29,6 +31,7 @@ export interface ApiToolsOptions extends Partial<HttpLimits> {
 
 type Scalar = string | number | boolean;
 
+/** One request of an `ApiTools` subclass. */
 export interface ApiRequest {
   /** GET by default. */
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';

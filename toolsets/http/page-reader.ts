@@ -9,6 +9,7 @@ import { hostRule } from './hosts.js';
 import { htmlConverter } from './html-text.js';
 import { jsonConverter } from './json-fields.js';
 
+/** The hosts that `HttpTools` may reach, and its limits. */
 export interface HttpToolsOptions extends Partial<HttpLimits> {
   /** Hosts that may be private, loopback or link-local, such as `wiki.corp` or `localhost:3000`. */
   allowPrivate?: readonly string[];
@@ -21,6 +22,7 @@ export interface HttpToolsOptions extends Partial<HttpLimits> {
   network?: Network;
 }
 
+/** What `fetch_url` gives. */
 export interface Page {
   /** Where the redirects ended. */
   url: string;

@@ -1,6 +1,7 @@
 import { tool } from '../../src/index.js';
 import { Calculator, type MathLimits } from './calculator.js';
 
+/** The limits of `MathTools`. */
 export type MathToolsOptions = Partial<MathLimits>;
 
 /**

@@ -14,6 +14,7 @@ const KINDS = [
   'Further reading',
 ];
 
+/** A made-up web page for `search_web` to find. */
 export interface Page {
   title: string;
   url: string;

@@ -3,6 +3,7 @@ import { folded } from '../documents/words.js';
 import { type Page, type Search, placeholders, searchOver } from './search.js';
 import { type Weather, inventWeather } from './weather.js';
 
+/** The world that `SimulatedTools` reports on. */
 export interface SimulatedToolsOptions {
   /** Another seed gives other weather. */
   seed?: string | number;
@@ -12,6 +13,7 @@ export interface SimulatedToolsOptions {
   pages?: Page[];
 }
 
+/** What `get_weather` gives. */
 export interface WeatherReport extends Weather {
   simulated: true;
   note: string;
@@ -22,6 +24,7 @@ export interface WeatherReport extends Weather {
   unit: 'celsius' | 'fahrenheit';
 }
 
+/** What `search_web` gives. */
 export interface SearchReport {
   simulated: true;
   note: string;

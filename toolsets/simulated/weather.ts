@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 
 const CONDITIONS = ['sunny', 'partly cloudy', 'cloudy', 'fog', 'rain', 'storm'];
 
+/** A day's made-up weather in one city. */
 export interface Weather {
   /** In Celsius. */
   temperature: number;

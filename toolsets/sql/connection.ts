@@ -1,6 +1,7 @@
 import type { Json } from '../../src/index.js';
 import type { Reusable } from '../spares.js';
 
+/** The limits of `SqlTools`. `Infinity` lifts one. */
 export interface SqlLimits {
   /** The most rows in a result; 200 by default. */
   maxRows: number;
@@ -16,6 +17,7 @@ export interface SqlLimits {
   maxConnections: number;
 }
 
+/** What of a database the model may reach. */
 export interface SqlAccess {
   /** The only tables and views that the model may see and read. By default, all of the application's. */
   tables?: readonly string[];
@@ -23,12 +25,14 @@ export interface SqlAccess {
   functions?: readonly string[];
 }
 
+/** A table or view, as `list_tables` shows it. */
 export interface Table {
   /** As it is written in a query: quoted, and with its schema, where that is needed. */
   name: string;
   columns: string[];
 }
 
+/** A table's column, with a few of its values. */
 export interface Column {
   name: string;
   type: string;
@@ -37,6 +41,7 @@ export interface Column {
   samples?: Json[];
 }
 
+/** What `describe_table` gives. */
 export interface TableDescription {
   name: string;
   comment?: string;
@@ -47,6 +52,7 @@ export interface TableDescription {
   note?: string;
 }
 
+/** What `run_query` gives. */
 export interface QueryResult {
   columns: string[];
   /** Each row has one value for each of `columns`, in order. */

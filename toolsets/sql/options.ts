@@ -7,6 +7,7 @@ export interface GuidanceLimits {
   maxGuidanceTokens: number;
 }
 
+/** The database of `SqlTools`, what of it is visible, and the limits of a query. */
 export type SqlToolsOptions = SqlAccess &
   Partial<SqlLimits & GuidanceLimits> & {
     /** Whether guidance and hints name stored values. They do unless a subclass overrides `runQuery`. */

@@ -1,6 +1,7 @@
 import type { Json } from '../../src/index.js';
 import type { QueryResult, Rows, SqlLimits, Table, TableDescription } from './connection.js';
 
+/** What `list_tables` gives. */
 export interface TableList {
   dialect: string;
   tables: Table[];

@@ -4,6 +4,7 @@ import { toGeminiSchema, toPortableSchema } from '../../schema/index.js';
 import { promptOf } from './prompt.js';
 import type { AiSdkLanguageModel } from './specification.js';
 
+/** The options of `aiSdkModel`. */
 export interface AiSdkModelOptions {
   /** As in the AI SDK: `{ anthropic: { thinking: { type: 'enabled', budgetTokens: 2000 } } }`. */
   providerOptions?: Record<string, JsonObject>;

@@ -8,6 +8,7 @@ import { DECIDE, type DurableStepEvent, type End } from '../protocol.js';
 import { read, withoutSecrets } from '../transfer.js';
 import { follow, isNotFound } from './follow.js';
 
+/** What a durable run reports to whoever follows it. */
 export type DurableEvent<Output = string> =
   | DurableStepEvent
   /** These calls have begun to wait for approval. The events go on once they are decided. */

@@ -12,6 +12,7 @@ import { storedContext } from './stored-context.js';
 
 const SAMPLED = 1;
 
+/** The options of `DurableRuns`. */
 export interface DurableRunsOptions {
   /** The workers' queue; `'toolwright'` by default. */
   taskQueue?: string;
@@ -19,6 +20,7 @@ export interface DurableRunsOptions {
   heartbeatTimeoutMs?: number;
 }
 
+/** The options of one durable run. */
 export interface StartOptions {
   /** The workflow id. Starting it again gives the same run. Random by default. */
   id?: string;

@@ -9,6 +9,7 @@ export interface RunInfo {
   agentName: string;
 }
 
+/** The options of `createWorker`: the agents to run, and those of Temporal's own worker. */
 export interface AgentWorkerOptions extends Omit<WorkerOptions, 'taskQueue' | 'activities' | 'workflowsPath'> {
   /** The agents that clients may start. Those they call or hand off to need not be listed. */
   agents: Iterable<AnyAgent>;
