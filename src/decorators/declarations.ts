@@ -56,7 +56,7 @@ export const prefixOf = (prototype: object): string | undefined =>
   toolsetsOf(prototype).findLast(({ prefix }) => prefix !== undefined)?.prefix;
 
 function defaultsAt(level: object): ToolOptions {
-  const { instructions, prefix, inject, ...defaults } = ownToolset(level) ?? {};
+  const { instructions, prefix, inject, omit, ...defaults } = ownToolset(level) ?? {};
   return defaults;
 }
 

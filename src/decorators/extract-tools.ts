@@ -9,6 +9,7 @@ import { ownDeclarations, prefixOf, toolMethodsOf, toolsetsOf, type ToolMethod }
 import { emittedSignature } from './emitted-signature.js';
 import { extend } from './inherit-options.js';
 import { refuseUntaken, withSharedInject } from './shared-inject.js';
+import { refuseUnomitted, withSharedOmit } from './shared-omit.js';
 import { inputOfSignature } from './signature-input.js';
 import { signatureOf, type Site } from './signature-of.js';
 import { codeOf } from './staleness.js';
@@ -32,7 +33,7 @@ function replacedVersions({ method, declaredIn }: ToolMethod): object[] {
   });
 }
 
-function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOptions['inject'], extracted: Site) {
+function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOptions, extracted: Site) {
   const { method, options, declaredIn, site: declared } = toolMethod;
   const origin = `${toolset.name}.${method}`;
   const needsSource = !options.schema || !options.description || !options.outputSchema;
@@ -44,32 +45,38 @@ function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOption
       ? explicitInput(options.schema, { ...options, inject }, origin, code)
       : inputOfSignature(taken, { ...options, inject }, origin, code);
   const parameters = taken.parameters.map(({ name }) => name);
-  const inject = shared
-    ? withSharedInject(shared, { origin, parameters, own: options.inject, inputWith })
+  const inject = shared.inject
+    ? withSharedInject(shared.inject, { origin, parameters, own: options.inject, inputWith })
     : options.inject;
+  const omit = shared.omit ? withSharedOmit(shared.omit, options, signature, origin) : options.omit;
   const definition = defineTool({
     origin,
-    options: { name: method, description: signature?.summary, ...options, inject },
+    options: { name: method, description: signature?.summary, ...options, inject, ...(omit?.length && { omit }) },
     input: inputWith(inject),
     signature,
   });
   const source = { method, toolset, declaredIn, replaced: replacedVersions(toolMethod), marks: signature?.marks };
-  return { ...toolMethod, definition, source, injected: Object.keys(inject ?? {}) };
+  return { ...toolMethod, definition, source, injected: Object.keys(inject ?? {}), omitted: omit ?? [] };
 }
 
 function toBlueprint(prototype: object, methods: ToolMethod[], extracted: Site): Blueprint {
   const toolset = prototype.constructor as Constructor;
-  const { inject } = toolsetsOf(prototype).reduce<ToolOptions>(extend, {});
+  const shared = toolsetsOf(prototype).reduce<ToolOptions>(extend, {});
   const prefix = prefixOf(prototype);
   const guidanceFrom = guidanceOf(prototype);
   const defined = methods
     .filter(({ options }) => options.enabled !== false)
-    .map((method) => define(toolset, method, inject, extracted));
-  if (defined.length === methods.length)
+    .map((method) => define(toolset, method, shared, extracted));
+  if (defined.length === methods.length) {
     refuseUntaken(
       prototype,
       defined.flatMap(({ injected }) => injected),
     );
+    refuseUnomitted(
+      prototype,
+      defined.flatMap(({ omitted }) => omitted),
+    );
+  }
   return (instance) => {
     const guidance = guidanceFrom?.(() => instance);
     const tools = defined.map(({ definition, method, options, source }): Tool => ({

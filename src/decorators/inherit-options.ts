@@ -1,10 +1,15 @@
 import type { MaybePromise } from '../core/json.js';
 import type { ToolOptions } from '../registry/tool-options.js';
 
-/** Gives `base` the options of `own`. Entries of `inject` are added, and `undefined` changes nothing. */
+/** Gives `base` the options of `own`. Entries of `inject` and `omit` are added, and `undefined` changes nothing. */
 export function extend(base: ToolOptions, own: ToolOptions = {}): ToolOptions {
   const given: ToolOptions = Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined));
-  return { ...base, ...given, ...(base.inject && { inject: { ...base.inject, ...given.inject } }) };
+  return {
+    ...base,
+    ...given,
+    ...(base.inject && { inject: { ...base.inject, ...given.inject } }),
+    ...(base.omit && given.omit && { omit: [...base.omit, ...given.omit] }),
+  };
 }
 
 /** These promise something of one body of code, so they never pass to other code. */

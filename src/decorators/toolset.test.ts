@@ -203,3 +203,31 @@ test('misuse names its remedy', () => {
   expect(() => toolset({ name: 'x' })(class Shop extends Database {})).toThrow('Shop: name belongs to one tool');
   expect(() => toolset({})(Database)).toThrow('is on Database twice');
 });
+
+describe('omit', () => {
+  @toolset({ omit: ['hash'] })
+  class Users {
+    @tool('Find.', { omit: ['email'] }) find() {
+      return { name: 'Ann', age: 3, email: 'a@b.c', hash: 'x' };
+    }
+    @tool('Count.') count() {
+      return 1;
+    }
+  }
+
+  test("the class's, the method's and an override's paths add up", async () => {
+    class Strict extends Users {
+      @tool({ omit: ['age'] }) override find() {
+        return super.find();
+      }
+    }
+    const tools = extractTools(new Strict());
+    expect([(await tools.call('find')).text, (await tools.call('count')).text]).toEqual(['{"name":"Ann"}', '1']);
+  });
+
+  test('refuses a path that no tool returns', () => {
+    @toolset({ omit: ['emial'] })
+    class Typo extends Users {}
+    expect(() => extractTools(new Typo())).toThrow('Typo: omit names "emial"');
+  });
+});
