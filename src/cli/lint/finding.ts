@@ -5,7 +5,7 @@ export type { Finding };
 
 export type Fault = Omit<Finding, 'tool' | 'origin'>;
 
-export type Lintable = Pick<Tool, 'name' | 'description' | 'inputSchema' | 'origin' | 'strict' | 'source'>;
+export type Lintable = Pick<Tool, 'name' | 'description' | 'inputSchema' | 'origin'> & Partial<Tool>;
 
 export const about = ({ name, origin }: Lintable, fault: Fault): Finding => ({ tool: name, origin, ...fault });
 

@@ -18,7 +18,7 @@ const COSTLY_TOKENS = 20_000;
 const FEWER = 'Offer fewer at once. An Agent does so by searching them: see its toolSearch option.';
 
 /**
- * Finds what a provider would reject and what a model would stumble on. It calls no tool.
+ * Finds what a provider would reject, what a model would stumble on, and what it should not see or choose. It calls no tool.
  *
  * @example
  * const { findings, totalTokens } = lintTools(extractTools(new OrderTools()));

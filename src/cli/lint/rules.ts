@@ -1,6 +1,7 @@
 import { mapSubschemas } from '../../core/map-subschemas.js';
 import { type JsonSchema, renderTool, toStrictSchema } from '../../index.js';
 import { type Fault, type Lintable, quoteAll } from './finding.js';
+import { SAFETY_RULES } from './safety.js';
 import { meaningOf, proseOf } from './words.js';
 
 type Rule = (tool: Lintable, tokens: number) => Fault | false;
@@ -96,7 +97,8 @@ const costly: Rule = (_tool, tokens) =>
     fix: 'Drop the fields that a model does not need, shorten long enums, or split the tool.',
   };
 
-export const RULES = [
+export const RULES: Rule[] = [
+  ...SAFETY_RULES,
   illegalName,
   illegalParameterNames,
   longDescription,
