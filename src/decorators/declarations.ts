@@ -1,5 +1,6 @@
 import 'reflect-metadata';
 import type { Constructor } from '../core/json.js';
+import { lineage } from '../core/lineage.js';
 import { shared } from '../core/shared.js';
 import { extend, protectedBy, withoutPromises } from './inherit-options.js';
 import type { ToolOptions } from '../registry/tool-options.js';
@@ -41,11 +42,6 @@ function declarationsAt(prototype: object): Map<string, Declaration> {
     if (declaration) declarations.set(method, declaration);
   }
   return declarations;
-}
-
-/** The chain from the base class down to `prototype`. */
-export function lineage(prototype: object | null): object[] {
-  return prototype ? [...lineage(Object.getPrototypeOf(prototype) as object | null), prototype] : [];
 }
 
 /** The uses of `@toolset`, from the base class down. */

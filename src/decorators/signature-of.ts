@@ -1,5 +1,6 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { Constructor } from '../core/json.js';
+import { lineage } from '../core/lineage.js';
 import type { MethodSignature } from '../schema/signature.js';
 import {
   SCHEMAS_KEY,
@@ -24,14 +25,14 @@ const REGENERATE = 'Run `npx toolwright generate` and build again.';
  * It gives nothing for compiled code that has registered nothing, and throws rather than give a stale answer.
  */
 export function signatureOf(toolset: Constructor, method: string, sites: Sites): MethodSignature | undefined {
-  const lineage = lineageOf(toolset);
+  const classes = lineage(toolset).reverse();
   const ownerAt = Math.max(
     0,
-    lineage.findIndex((it) => Object.hasOwn(it.prototype as object, method)),
+    classes.findIndex((it) => Object.hasOwn(it.prototype as object, method)),
   );
-  const owner = lineage[ownerAt] ?? toolset;
+  const owner = classes[ownerAt] ?? toolset;
   // Whatever lies above the class that declares the method describes another method.
-  const heirs = lineage.slice(0, ownerAt + 1);
+  const heirs = classes.slice(0, ownerAt + 1);
 
   const holder = heirs.find((it) => registered(it, method));
   let found = holder && complete(registered(holder, method), holder, method);
@@ -56,11 +57,6 @@ export function signatureOf(toolset: Constructor, method: string, sites: Sites):
   return found;
 }
 
-function lineageOf(toolset: Constructor): Constructor[] {
-  const parent = Object.getPrototypeOf(toolset) as Constructor;
-  return parent.prototype ? [toolset, ...lineageOf(parent)] : [toolset];
-}
-
 function tableOf(toolset: Constructor): StoredToolset | undefined {
   const table = Object.getOwnPropertyDescriptor(toolset, SCHEMAS)?.value as StoredToolset | undefined;
   if (!table || table.version === SCHEMAS_VERSION) return table;
@@ -78,7 +74,7 @@ function registered(toolset: Constructor, method: string): StoredSignature | und
 /** Adds what only a package's own schemas know: its declaration files have no defaults, and often no comments. */
 function complete(own: StoredSignature | undefined, toolset: Constructor, method: string): StoredSignature | undefined {
   if (!own?.completes) return own;
-  const ancestors = lineageOf(toolset).slice(1);
+  const ancestors = lineage(toolset).reverse().slice(1);
   const parent = ancestors.find((it) => registered(it, method));
   const base = parent && complete(registered(parent, method), parent, method);
   if (!base) return own;

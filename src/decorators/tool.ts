@@ -1,5 +1,6 @@
 import { ToolwrightError } from '../core/errors.js';
-import { declare, lineage, ownDeclarations, untraced, type Declaration } from './declarations.js';
+import { lineage } from '../core/lineage.js';
+import { declare, ownDeclarations, untraced, type Declaration } from './declarations.js';
 import type { ToolOptions } from '../registry/tool-options.js';
 import { noteToolSite, type Site } from './signature-of.js';
 

@@ -1,21 +1,17 @@
 import { lintTools } from '../../cli/lint/index.js';
 import { previewGuidance } from '../../cli/preview-guidance.js';
+import { lineage } from '../../core/lineage.js';
 import type { Constructor } from '../../core/json.js';
 import type { Tool } from '../../index.js';
 import type { Catalog, ToolInfo } from '../protocol.js';
 
 const nameOf = ({ name }: Constructor): string => name || '(anonymous)';
 
-function lineageOf(Class: unknown): string[] {
-  if (typeof Class !== 'function' || Class === Function.prototype) return [];
-  return [nameOf(Class as Constructor), ...lineageOf(Object.getPrototypeOf(Class))];
-}
-
 function describeTool(tool: Tool, tokens: number): ToolInfo {
   const { name, description, origin, inputSchema, outputSchema, readOnly, idempotent, strict, source } = tool;
   return {
     ...{ name, description, origin, inputSchema, outputSchema, readOnly, idempotent, strict, tokens },
-    lineage: lineageOf(source?.toolset),
+    lineage: source ? lineage(source.toolset).map(nameOf).reverse() : [],
     declaredIn: source?.declaredIn.map(nameOf) ?? [],
     approval: typeof tool.needsApproval === 'function' ? 'sometimes' : tool.needsApproval ? 'always' : undefined,
     conditional: typeof tool.enabled === 'function',

@@ -1,6 +1,6 @@
 import type { Constructor } from '../../core/json.js';
+import { lineage } from '../../core/lineage.js';
 import { memoise } from '../memoise.js';
-import { lineage } from './lineage.js';
 import { type ClassMapping, type PropertyMapping, readMapping } from './mapping.js';
 import { type PropertyRules, noRules, readRules } from './rules.js';
 

@@ -1,6 +1,6 @@
 import { type Constructor, isRecord } from '../../core/json.js';
+import { lineage } from '../../core/lineage.js';
 import { memoise } from '../memoise.js';
-import { lineage } from './lineage.js';
 
 export interface InitialValues {
   /** A new instance's own properties. Under `useDefineForClassFields` these include the ones with no initialiser. */

@@ -1,7 +1,7 @@
 import type { ExposeMetadata, TypeMetadata } from 'class-transformer';
 import type { Constructor } from '../../core/json.js';
+import { lineage } from '../../core/lineage.js';
 import { type TransformerCopy, hasHiddenCopy, loadedTransformers } from './libraries.cjs';
-import { lineage } from './lineage.js';
 import { unreachable } from './reach.js';
 
 /** What class-transformer's decorators say of one property, in one direction. */
