@@ -55,7 +55,9 @@ export function leavingFields(checker: ts.TypeChecker, type: ts.Type): Map<strin
     if (types.length === 0) continue;
 
     const newName = exposed?.options.name;
-    const mayBeAbsent = property.flags & (ts.SymbolFlags.Optional | ts.SymbolFlags.Accessor) || declared.some(isAbsent);
+    const mayBeAbsent =
+      property.flags & (ts.SymbolFlags.Optional | ts.SymbolFlags.Accessor) ||
+      declared.some((it) => isAbsent(it) || it.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown));
     // A row that only stands in for the class keeps the property's own name.
     if (typeof newName === 'string') fields.set(newName, { types, isRequired: false });
     fields.set(property.name, { types, isRequired: !mayBeAbsent && !exposed });

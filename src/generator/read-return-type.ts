@@ -1,7 +1,7 @@
 import type { JsonSchema } from '../core/json.js';
 import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import { distinct, typeOfValues, unionOf } from '../schema/subschemas.js';
-import { isAbsent, membersOf, ts } from './compiler.js';
+import { isAbsent, membersOf, objectFlags, ts } from './compiler.js';
 import { literalValue } from './default-value.js';
 import { leavingFields } from './leaving-fields.js';
 import { dependsOnParameter } from './type-reader.js';
@@ -184,8 +184,6 @@ export class ReturnTypeReader {
   }
 
   #argumentsOf(type: ts.Type): readonly ts.Type[] {
-    return (type as ts.TypeReference).target === undefined
-      ? []
-      : this.checker.getTypeArguments(type as ts.TypeReference);
+    return objectFlags(type) & ts.ObjectFlags.Reference ? this.checker.getTypeArguments(type as ts.TypeReference) : [];
   }
 }

@@ -40,26 +40,44 @@ export function bindCall(
   });
 }
 
-/** A call as one check sees it. A check that reads no argument costs no copy. */
+/** A call as one check sees it. It has getters, so that a check which reads no argument costs no copy. */
+class Shown {
+  readonly #hearing: Hearing;
+  readonly tool: Tool;
+  readonly ctx: AnyContext;
+  declare readonly args: Invocation['args'];
+  declare readonly parameters: unknown[];
+
+  /** Defined on each instance, so that it can be spread. */
+  static readonly #GETTERS = {
+    args: {
+      enumerable: true,
+      get(this: Shown) {
+        return this.#hearing.args();
+      },
+    },
+    parameters: {
+      enumerable: true,
+      get(this: Shown) {
+        return this.#hearing.parameters();
+      },
+    },
+  };
+
+  constructor(hearing: Hearing, { tool, ctx }: Invocation) {
+    [this.#hearing, this.tool, this.ctx] = [hearing, tool, ctx];
+    Object.defineProperty(this, 'args', Shown.#GETTERS.args);
+    Object.defineProperty(this, 'parameters', Shown.#GETTERS.parameters);
+  }
+}
+
+/** What one check does with a call. */
 class Hearing {
-  readonly shown: Invocation;
   #watch?: Watch;
   #parametersBefore?: string;
   #isOver = false;
 
-  constructor(private readonly call: Invocation) {
-    const [args, parameters] = [() => this.#args(), () => this.#parameters()];
-    this.shown = {
-      tool: call.tool,
-      ctx: call.ctx,
-      get args() {
-        return args();
-      },
-      get parameters() {
-        return parameters();
-      },
-    };
-  }
+  constructor(private readonly call: Invocation) {}
 
   /** Throws if the check's answer rests on anything but what will run. */
   close(): void {
@@ -86,7 +104,7 @@ class Hearing {
     throw new ToolwrightError('arguments_changed', `${origin} did not run: a check changed its arguments. ${remedy}`);
   }
 
-  #args(): Invocation['args'] {
+  args(): Invocation['args'] {
     const { args, tool, gaps } = this.call;
     if (this.#watch) return this.#watch.args;
     this.#watch = new Watch(args, shapeOf(tool.inputSchema), gaps);
@@ -95,7 +113,7 @@ class Hearing {
   }
 
   /** These may be instances with private state, which cannot be copied, so they are compared afterwards. */
-  #parameters(): unknown[] {
+  parameters(): unknown[] {
     this.#parametersBefore ??= this.#snapshot();
     return this.call.parameters;
   }
@@ -114,7 +132,7 @@ export function judge<T>(call: Invocation, check: (call: Invocation) => MaybePro
   const hearing = new Hearing(call);
   let answer: MaybePromise<T>;
   try {
-    answer = check(hearing.shown);
+    answer = check(new Shown(hearing, call));
   } catch (error) {
     hearing.close();
     throw error;

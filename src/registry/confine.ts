@@ -19,8 +19,9 @@ function declaredShape({ returnType, omit }: Tool): Shape {
  * leave: then it is a plain copy, in which those can be read by name but are not listed, spread or serialised.
  */
 export function confine(value: unknown, shape: Shape): unknown {
+  if (shape === OPEN || typeof value !== 'object' || value === null) return value;
   // An Observable is not yet a result.
-  if (shape === OPEN || typeof value !== 'object' || value === null || 'subscribe' in value) return value;
+  if (typeof (value as { subscribe?: unknown }).subscribe === 'function') return value;
   try {
     const { json, writer } = writeJson(value, shape, { live: true });
     if (!writer.hasDropped || typeof json !== 'object' || json === null) return value;
@@ -56,7 +57,7 @@ export function executing(run: (parameters: unknown[]) => unknown): Tool['execut
 export function finalShape(tool: Tool): Shape {
   const shape = declaredShape(tool);
   if (shape === OPEN || tool.external) return shape;
-  if (!(CONFINES in tool.execute)) return inEnvelope(shape);
+  if (!(CONFINES in Reflect.get(tool, 'execute'))) return inEnvelope(shape);
   if (!tool.middleware) return shape;
   return tool.checkOutput ? inEnvelope(shape) : OPEN;
 }

@@ -67,7 +67,7 @@ export class Bank {
 
   @tool('Books.', { inject: { tenant: (ctx) => ctx.context } })
   book(tenant: string, at: Date) {
-    return tenant;
+    return [tenant, at];
   }
 }
 

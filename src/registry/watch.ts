@@ -9,6 +9,24 @@ type Path = Issue['path'];
 const PROBE = /^(then|toJSON|asymmetricMatch|nodeType|tagName|_isMockFunction|\$\$.*|@@.*)$/;
 const PLAIN = Object.defineProperty({}, 'constructor', { value: Object, writable: true });
 
+/** Where each object that is being watched reports a name that it lacks. */
+const reporters = new WeakMap<object, (key: string) => void>();
+
+const WATCHED = new Proxy(PLAIN, {
+  get(target, key, receiver: object): unknown {
+    if (typeof key === 'string' && !(key in target) && !PROBE.test(key)) reporters.get(receiver)?.(key);
+    return Reflect.get(target, key, receiver);
+  },
+});
+
+function isSame(a: unknown, b: Json | undefined): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b;
+  const keys = Object.keys(b);
+  return (
+    keys.length === Object.keys(a).length && keys.every((key) => isSame((a as JsonObject)[key], (b as JsonObject)[key]))
+  );
+}
+
 /**
  * A copy of a call's arguments for one check, which notes any reading of what is not there. Its objects are ordinary
  * ones that inherit from a proxy, so only a missing name reaches the proxy, and they can still be cloned.
@@ -27,39 +45,41 @@ export class Watch {
     gaps: readonly Gap[] = [],
   ) {
     this.args = this.#copy(original, shape, []) as JsonObject;
-    for (const [name, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(original)))
-      if (!descriptor.enumerable) Object.defineProperty(this.args, name, descriptor);
+    for (const name of Object.getOwnPropertyNames(original))
+      if (!Object.hasOwn(this.args, name)) Object.defineProperty(this.args, name, { value: original[name] });
     for (const gap of gaps) this.#trap(gap);
   }
 
   /** Leaves plain data behind, and says whether the check changed it. */
   end(): { isChanged: boolean } {
     for (const undo of this.#undo) undo();
-    return { isChanged: JSON.stringify(this.args) !== JSON.stringify(this.original) };
+    return { isChanged: !isSame(this.args, this.original) };
   }
 
   #copy(json: Json, shape: Shape, path: Path): Json {
     if (Array.isArray(json)) return json.map((item, index) => this.#copy(item, shape.item(index), [...path, index]));
     if (!isRecord(json)) return json;
-    const copy = { ...json };
-    for (const [key, value] of Object.entries(copy))
+    const copy: JsonObject = shape === OPEN ? { ...json } : { __proto__: WATCHED, ...json };
+    for (const key of Object.keys(json)) {
+      const value = json[key];
       if (typeof value === 'object') copy[key] = this.#copy(value, shape.field(key) ?? OPEN, [...path, key]);
+    }
     if (shape === OPEN) return copy;
-
-    const get = (target: object, key: string | symbol, receiver: unknown): unknown => {
-      if (typeof key === 'string' && !(key in target) && !PROBE.test(key) && !shape.field(key))
-        this.unknown ??= { path: [...path, key], holder: shape };
-      return Reflect.get(target, key, receiver);
-    };
+    reporters.set(copy, (key) => {
+      if (!shape.field(key)) this.unknown ??= { path: [...path, key], holder: shape };
+    });
     this.#undo.push(() => Reflect.setPrototypeOf(copy, Object.prototype));
-    return Object.setPrototypeOf(copy, new Proxy(PLAIN, { get })) as Json;
+    return copy;
   }
 
   #trap({ path, cause }: Gap): void {
     const holder = valueAt(this.args, path.slice(0, -1));
     const key = path.at(-1) ?? '';
     if (typeof holder !== 'object' || holder === null || Object.hasOwn(holder, key)) return;
-    const note = () => void (cause === 'default' ? this.wanted.add(path) : (this.unknown ??= { path, holder: OPEN }));
+    const note = () => {
+      if (cause === 'default') this.wanted.add(path);
+      else this.unknown ??= { path, holder: OPEN };
+    };
     // Enumerable, so that a check which goes over all the arguments does not miss this one.
     Object.defineProperty(holder, key, { get: note, set: note, enumerable: cause === 'default', configurable: true });
     this.#undo.push(() => Reflect.deleteProperty(holder, key));

@@ -36,7 +36,7 @@ export const namesIn = ({ properties = {} }: JsonSchema): string[] => Object.key
 export function otherValuesOf(branch: JsonSchema): JsonSchema[] {
   const { additionalProperties: others = namesIn(branch).length === 0, patternProperties } = branch;
   if (others === true || CONDITIONAL.some((keyword) => keyword in branch)) return [{}];
-  return [others, ...Object.values(patternProperties ?? {})].filter(isRecord);
+  return [others, ...Object.values(isRecord(patternProperties) ? patternProperties : {})].filter(isRecord);
 }
 
 export function fieldOf(branch: JsonSchema, key: string): JsonSchema[] {

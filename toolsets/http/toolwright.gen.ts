@@ -12,7 +12,7 @@ export function registerSchemas(): void {
         {"name":"offset","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":0,"description":"Where to go on, when a result's note says that there is more.","minimum":0}},
         {"name":"ctx","context":true},
       ],
-      returns: {"type":"object","properties":{"url":{"type":"string","description":"Where the redirects ended."},"title":{"type":"string"},"text":{"type":"string"},"note":{"type":"string","description":"Says what is missing, and how to get it."}},"required":["url","text"]},
+      returns: {"type":"object","properties":{"url":{"type":"string","description":"Where the redirects ended."},"title":{"type":"string"},"text":{"type":"string"},"note":{"type":"string","description":"Says what is missing, and how to get it."}},"required":["url","text"],"description":"What `fetch_url` gives."},
       returnType: {"type":"object","properties":{"note":{"type":"string"},"text":{"type":"string"},"title":{"type":"string"},"url":{"type":"string"}},"required":["text","url"]},
       written: ["url","fields","offset","ctx"],
     },
