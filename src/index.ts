@@ -4,7 +4,7 @@ export { file, image } from './core/attachment.js';
 export { ToolContext, type RunContext, type ToolContextInit } from './core/context.js';
 export { ToolError, ToolwrightError } from './core/errors.js';
 export type { Decision, PendingCall } from './core/decision.js';
-export type { Json, JsonObject, JsonSchema } from './core/json.js';
+export type { Constructor, Json, JsonObject, JsonSchema } from './core/json.js';
 export type {
   AssistantMessage,
   Attachment,

@@ -33,6 +33,7 @@ export interface JsonSchema {
 
 export type MaybePromise<T> = T | Promise<T>;
 
+/** A class whose instances are `T`, whatever its constructor takes. */
 export type Constructor<T = unknown> = abstract new (...args: never[]) => T;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
