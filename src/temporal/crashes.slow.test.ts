@@ -2,13 +2,13 @@ import { spawn } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Agent, hostedMcpTool } from 'toolwright';
+import { Agent, ToolRegistry, hostedMcpTool } from 'toolwright';
 import { DurableRuns } from 'toolwright/temporal';
 import { scriptedModel } from 'toolwright/testing';
 import { kill } from '../../scripts/temporal/dev-server.js';
 import { calls, hang, resultsIn, toolOf } from '../agent/fixtures/harness.js';
 import { runExample } from '../../examples/fixtures/run-example.js';
-import { agentOf, until, useCluster } from './fixtures/cluster.js';
+import { agentOf, pendingOf, until, useCluster } from './fixtures/cluster.js';
 import { crashingAgent } from './fixtures/crashing-agent.js';
 
 const cluster = useCluster();
@@ -71,6 +71,22 @@ test("takes a worker's shutdown for a crash, and not for the run's cancellation"
     3,
   ]);
 });
+
+test.each([{ resumable: true }, { idempotent: true }])(
+  'does not repeat a write inside a tool with %j',
+  async (policy) => {
+    let paid = 0;
+    const registry = new ToolRegistry([toolOf('pay', () => (paid += 1), { needsApproval: true })]);
+    const settle = (_args, parent) => registry.call('pay', {}, { parent }).then(hang);
+    const agent = agentOf([calls('settle'), 'Done.'], [toolOf('settle', settle, policy)]);
+    const { start, replaceWorker } = await cluster.deploy(agent);
+    const run = await start();
+    await run.approve((await pendingOf(run))[0].id);
+    await until(() => paid);
+    await replaceWorker();
+    expect([resultsIn(await run.result()), paid]).toEqual([[expect.stringContaining('outcome is unknown')], 1]);
+  },
+);
 
 test('does not repeat a request in which the provider may have run tools', async () => {
   const model = scriptedModel(hang, { hosts: 'openai.responses' });

@@ -40,8 +40,8 @@ export type Parcel<T> = { value: T } | { key: string };
 
 export type { StoredError };
 
-/** With the state of the plugins that the step changed. */
-type Stored<T> = Omit<T, 'error'> & { error?: StoredError; plugins?: RunState['plugins'] };
+/** With its events, and the state of the plugins that it changed. */
+type Stored<T> = Omit<T, 'error'> & { error?: StoredError; notes?: Note[]; plugins?: RunState['plugins'] };
 
 export type End<State = RunState> = { state: State } & (
   { status: 'completed'; output: unknown } | { status: 'failed'; error: StoredError }
@@ -52,6 +52,7 @@ export interface Settings {
   agentName: string;
   context?: Json;
   stream?: boolean;
+  conversation?: { id: string; maxMessages?: number };
   heartbeatTimeoutMs: number;
   span: RemoteSpan;
 }
@@ -59,7 +60,18 @@ export interface Settings {
 /** What the workflow must know of the tools that a turn calls, since it cannot see them. */
 export interface Plan {
   maxConcurrency: number;
-  tools: { name: string; taskQueue?: string; writes: boolean; mayAsk: boolean; transfers: boolean }[];
+  tools: PlannedTool[];
+}
+
+export interface PlannedTool {
+  name: string;
+  taskQueue?: string;
+  writes: boolean;
+  mayAsk: boolean;
+  transfers: boolean;
+  external?: boolean;
+  /** Each of its calls does. */
+  needsApproval?: boolean;
 }
 
 /** What the workflow keeps beside the loop's state. */
@@ -72,6 +84,8 @@ export interface Ledger {
   questions: { id: string; callId: string; decision?: Decision; closed?: boolean }[];
   /** The executions that came before this one, oldest first. */
   earlier: string[];
+  /** How often the run has been written to its conversation. */
+  revision?: number;
 }
 
 export interface Checkpoint {
@@ -88,7 +102,6 @@ export interface Inherited {
   span?: RemoteSpan;
   depthLeft?: number;
   maskErrors?: boolean;
-  tokensLeft?: number;
 }
 
 /** One call on the way from the started agent to a nested one. */
@@ -105,6 +118,14 @@ export interface Step {
   settings: Settings;
   since: number;
   hops: Hop[];
+  /** The tokens that the started agent has used, and then each hop's agent, with all that ran inside them. */
+  spent: number[];
+}
+
+export interface RecordStep extends Pick<Step, 'settings' | 'hops'> {
+  runId: string;
+  /** From 1. */
+  revision: number;
 }
 
 /** State with only those messages that no earlier step was given, after `omitted` that were. */
@@ -124,22 +145,21 @@ export interface CallStep extends Step, Dispatch {
   ended?: End<Abridged>;
 }
 
-export type AskResult = Stored<Reply> & { plan?: Plan; reasoning?: string };
-
-export type CallResult = Stored<Outcome> & {
-  /** The call passed its checks, and its agent is for the workflow to run. */
-  entered?: { state: RunState; agentName: string; inherited: Inherited };
-  progress?: Progress[];
+export type AskResult = Stored<Reply> & {
+  plan?: Plan;
+  /** With the first reply in a conversation: the stored messages that came before the run's own. */
+  history?: Message[];
 };
 
-export interface Progress {
-  index: number;
-  message: string;
-}
+export type CallResult = Stored<Outcome> & {
+  /** The call passed its checks, and the agent in its `pause` is for the workflow to run. */
+  entered?: { agentName: string; inherited: Inherited };
+};
 
 export interface Activities {
   askModel: (step: Parcel<AskStep>) => Promise<Parcel<AskResult>>;
   callTool: (step: Parcel<CallStep>) => Promise<Parcel<CallResult>>;
+  record: (step: Parcel<RecordStep>) => Promise<Parcel<null>>;
   readCheckpoint: (executionId: string, offset: number) => Promise<Page>;
 }
 
@@ -147,12 +167,20 @@ export interface Activities {
 export type DurableStepEvent = StepEvent<{ ok: boolean; text: string }>;
 
 /** An event, with what lets a follower tell that it has seen it live. */
-export interface Entry {
+export interface Note {
+  event: DurableStepEvent;
+  /** The way down to the agent that it is about. */
+  hops?: Pick<Hop, 'callId' | 'agentName'>[];
+  attempt?: number;
+  /** Its place among the events of that attempt. */
+  index?: number;
+}
+
+export interface Entry extends Omit<Note, 'event'> {
   event: DurableStepEvent | { type: 'paused'; pending: PendingCall[] };
-  hops: Pick<Hop, 'callId' | 'agentName'>[];
+  hops: NonNullable<Note['hops']>;
   /** The id of its activity. */
   step?: string;
-  index?: number;
 }
 
 /** Heartbeats are not part of the history, so they carry what is under way. */
@@ -165,13 +193,14 @@ export interface Heartbeat {
 export const ENTRIES_PER_READ = 200;
 
 export type Topic =
-  | { of: 'step'; id: string }
-  | { of: 'messages'; id: string; from: number; to: number }
+  | { of: 'step' | 'state'; id: string }
+  | { of: 'messages'; id: string; from?: number; to?: number }
   | { of: 'entries'; from: number }
   | { of: 'executions' | 'pending' | 'checkpoint' | 'end' };
 
 export interface Answers {
   step: Step;
+  state: RunState;
   messages: Message[];
   entries: Entry[];
   executions: string[];

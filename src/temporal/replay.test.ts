@@ -45,9 +45,9 @@ test.each(recordings)('the activities make of the steps in %s what they made the
     onError: () => undefined,
   };
   const activities = createActivities({ ...activitySdk, Context: { current: () => context } }, host);
-  // A pending call's id is made from its run's.
+  // Ids are made from a run's, and formats differ in what they tell followers and the workflow besides.
   const lasting = (key, it) =>
-    key === 'runId' || (key === 'usage' && it?.requests === 0)
+    /^(runId|notes|writes)$/.test(key) || (key === 'usage' && it?.requests === 0)
       ? undefined
       : key === 'pending'
         ? it.map(({ id, ...call }) => call)
@@ -64,8 +64,8 @@ test.each(recordings)('the activities make of the steps in %s what they made the
       // What went by query or in pages takes a server, and the rest of this execution builds on it.
       if (!step.value || !result.value) break;
       const then = step.value.call
-        ? upgradeCallResult(result.value, step.value.call.id)
-        : upgradeAskResult(result.value);
+        ? upgradeCallResult(result.value, step.value)
+        : upgradeAskResult(result.value, step.value.state);
       expect(settled(await activities[activityType.name](step))).toMatchObject(settled({ value: then }));
       compared += 1;
     }

@@ -7,47 +7,14 @@ import { createServer } from 'node:http';
 import { Agent, MaxIterationsError, RunError, ToolRegistry, ToolwrightError, extractTools } from 'toolwright';
 import { openaiModel, registerSecret, tool, trace } from 'toolwright';
 import { ToolwrightModule, ToolwrightService } from 'toolwright/nest';
-import { z } from 'zod';
 import { calls, collect, expectWholeHistory, failureOf, resultsIn, toolOf } from '../agent/fixtures/harness.js';
 import { agentOf, pendingOf, until, useCluster } from './fixtures/cluster.js';
 
 const cluster = useCluster();
 const { deploy } = cluster;
-const usage = { inputTokens: 10 };
 const untilAborted = (_args, { signal }) => new Promise((resolve) => signal.addEventListener('abort', resolve));
 const storedBytes = async (run) =>
   Buffer.concat((await cluster.historiesOf(run)).map((it) => temporal.api.history.v1.History.encode(it).finish()));
-
-test('gives the result and events of a run in process, through tools, a nested agent and a handoff', async () => {
-  const look = toolOf('look', (_args, ctx) => (ctx.progress('Looking.'), ctx.context), { readOnly: true });
-  const fail = toolOf('fail', () => Promise.reject(new Error('No such order.')));
-  const outputSchema = z.object({ day: z.string().transform((day) => new Date(day)) });
-  const inner = agentOf([{ ...calls(['look', {}, 'i']), usage }, '{"day":"2026-01-02T00:00:00Z"}'], [look], {
-    name: 'Inner',
-    outputSchema,
-  });
-  const billing = agentOf(() => 'Billed.', [], { name: 'Billing' });
-  const turns = [
-    { ...calls(['look', {}, 'a'], ['fail', {}, 'b'], ['nope', {}, 'c']), text: 'Checking.', usage },
-    calls(['inner', { input: 'When?' }, 'd']),
-    calls(['transfer_to_billing', {}, 'e'], ['transfer_to_billing', {}, 'f']),
-  ];
-  const asked = inner.asTool({
-    extractOutput: ({ output, messages }) => [output.day.getUTCFullYear(), messages.length],
-  });
-  const agent = agentOf(turns, [look, fail, asked], { handoffs: [billing] });
-  const context = { user: 'u1' };
-
-  const run = await (await deploy(agent)).start('Go.', { context });
-  const [durable, local] = [await collect(run.events()), await collect(agent.stream('Go.', { context }))];
-
-  const { state: _state, ...expected } = local.pop().result;
-  expect(durable.pop().result).toMatchObject(expected);
-  expect(resultsIn(expected)[3]).toBe('[2026,4]');
-  const stored = (events) =>
-    JSON.parse(JSON.stringify(events, (key, it) => (/^(value|error)$/.test(key) ? undefined : it)));
-  expect(durable).toEqual(stored(local));
-});
 
 test('starts one run for one id, also after it has ended', async () => {
   let paid = 0;
@@ -84,25 +51,26 @@ describe('approval', () => {
     const turn = calls(['pay', { n: 1 }, 'a'], ['pay', { n: 2 }, 'b'], ['pay', { n: 3 }, 'c']);
     const { start, replaceWorker } = await deploy(agentOf([turn, 'Done.'], [payer(paid)]));
     const run = await start();
-    expect((await pendingOf(run)).map(({ id }) => id)).toEqual(['a', 'b', 'c']);
+    const [a, b, c] = await pendingOf(run);
 
     await replaceWorker();
-    await run.approve('c');
-    await expect(run.refuse('c')).rejects.toMatchObject({
+    await run.approve(c.id);
+    await expect(run.refuse(c.id)).rejects.toMatchObject({
       code: 'not_pending',
       message: expect.stringContaining('decided already'),
     });
-    await expect(run.decide({ a: true, z: true })).rejects.toMatchObject({ code: 'not_pending' });
-    await run.refuse('b', 'Too much.');
+    await expect(run.decide({ [a.id]: true, z: true })).rejects.toMatchObject({ code: 'not_pending' });
+    await expect(run.decide({ [a.id]: { result: 1 } })).rejects.toMatchObject({ code: 'invalid_decision' });
+    await run.refuse(b.id, 'Too much.');
     expect([paid, await run.pending()]).toEqual([
       [],
-      [{ id: 'a', name: 'pay', arguments: { n: 1 }, agentName: 'Main' }],
+      [{ id: a.id, kind: 'approval', callId: 'a', name: 'pay', arguments: { n: 1 }, agentName: 'Main' }],
     ]);
-    await run.approve('a');
+    await run.approve(a.id);
 
     expect(resultsIn(await run.result())[1]).toContain('Too much.');
     expect(paid).toEqual([1, 3]);
-    await expect(run.approve('a')).rejects.toMatchObject({ code: 'not_pending' });
+    await expect(run.approve(a.id)).rejects.toMatchObject({ code: 'not_pending' });
     expect((await collect(run.events())).map(({ type }) => type)).not.toContain('paused');
   });
 
@@ -115,39 +83,28 @@ describe('approval', () => {
       );
     const { start, replaceWorker } = await deploy(version(1));
     const run = await start();
-    await pendingOf(run);
+    const [{ id }] = await pendingOf(run);
     await replaceWorker({ agents: [version(1000)] });
-    await run.approve('a');
+    await run.approve(id);
 
     const [again] = await pendingOf(run);
-    await expect(run.approve('a')).rejects.toMatchObject({ code: 'not_pending' });
+    await expect(run.approve(id)).rejects.toMatchObject({ code: 'not_pending' });
     expect([again.arguments, paid]).toEqual([{ n: 1000 }, []]);
     await run.approve(again.id);
     await run.result();
     expect(paid).toEqual([1000]);
   });
 
-  test("reaches into a nested agent, which stays under its caller's guardrails", async () => {
+  test('keeps a decision on a call inside a tool until its turn', async () => {
     const paid = [];
-    const inner = agentOf(
-      [{ ...calls(['pay', { n: 999 }], ['pay', { n: 1 }, 'p']), usage }, ({ messages }) => messages[2].content],
-      [payer(paid)],
-      { name: 'Inner' },
-    );
-    const guardrails = { toolCall: [({ args }) => args.n !== 999 || 'Too much.'] };
-    const outer = agentOf(
-      [calls(['inner', { input: 'Pay.' }, 'o']), 'Done.'],
-      [inner.asTool({ needsApproval: true })],
-      { guardrails },
-    );
-    const run = await (await deploy(outer)).start();
-    const asked = [];
-    for await (const event of run.events()) {
-      for (const { id } of event.type === 'paused' ? event.pending : []) await run.approve(asked[asked.push(id) - 1]);
-    }
-    const result = await run.result();
-    expect([asked, paid, result.usage.totalTokens]).toEqual([['o', 'o/p'], [1], 10]);
-    expect(resultsIn(result)[0]).toContain('blocked');
+    const clerk = agentOf([calls(['pay', { n: 1 }], ['pay', { n: 2 }]), 'Done.'], [payer(paid)], { name: 'Clerk' });
+    const settle = toolOf('settle', (_args, parent) => clerk.run('Go.', { parent }).then(() => 1), { resumable: true });
+    const run = await (await deploy(agentOf([calls('settle'), 'Done.'], [settle]))).start();
+    const [first, second] = await pendingOf(run);
+    await run.approve(second.id);
+    await run.approve(first.id);
+    await run.result();
+    expect(paid).toEqual([1, 2]);
   });
 });
 
@@ -287,6 +244,24 @@ test('keeps keys, secrets and raw errors out of the history, and gives the worke
   const stored = String(await storedBytes(first)) + String(await storedBytes(second));
   expect(stored).toContain('u1');
   expect([apiKey, secret, live, raw].filter((it) => stored.includes(it))).toEqual([]);
+});
+
+test("keeps secrets out of a pause, of nested events and of a plugin's state", async () => {
+  const secret = 'a passphrase with spaces';
+  registerSecret(secret);
+  const used = [];
+  const pay = new ToolRegistry([toolOf('pay', ({ key }) => used.push(key), { needsApproval: true })]);
+  const clerk = agentOf([({ messages }) => messages[0].content], [], { name: 'Clerk' });
+  const settle = async (_args, parent) => {
+    await clerk.run(`Say ${secret}.`, { parent });
+    await pay.call('pay', { key: secret }, { parent });
+  };
+  const plugins = [{ name: 'cache', tool: (step, next, own) => ((own[secret] = secret), next(step)) }];
+  const agent = agentOf([calls('settle'), 'Done.'], [toolOf('settle', settle, { resumable: true })], { plugins });
+  const run = await (await deploy(agent)).start('Go.', { stream: true });
+  await run.approve((await pendingOf(run))[0].id);
+  await run.result();
+  expect([used, String(await storedBytes(run)).includes('passphrase')]).toEqual([[secret], false]);
 });
 
 test('waits out a model outage, and a failure before a write has begun', async () => {

@@ -1,4 +1,5 @@
 import type { WorkflowHandle } from '@temporalio/client';
+import { isRecord } from '../core/json.js';
 import { removeSecrets } from '../core/secrets.js';
 import { joinPages } from './pages.js';
 import { READ, type Answers, type Page, type Topic } from './protocol.js';
@@ -17,7 +18,11 @@ export const read = <T extends Topic>(workflow: WorkflowHandle, topic: T): Promi
 
 /** A JSON copy that is fit to be stored. Encoded files are left alone, since a match in one would be chance. */
 export function withoutSecrets<T>(value: T): T {
-  const clean = (_key: string, it: unknown) =>
-    typeof it === 'string' && !/^data:[\w/.+-]*;base64,/.test(it) ? removeSecrets(it) : it;
+  const holdsSecret = (key: string) => removeSecrets(key) !== key;
+  const clean = (_key: string, it: unknown) => {
+    if (typeof it === 'string') return /^data:[\w/.+-]*;base64,/.test(it) ? it : removeSecrets(it);
+    if (!isRecord(it) || !Object.keys(it).some(holdsSecret)) return it;
+    return Object.fromEntries(Object.entries(it).map(([key, field]) => [removeSecrets(key), field]));
+  };
   return JSON.parse(JSON.stringify(value, clean)) as T;
 }

@@ -3,6 +3,7 @@ import { registerSecret } from 'toolwright';
 import { DurableRuns, createWorker } from 'toolwright/temporal';
 import { agentOf } from '../../agent/fixtures/harness.js';
 import { joinPages, pageOf } from '../pages.js';
+import { Notebook } from '../worker/notebook.js';
 import { Narrator } from './narrator.js';
 
 describe('before anything is sent', () => {
@@ -17,7 +18,7 @@ describe('before anything is sent', () => {
     [{ context: { db: { query: () => 1 } } }, 'invalid_context', 'context.db.query'],
     [{ context: { auth: 'Bearer a-registered-secret' } }, 'invalid_context', 'context.auth holds a registered secret'],
     [{ context: cycle }, 'invalid_context', 'refers to itself'],
-    [{ conversation: {} }, 'invalid_option', 'takes no conversation'],
+    [{ conversation: '' }, 'invalid_conversation_id', '1 to 500 characters'],
     [{ request: {} }, 'invalid_option', 'runOptions'],
     [{ signal: AbortSignal.abort() }, 'invalid_option', 'run.cancel()'],
   ])('start refuses options, case %#', async (options, code, words) => {
@@ -34,6 +35,8 @@ describe('before anything is sent', () => {
 
   test('a decision must be one', async () => {
     await expect(runs.get('r').decide({ a: 'false' })).rejects.toMatchObject({ code: 'invalid_decision' });
+    const edit = { approved: true, arguments: { key: 'a-registered-secret' } };
+    await expect(runs.get('r').decide({ a: edit })).rejects.toThrow('registered secret');
   });
 
   test('a client needs a Client, and a worker agents of different names', async () => {
@@ -46,15 +49,34 @@ describe('before anything is sent', () => {
   });
 });
 
-test('a follower ends with the stored text, whatever it saw of earlier attempts and stale heartbeats', () => {
-  const text = fc.string({ unit: fc.constantFrom('a', 'b'), maxLength: 6 });
-  const property = fc.property(fc.array(text), text, fc.array(text), (before, stored, after) => {
-    const narrator = new Narrator();
-    const tell = (live) => (it) => narrator.tell({ event: { type: 'text', text: it }, hops: [], step: '1' }, { live });
-    const events = [...before.flatMap(tell(true)), ...tell(false)(stored), ...after.flatMap(tell(true))];
-    expect(events.reduce((shown, event) => (event.type === 'retry' ? '' : shown + event.text), '')).toBe(stored);
+test('a follower ends with the stored text and no part of a secret, whichever heartbeats and attempts it saw', () => {
+  registerSecret('X X-X');
+  const piece = fc.tuple(fc.constantFrom(['a'], ['b '], ['X', ' X', '-X']), fc.boolean());
+  const property = fc.property(fc.array(fc.array(piece), { minLength: 1, maxLength: 3 }), (attempts) => {
+    const [narrator, events, stale] = [new Narrator(), [], []];
+    const tell = (notes) => events.push(...notes.flatMap((note) => narrator.tell({ ...note, hops: [], step: '1' })));
+    let notebook;
+    for (const [number, pieces] of attempts.entries()) {
+      notebook = new Notebook(number + 1);
+      notebook.add({ type: 'step_start' });
+      for (const [texts, isSeen] of pieces) {
+        for (const text of texts) {
+          notebook.add({ type: 'text', text });
+          stale.push(...notebook.soFar());
+          if (isSeen) tell(notebook.soFar());
+        }
+      }
+    }
+    notebook.add({ type: 'step_end' });
+    tell([...notebook.all(), ...stale]);
+
+    const shown = events.reduce((text, event) => (event.type === 'retry' ? '' : text + (event.text ?? '')), '');
+    const written = attempts.at(-1).flatMap(([texts]) => texts);
+    expect(shown).toBe(written.join('').replaceAll('X X-X', '[redacted]'));
+    expect(JSON.stringify(stale)).not.toContain('X');
+    expect(events.flatMap(({ type }) => type.match(/^step.*/) ?? [])).toEqual(['step_start', 'step_end']);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('pages join up through a split character, and when the value changes between them', async () => {

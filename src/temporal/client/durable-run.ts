@@ -2,7 +2,7 @@ import type { ApplicationFailure, Client, WorkflowHandle } from '@temporalio/cli
 import { setTimeout as sleep } from 'node:timers/promises';
 import { resultOf } from '../../agent/index.js';
 import { upgrade } from '../../agent/loop/loop.js';
-import { faultInDecision } from '../../core/decision.js';
+import { editOf, faultInDecision, type Decision } from '../../core/decision.js';
 import { ToolwrightError, type CompletedRun, type Decisions, type PendingCall } from '../../index.js';
 import { DECIDE, type DurableStepEvent, type End } from '../protocol.js';
 import { read, withoutSecrets } from '../transfer.js';
@@ -11,11 +11,26 @@ import { follow, isNotFound } from './follow.js';
 /** What a durable run reports to whoever follows it. */
 export type DurableEvent<Output = string> =
   | DurableStepEvent
-  /** These calls have begun to wait for approval. The events go on once they are decided. */
+  /** These calls have begun to wait for a decision. The events go on once they are decided. */
   | { type: 'paused'; pending: PendingCall[] }
   | { type: 'done'; result: CompletedRun<Output> };
 
 const MAX_DECISION_LENGTH = 200_000;
+
+/** Only the workflow knows which kind of call a decision is for. */
+function faultIn(decision: Decision): string | undefined {
+  const fault = faultInDecision(decision, 'external') && faultInDecision(decision, 'approval');
+  if (fault) return fault;
+  if (JSON.stringify(decision).length > MAX_DECISION_LENGTH)
+    return `may have ${MAX_DECISION_LENGTH} characters at most`;
+  const edit = editOf(decision) ?? {};
+  const isIntact = JSON.stringify(withoutSecrets(edit)) === JSON.stringify(edit);
+  return isIntact ? undefined : 'has a registered secret in its arguments, which cannot be stored';
+}
+
+/** JSON would drop the result of a tool that returns nothing. */
+const storable = (decision: Decision): Decision =>
+  withoutSecrets(typeof decision === 'object' && 'result' in decision ? { result: decision.result ?? null } : decision);
 
 /**
  * One run on Temporal. It holds no state, so any process may make one with `runs.get(id)`.
@@ -49,41 +64,38 @@ export class DurableRun<Output = string> {
         continue;
       }
       // A follower that comes late must not be asked what has been decided.
-      const open = new Set((await this.pending()).map(({ id }) => id));
-      const pending = event.pending.filter(({ id }) => open.has(id));
+      const open = new Map((await this.pending()).map((call) => [call.id, call]));
+      const pending = event.pending.filter(({ id, problem }) => open.has(id) && open.get(id)?.problem === problem);
       if (pending.length > 0) yield { type: 'paused', pending };
     }
     yield { type: 'done', result: await this.result() };
   }
 
-  /** The calls that wait for approval now. */
+  /** The calls that wait for a decision now. */
   pending(): Promise<PendingCall[]> {
     return this.found(() => this.settled('pending'));
   }
 
-  approve(callId: string): Promise<void> {
-    return this.decide({ [callId]: true });
+  approve(id: string): Promise<void> {
+    return this.decide({ [id]: true });
   }
 
   /** The model is told the reason. */
-  refuse(callId: string, reason?: string): Promise<void> {
-    return this.decide({ [callId]: { approved: false, reason } });
+  refuse(id: string, reason?: string): Promise<void> {
+    return this.decide({ [id]: { approved: false, reason } });
   }
 
   /** Resolves once the decisions are stored. If one of the calls is not pending, none is, and this rejects. */
   async decide(decisions: Decisions): Promise<void> {
-    const given = Object.entries(decisions).filter(([, decision]) => decision !== undefined);
-    for (const [id, decision] of given) {
-      // Only the workflow knows which kind of call it is for.
-      const fault = faultInDecision(decision, 'external') && faultInDecision(decision, 'approval');
+    const given = Object.entries(decisions).flatMap(([id, decision]) => {
+      if (decision === undefined) return [];
+      const fault = faultIn(decision);
       if (fault) throw new ToolwrightError('invalid_decision', `The decision on "${id}" ${fault}.`);
-      if (JSON.stringify(decision).length <= MAX_DECISION_LENGTH) continue;
-      const message = `The decision on "${id}" may have ${MAX_DECISION_LENGTH} characters at most.`;
-      throw new ToolwrightError('invalid_decision', message);
-    }
+      return [[id, storable(decision)] as const];
+    });
     if (given.length === 0) return;
     try {
-      await this.workflow.executeUpdate(DECIDE, { args: [withoutSecrets(decisions)] });
+      await this.workflow.executeUpdate(DECIDE, { args: [Object.fromEntries(given)] });
     } catch (error) {
       const refusal = (error as Error).cause as Partial<ApplicationFailure> | undefined;
       if (refusal?.type === 'not_pending' || refusal?.type === 'invalid_decision')

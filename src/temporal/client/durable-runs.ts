@@ -1,11 +1,11 @@
 import type { Client } from '@temporalio/client';
 import { initialState, messagesOf } from '../../agent/index.js';
 import { newId, newSpanId } from '../../core/ids.js';
-import { ToolwrightError, trace, type AnyAgent, type RunInput } from '../../index.js';
+import { MemoryStore, ToolwrightError, trace, type AnyAgent, type RunInput } from '../../index.js';
 import { activeSpan } from '../../tracing/index.js';
 import { deliveriesOf, weightOf } from '../pages.js';
 import { DEFAULT_TASK_QUEUE, INPUT_PAGE, MAX_RUN_BYTES, PROTOCOL_VERSION, WORKFLOW_TYPE } from '../protocol.js';
-import type { Checkpoint, WorkflowInput } from '../protocol.js';
+import type { Checkpoint, Settings, WorkflowInput } from '../protocol.js';
 import { fitsInline, withoutSecrets } from '../transfer.js';
 import { DurableRun } from './durable-run.js';
 import { storedContext } from './stored-context.js';
@@ -28,10 +28,19 @@ export interface StartOptions {
   context?: unknown;
   /** Lets followers see text while the model writes it, rather than a turn at a time. */
   stream?: boolean;
+  /** The id of a conversation in the workers' `store`. The run starts from its history, and adds to it. */
+  conversation?: string | { id: string; maxMessages?: number };
+}
+
+function storedConversation(given: StartOptions['conversation']): Settings['conversation'] {
+  if (given === undefined) return undefined;
+  const named = typeof given === 'string' ? { id: given } : { ...given };
+  // Every store takes the same ids and limits, so the caller can be told now what the worker's would refuse.
+  const { id, maxMessages } = new MemoryStore().conversation(named.id, named);
+  return maxMessages === Infinity ? { id } : { id, maxMessages };
 }
 
 const INSTEAD: Record<string, string> = {
-  conversation: 'Pass the earlier messages as its input, and store result.messages.',
   request: "Pass who is asking as context, and build the request in the worker's runOptions.",
   signal: 'Call run.cancel().',
   onEvent: 'Read run.events(), or give onEvent to the worker.',
@@ -77,9 +86,10 @@ export class DurableRuns {
     const { id = newId('run'), stream } = options;
     const agentName = typeof agent === 'string' ? agent : agent.name;
     const [context, messages] = [storedContext(options.context), withoutSecrets(messagesOf(input))];
+    const conversation = storedConversation(options.conversation);
     await trace(`invoke_agent ${agentName}`, ({ traceId }) => {
       const span = activeSpan() ?? { traceId, spanId: newSpanId(), traceFlags: SAMPLED };
-      const settings = { agentName, context, stream, span, heartbeatTimeoutMs: this.heartbeatTimeoutMs };
+      const settings = { agentName, context, stream, conversation, span, heartbeatTimeoutMs: this.heartbeatTimeoutMs };
       return this.send(id, { settings, state: initialState(agentName, messages, traceId) });
     });
     return this.get(id);

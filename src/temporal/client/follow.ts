@@ -33,11 +33,11 @@ async function* followExecution(client: Client, workflow: WorkflowHandle, signal
       const entries = await read(workflow, { of: 'entries', from });
       from += entries.length;
       more = entries.length === ENTRIES_PER_READ;
-      events.push(...entries.flatMap((entry) => narrator.tell(entry, { live: false })));
+      events.push(...entries.flatMap((entry) => narrator.tell(entry)));
       lastNews = Date.now();
     }
     ({ historyLength } = description);
-    const live = (await liveEntries(client, description)).flatMap((entry) => narrator.tell(entry, { live: true }));
+    const live = (await liveEntries(client, description)).flatMap((entry) => narrator.tell(entry));
     if (live.length > 0) lastNews = Date.now();
     yield* [...events, ...live];
     if (description.status.name !== 'RUNNING') return;

@@ -1,20 +1,21 @@
 import type * as ActivitySdk from '@temporalio/activity';
 import { scopes } from '../../core/scope.js';
 import { underSpan } from '../../tracing/index.js';
-import type { Activities, AskStep, CallStep, Parcel } from '../protocol.js';
+import type { Activities, Parcel, RecordStep, Step } from '../protocol.js';
 import { read, readPage } from '../transfer.js';
 import { upgradeAskStep, upgradeCallStep } from '../upgrade.js';
 import { askModel, replyTooLarge } from './ask-model.js';
 import { Attempt } from './attempt.js';
 import { callTool, resultTooLarge } from './call-tool.js';
+import { record } from './conversation.js';
 import { Site, storedError, type Host } from './site.js';
 
 export function createActivities({ Context, ApplicationFailure }: typeof ActivitySdk, host: Host): Activities {
   /** Whatever `work` throws makes Temporal try again, so an error that ends the run is part of its result. */
-  function activity<S extends AskStep | CallStep, Result>(
+  function activity<S extends Step | RecordStep, Result>(
     work: (step: S, site: Site) => Promise<Result>,
-    shorten: (result: Result) => Result,
-    upgrade: (step: S) => S,
+    shorten = (result: Result) => result,
+    upgrade = (step: S) => step,
   ) {
     return async (parcel: Parcel<S>): Promise<Parcel<Result>> => {
       const attempt = new Attempt(Context.current());
@@ -41,6 +42,7 @@ export function createActivities({ Context, ApplicationFailure }: typeof Activit
   return {
     askModel: activity(askModel, replyTooLarge, upgradeAskStep),
     callTool: activity(callTool, resultTooLarge, upgradeCallStep),
+    record: activity(record),
     readCheckpoint(executionId, offset) {
       const { client, info } = Context.current();
       const earlier = client.workflow.getHandle(info.workflowExecution?.workflowId ?? '', executionId);

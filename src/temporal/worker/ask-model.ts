@@ -1,61 +1,49 @@
-import { agentNamed, modelStep, writesThroughProvider } from '../../agent/index.js';
-import type { Reply, Slot } from '../../agent/loop/loop.js';
-import { removeSecrets } from '../../core/secrets.js';
+import { Claims, agentNamed, modelStep, openQuestion, writesThroughProvider } from '../../agent/index.js';
+import { errorResult, type Reply, type Slot } from '../../agent/loop/loop.js';
 import { noUsage } from '../../core/usage.js';
-import { ToolwrightError, toJson, type Run, type StepEvent } from '../../index.js';
+import { ToolwrightError, toJson, type Conversation, type Run, type RunState } from '../../index.js';
+import { withoutRepeats } from '../deltas.js';
 import type { AskResult, AskStep } from '../protocol.js';
 import { withoutSecrets } from '../transfer.js';
+import { conversationOf } from './conversation.js';
 import { planOf } from './routes.js';
 import type { Site } from './site.js';
 
 /** An outage should not end every run that meets it. These attempts span about five minutes. */
 const MAX_ATTEMPTS = 10;
 const PASSING = /^model_(unreachable|timeout|rate_limited|server_error|reply_cut)$/;
-/** A first worker may lack a new agent while others are being replaced. */
+/** A first worker may lack a new agent or a store while others are being replaced. */
 const MAX_ATTEMPTS_TO_START = 3;
-/** Each heartbeat holds all the text so far, so beyond this the rest comes with the whole reply. */
-const MAX_LIVE_LENGTH = 32_000;
+const LACKING = /^(unknown_agent|no_store)$/;
 
-const HELD_A_SECRET = { content: 'Error: This call held a registered secret, so it did not run.', isError: true };
+const HELD_A_SECRET = errorResult('This call held a registered secret, so it did not run.');
 
 const codeOf = (error: unknown): string => (error instanceof ToolwrightError ? error.code : '');
 
+const failed = (error: unknown, site: Site): AskResult => ({
+  usage: noUsage,
+  finishReason: 'stop',
+  error: site.report(error),
+  notes: site.notebook.all(),
+});
+
 /** A call from which a secret was removed is no longer the call that the model made. */
-function storable({ message, slots, output, usage, finishReason, followUp, retry }: Reply): AskResult {
-  const clean = withoutSecrets({ message, followUp, retry, output: output === undefined ? undefined : toJson(output) });
+function storable({ message, slots, output, usage, finishReason, followUp }: Reply): AskResult {
+  const isAnswer = !slots?.length && output !== undefined;
+  const clean = withoutSecrets({ message, slots, followUp, output: isAnswer ? toJson(output) : undefined });
   const changed = (index: number) =>
     message?.toolCalls?.[index]?.arguments !== clean.message?.toolCalls?.[index]?.arguments;
-  const checked = slots?.map((slot, index): Slot => (changed(index) ? { ...slot, result: HELD_A_SECRET } : slot));
-  return { ...clean, usage, finishReason, slots: checked, ...(slots?.length && { output: undefined }) };
+  const checked = clean.slots?.map((slot, index): Slot => (changed(index) ? { ...slot, result: HELD_A_SECRET } : slot));
+  return { ...clean, usage, finishReason, slots: checked };
 }
 
-export async function askModel(step: AskStep, site: Site): Promise<AskResult> {
-  const { attempt, host } = site;
-  const failed = (error: unknown): AskResult => ({ usage: noUsage, finishReason: 'stop', error: site.report(error) });
-  let text = '';
-  let reasoning = '';
-  const listen = (event: StepEvent) => {
-    if (event.type === 'reasoning') reasoning += event.text;
-    if (event.type !== 'text' || text.length > MAX_LIVE_LENGTH) return;
-    text += event.text.slice(0, MAX_LIVE_LENGTH);
-    // Up to the last whole word, since the start of a secret would not be recognised.
-    site.show(() => [{ event: { type: 'text', text: removeSecrets(text.replace(/[!-~]{1,512}$/, '')) } }]);
-  };
-
-  let run: Run;
-  try {
-    run = await site.openRun(listen);
-  } catch (error) {
-    const isNew = step.hops.length === 0 && step.state.iteration === 0;
-    if (isNew && codeOf(error) === 'unknown_agent' && attempt.number >= MAX_ATTEMPTS_TO_START) return failed(error);
-    throw error;
-  }
-  const agent = agentNamed(run.root, step.state.agentName);
-  const state = await host.transcripts.restore(step.state, attempt);
+async function ask(run: Run, state: RunState, site: Site): Promise<AskResult> {
+  const { attempt, host, step } = site;
+  const agent = agentNamed(run.root, state.agentName);
   const writes = writesThroughProvider(agent);
   if (writes && attempt.isRepeat) {
     const message = `A worker was lost during a request of "${agent.name}", whose hosted MCP tools may have taken effect. Check before you go on.`;
-    return failed(new ToolwrightError('outcome_unknown', message));
+    return failed(new ToolwrightError('outcome_unknown', message), site);
   }
   if (writes) await attempt.claim();
 
@@ -66,23 +54,57 @@ export async function askModel(step: AskStep, site: Site): Promise<AskResult> {
   } catch (error) {
     if (attempt.isInterrupted) throw error;
     if (!writes && PASSING.test(codeOf(error)) && attempt.number < MAX_ATTEMPTS) throw error;
-    return failed(error);
+    return failed(error, site);
   }
   const calls = reply.message?.toolCalls;
   if (!calls?.length && !reply.followUp && step.hops.length === 0) host.transcripts.take(state, attempt);
+  const stored = storable(reply);
   return {
-    ...storable(reply),
-    reasoning: removeSecrets(reasoning) || undefined,
+    ...stored,
+    notes: withoutRepeats(site.notebook.all() ?? [], stored.message),
     plugins: changes(),
     plan: calls?.length ? planOf(run, agent, calls, host.routes) : undefined,
     error: reply.error && site.report(reply.error),
   };
 }
 
-export function replyTooLarge({ usage, finishReason }: AskResult): AskResult {
-  return {
-    usage,
-    finishReason,
-    error: { code: 'run_too_large', message: "The model's reply does not fit into the run's history." },
-  };
+/** The first request of a run in a conversation. If no reply comes of it, the conversation is left as it was. */
+async function askAfter(conversation: Conversation, run: Run, start: RunState, site: Site): Promise<AskResult> {
+  const claims = new Claims(conversation);
+  let result: AskResult | undefined;
+  try {
+    const opening = await openQuestion(conversation, { run, state: start }, claims).catch((error: unknown) => {
+      if (['', 'store_failed'].includes(codeOf(error))) throw error;
+      return failed(error, site);
+    });
+    if (!('state' in opening)) return opening;
+    const state = { ...opening.state, messages: withoutSecrets(opening.state.messages) };
+    result = await ask(run, state, site);
+    return { ...result, history: state.messages.slice(0, state.inputStart) };
+  } finally {
+    if (!result || (result.error && result.usage.requests === 0)) await claims.release();
+  }
+}
+
+export async function askModel(step: AskStep, site: Site): Promise<AskResult> {
+  const { attempt, host } = site;
+  const isFirst = step.hops.length === 0 && step.state.iteration === 0;
+  let run: Run, conversation: Conversation | undefined;
+  try {
+    if (isFirst) conversation = conversationOf(site);
+    run = await site.openRun(step, () => true);
+  } catch (error) {
+    if (isFirst && LACKING.test(codeOf(error)) && attempt.number >= MAX_ATTEMPTS_TO_START) return failed(error, site);
+    throw error;
+  }
+  // Its messages are not cached yet, since the history is about to be put before them.
+  if (conversation) return await askAfter(conversation, run, step.state, site);
+  return await ask(run, await host.transcripts.restore(step.state, attempt), site);
+}
+
+export function replyTooLarge({ usage, finishReason, history }: AskResult): AskResult {
+  const message = history
+    ? "The conversation and the model's reply do not fit into the run's history. Give the conversation maxMessages."
+    : "The model's reply does not fit into the run's history.";
+  return { usage, finishReason, error: { code: 'run_too_large', message } };
 }

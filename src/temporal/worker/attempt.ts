@@ -44,6 +44,10 @@ export class Attempt {
     return !!details && !details.cancelRequested;
   }
 
+  abort(reason: Error): void {
+    this.stop.abort(reason);
+  }
+
   abortAt(time: number, reason: Error): void {
     if (time <= Date.now()) this.stop.abort(reason);
     else this.timers.push(startTimer(() => this.stop.abort(reason), time - Date.now()));
@@ -68,6 +72,11 @@ export class Attempt {
       if ((error as Error).name !== 'ActivityCancelledError') throw error;
       this.stop.abort(error);
     }
+    this.begin();
+  }
+
+  /** From here on it may have an effect. */
+  begin(): void {
     this.started = true;
   }
 

@@ -1,89 +1,105 @@
-import { agentNamed, handedDown, mayWrite, toolStep } from '../../agent/index.js';
-import type { Pause } from '../../agent/loop/loop.js';
+import { agentNamed, mayWrite, toolStep } from '../../agent/index.js';
+import { errorResult, type NestedRun } from '../../agent/loop/loop.js';
 import { OUTCOME_UNKNOWN } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
-import { redact, type Plugin, type StepEvent, type Tool } from '../../index.js';
-import { activeSpan } from '../../tracing/index.js';
-import type { CallResult, CallStep, Progress } from '../protocol.js';
-import { writes } from './routes.js';
+import type { Run, RunState, StepEvent, Tool, ToolGuard } from '../../index.js';
+import type { CallResult, CallStep } from '../protocol.js';
+import { isStepped, stepping } from '../stepped.js';
+import { read, withoutSecrets } from '../transfer.js';
+import { HandOver, goingOn } from './hand-over.js';
+import { wrapsCalls } from './routes.js';
 import type { Site } from './site.js';
 
-const PROGRESS_KEPT = 20;
-const MAX_PROGRESS_LENGTH = 1000;
 const MAX_SHORTENED_LENGTH = 50_000;
+const LOST: CallResult = { result: errorResult(`The worker was lost during this call. ${OUTCOME_UNKNOWN}`) };
 
-const failure = (text: string): CallResult => ({ result: { content: `Error: ${text}`, isError: true } });
+/** The workflow tells of the call itself, which may take several activities. */
+const isFromInside = ({ type }: StepEvent): boolean => type === 'tool_progress' || type === 'nested';
+
+/** A call to an agent only starts it, or reads its end: its own calls are judged one by one. */
+const isUnrepeatable = (tool: Tool): boolean => !tool.readOnly && !tool.idempotent && !tool.external && !tool.agent;
 
 /** Whether dispatching this twice could do something twice. A tool that this worker lacks may exist on another. */
 function isRisky(tool: Tool | undefined, step: CallStep): boolean {
-  return tool ? writes(tool) && !tool.idempotent && mayWrite(tool, step, step.decisions ?? {}) : !step.held;
+  if (!tool) return !step.held && !step.call.hosted;
+  return isUnrepeatable(tool) && mayWrite(tool, step, step.decisions ?? {});
+}
+
+/** A call that is safe to repeat may make calls that are not, and what a lost attempt did of those is on no record. */
+function withFence(run: Run, own: Tool | undefined, { decisions = {} }: CallStep, stop: () => void): Run {
+  const mayBeApproved = Object.values(decisions).some((decision) => decision !== undefined);
+  const fence: ToolGuard = ({ tool }) => {
+    const onlyAsks = tool.needsApproval === true && !mayBeApproved;
+    if (tool === own || onlyAsks || !isUnrepeatable(tool)) return true;
+    stop();
+    return false;
+  };
+  return { ...run, caller: { ...run.caller, guards: [fence, ...(run.caller.guards ?? [])] } };
+}
+
+/** A step holds no messages, but the application's plugins may read them. */
+async function stateFor(run: Run, { state }: CallStep, { attempt }: Site): Promise<RunState> {
+  if (!wrapsCalls(run, agentNamed(run.root, state.agentName))) return state;
+  const { messages, turn } = await read(attempt.workflow, { of: 'state', id: attempt.id });
+  return { ...state, messages, turn };
+}
+
+async function endOf({ ended }: CallStep, { attempt, host }: Site): Promise<NestedRun | undefined> {
+  if (!ended) return undefined;
+  const state = await host.transcripts.restore(ended.state, attempt);
+  host.transcripts.take(state, attempt);
+  return ended.status === 'failed' ? { ...ended, state } : { status: ended.status, state };
 }
 
 export async function callTool(step: CallStep, site: Site): Promise<CallResult> {
-  const { attempt, host } = site;
-  const { state, call, held, decisions = {}, ended } = step;
-  let progress: Progress[] = [];
-  let entered: CallResult['entered'];
-  const listen = (event: StepEvent) => {
-    if (event.type !== 'tool_progress') return;
-    const index = (progress.at(-1)?.index ?? 0) + 1;
-    const latest = { index, message: redact(event.message).slice(0, MAX_PROGRESS_LENGTH) };
-    progress = [...progress, latest].slice(-PROGRESS_KEPT);
-    site.show(() => progress.map(({ index, message }) => ({ index, event: { ...event, message } })));
-  };
-
-  const run = await site.openRun(listen, { timed: !ended });
-  const end = ended && { ...ended, state: await host.transcripts.restore(ended.state, attempt) };
-  if (end) host.transcripts.take(end.state, attempt);
-  const pause: Pause | undefined = end ? { pending: [], under: call.id, runs: [end] } : step.pause;
+  const { attempt } = site;
+  const { call, held } = step;
+  let run = await site.openRun(step, isFromInside, { timed: !step.ended });
+  const [state, end] = [await stateFor(run, step, site), await endOf(step, site)];
+  const [pause, decisions = {}] = isStepped(step.pause) ? goingOn(step.pause, end) : [step.pause, step.decisions];
   const tool = agentNamed(run.root, state.agentName).tools.get(call.name);
-
-  // To the pipeline, a call to an agent pauses as soon as it has passed its checks, and is resumed with the agent's end.
-  const stopAtStart: Plugin = {
-    name: 'temporal',
-    run({ run: { root, caller }, state: start }) {
-      const tokensLeft = site.tokensLeft(run) + start.usage.totalTokens;
-      const depthLeft = Math.min(caller.depthLeft ?? Infinity, Number.MAX_SAFE_INTEGER);
-      const inherited = {
-        depthLeft,
-        maskErrors: caller.maskErrors,
-        ...(Number.isFinite(tokensLeft) && { tokensLeft }),
-      };
-      entered = { state: start, agentName: root.name, inherited: { ...inherited, span: activeSpan() } };
-      return Promise.resolve({ status: 'paused', state: start });
-    },
-  };
-  const stepping: Plugin = {
-    name: 'temporal',
-    tool(calling, next) {
-      // The workflow's state is nobody's to edit, so an agent that has started was approved.
-      const options = pause?.runs ? { ...calling.options, approve: () => true } : calling.options;
-      return next(handedDown({ ...calling, options }, stopAtStart));
-    },
-  };
-
   if (isRisky(tool, step)) {
-    if (attempt.isRepeat) return failure(`The worker was lost during this call. ${OUTCOME_UNKNOWN}`);
+    if (attempt.isRepeat) return LOST;
     await attempt.claim();
   }
-  const plugins = tool?.agent ? [stepping, ...run.plugins] : run.plugins;
+
+  const wouldRepeat = new Error('A write might be repeated.');
+  const stopIfRepeat = () => {
+    if (attempt.isRepeat && !tool?.readOnly) attempt.abort(wouldRepeat);
+  };
+  if (attempt.isRepeat) run = withFence(run, tool, step, () => attempt.abort(wouldRepeat));
+  const handOver = tool?.agent && new HandOver(run, tool, step, stopIfRepeat);
+  const plugins = handOver ? [handOver.plugin, ...run.plugins] : run.plugins;
   const changes = site.watchPlugins(state);
-  const { error, ...stored } = await toolStep({ ...run, decisions, plugins }, state, { call, held, pause });
-  const outcome = { ...stored, plugins: changes() };
-  if (error && attempt.isInterrupted) {
-    // The run was not cancelled, so a call that was cut short is left to the next attempt.
-    if (!outcome.result || outcome.result.isError) throw error;
-    return { ...outcome, progress };
+  attempt.begin();
+  const { error, ...outcome } = await toolStep({ ...run, decisions, plugins }, state, { call, held, pause });
+  if (attempt.signal.reason === wouldRepeat) return LOST;
+  // The run was not cancelled, so a call that was cut short is left to the next attempt.
+  if (error && attempt.isInterrupted && (!outcome.result || outcome.result.isError)) throw error;
+
+  const notes = site.notebook.all();
+  if (handOver?.entered && outcome.pause?.under !== undefined && !error) {
+    const { state: inner, ...entered } = handOver.entered;
+    const stepped = withoutSecrets(stepping(outcome.pause.under, outcome.pause, inner));
+    // Plugins see the call again at its end, and only what they keep then counts.
+    return { entered, pause: stepped, usage: outcome.usage, notes };
   }
-  if (entered && !error) return { entered, plugins: outcome.plugins };
-  if (end && outcome.pause) return failure(`${call.name} ran, but its answer was lost on the way. ${OUTCOME_UNKNOWN}`);
-  return { ...outcome, progress: progress.length > 0 ? progress : undefined, error: error && site.report(error) };
+  const failure = error && !attempt.isInterrupted ? site.report(error) : undefined;
+  if (isStepped(step.pause) && !end && outcome.pause) {
+    // It did not get as far as its agent, whose state only the workflow has.
+    const result = errorResult(`${call.name} stopped part-way, and cannot go on. ${OUTCOME_UNKNOWN}`);
+    return { result, error: failure };
+  }
+  return { ...withoutSecrets(outcome), plugins: changes(), notes, error: failure };
 }
 
 /** The call has run, and the model must not be told otherwise. */
-export function resultTooLarge({ result, transfer, error }: CallResult): CallResult {
-  if (!result) return failure('This call is too large to be stored, so it did not run.');
+export function resultTooLarge({ result, pause, transfer, usage, error }: CallResult): CallResult {
+  if (!result) {
+    const fate = pause?.calls ? `stopped part-way. ${OUTCOME_UNKNOWN}` : 'did not run.';
+    return { result: errorResult(`This call is too large to be stored, so it ${fate}`), usage };
+  }
   const note = '[Cut off: the call ran, but its whole result, with any files, is too large to be stored.]';
   const content = `${clip(result.content, MAX_SHORTENED_LENGTH, '')}\n${note}`;
-  return { result: { content, isError: result.isError }, transfer, error };
+  return { result: { content, isError: result.isError }, transfer, usage, error };
 }

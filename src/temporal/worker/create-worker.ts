@@ -43,14 +43,22 @@ function byName(agents: Iterable<AnyAgent> = []): Map<string, AnyAgent> {
  */
 export async function createWorker(options: AgentWorkerOptions): Promise<Worker> {
   const { agents, taskQueue = DEFAULT_TASK_QUEUE, routes = {}, runOptions, onEvent, onError, ...rest } = options;
-  const { workflowBundle, ...workerOptions } = rest;
+  const { store, workflowBundle, ...workerOptions } = rest;
   const named = byName(agents);
   const { Worker } = await loadWorkerSdk();
   const activitySdk = await importPeer('@temporalio/activity', NEEDED_BY, () => import('@temporalio/activity'));
   const log = (error: unknown, run: RunInfo) => {
     activitySdk.log.error('A step of a run failed', { error, ...run });
   };
-  const host = { agents: named, routes, runOptions, onEvent, onError: onError ?? log, transcripts: new Transcripts() };
+  const host = {
+    agents: named,
+    routes,
+    store,
+    runOptions,
+    onEvent,
+    onError: onError ?? log,
+    transcripts: new Transcripts(),
+  };
   const workflow = workflowBundle ? { workflowBundle } : { workflowsPath: workflowPath() };
   return await Worker.create({
     // Temporal's default is none, and then every deployment would leave writes with an unknown outcome.

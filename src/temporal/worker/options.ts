@@ -1,6 +1,6 @@
 import type { WorkerOptions } from '@temporalio/worker';
 import type { Constructor, MaybePromise } from '../../core/json.js';
-import type { AnyAgent, RunOptions, StepEvent, ToolRegistry } from '../../index.js';
+import type { AnyAgent, ConversationStore, RunOptions, StepEvent, ToolRegistry } from '../../index.js';
 
 /** The run that a step belongs to. */
 export interface RunInfo {
@@ -17,6 +17,8 @@ export interface AgentWorkerOptions extends Omit<WorkerOptions, 'taskQueue' | 'a
   taskQueue?: string;
   /** By task queue, the toolset classes and registries whose calls are sent there. */
   routes?: Readonly<Record<string, readonly (Constructor | ToolRegistry)[]>>;
+  /** Holds the conversations that clients name. */
+  store?: ConversationStore;
   /** Makes what tools get of the stored context, before each step. What it adds, such as a key, is never stored. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- it is whatever the application's clients send.
   runOptions?: (context: any, run: RunInfo) => MaybePromise<Pick<RunOptions, 'context' | 'request'>>;

@@ -9,38 +9,57 @@ import {
   type Run,
   type RunState,
   type StepEvent,
+  type Tool,
+  type ToolGuard,
 } from '../../index.js';
-import type { Entry, Step, StoredError } from '../protocol.js';
+import type { Step, StoredError } from '../protocol.js';
+import { withoutSecrets } from '../transfer.js';
 import type { Attempt } from './attempt.js';
+import { Notebook } from './notebook.js';
 import type { AgentWorkerOptions, RunInfo } from './options.js';
 import type { Transcripts } from './transcripts.js';
+import { withWholeReplies } from './whole-replies.js';
 
 /** What the activities of one worker share. */
-export interface Host extends Pick<AgentWorkerOptions, 'routes' | 'runOptions' | 'onEvent'> {
+export interface Host extends Pick<AgentWorkerOptions, 'routes' | 'store' | 'runOptions' | 'onEvent'> {
   agents: ReadonlyMap<string, AnyAgent>;
   transcripts: Transcripts;
   onError: NonNullable<AgentWorkerOptions['onError']>;
 }
 
+/** The guards that hold for an agent that runs as this tool. */
+export function guardsInside(run: Run, agent: AgentView, tool: Tool): ToolGuard[] | undefined {
+  const guards = [...(tool.guards ?? []), ...(run.caller.guards ?? []), ...(guardsOf({ run, agent }) ?? [])];
+  return guards.length > 0 ? guards : undefined;
+}
+
 /** Where one step takes place: in which run, on which worker, and in which attempt. */
 export class Site {
+  readonly notebook: Notebook;
+
   constructor(
     readonly host: Host,
     readonly attempt: Attempt,
-    private readonly step: Step & { state: RunState },
-  ) {}
+    readonly step: Pick<Step, 'settings' | 'hops'>,
+  ) {
+    this.notebook = new Notebook(attempt.number);
+  }
 
   get info(): RunInfo {
     return { id: this.attempt.workflow.workflowId, agentName: this.step.settings.agentName };
   }
 
-  /** Builds the live side of the run again, down to the agent whose step this is. */
-  async openRun(listen: (event: StepEvent) => void, { timed = true } = {}): Promise<Run> {
-    const { host, attempt, step, info } = this;
+  /**
+   * Builds the live side of the run again, down to the agent whose step this is.
+   *
+   * @param isNoted Picks the events that followers get from this activity.
+   */
+  async openRun(step: Step, isNoted: (event: StepEvent) => boolean, { timed = true } = {}): Promise<Run> {
+    const { host, attempt, info } = this;
     const { context, stream } = step.settings;
     const live = host.runOptions ? await host.runOptions(context, info) : { context, request: undefined };
     const onEvent = (event: StepEvent) => {
-      listen(event);
+      if (isNoted(event)) this.note(event);
       host.onEvent?.(event, info);
     };
     const limit = ({ name }: AgentView, since: number, ms = Infinity, option?: string) => {
@@ -49,26 +68,24 @@ export class Site {
 
     let run = createRun(this.rootAgent(), { context: live.context, request: live.request, onEvent });
     limit(run.root, step.since, run.root.config.budget?.timeMs);
+    const allowances = [run.root.config.budget?.tokens];
     for (const { caller, tool: name, since, inherited } of step.hops) {
       const agent = agentNamed(run.root, caller);
       const tool = agent.tools.get(name);
       const root = tool?.agent as AgentView | undefined;
-      if (!root)
+      if (!tool || !root) {
         throw new ToolwrightError('unknown_agent', `On this worker, "${caller}" has no agent as its tool ${name}.`);
-      const guards = [...(tool?.guards ?? []), ...(run.caller.guards ?? []), ...(guardsOf({ run, agent }) ?? [])];
+      }
       const { depthLeft, maskErrors } = inherited;
-      run = { ...run, root, caller: { ...run.caller, depthLeft, maskErrors, ...(guards.length > 0 && { guards }) } };
+      run = { ...run, root, caller: { ...run.caller, depthLeft, maskErrors, guards: guardsInside(run, agent, tool) } };
+      allowances.push(root.config.budget?.tokens);
       limit(root, since, root.config.budget?.timeMs);
-      limit(root, since, tool?.timeoutMs, 'timeoutMs');
+      limit(root, since, tool.timeoutMs, 'timeoutMs');
     }
-    const plugins = [tokenLimit(this.tokensLeft(run)), ...run.plugins];
-    return { ...run, plugins, signal: attempt.signal, streaming: stream };
-  }
-
-  tokensLeft({ root }: Run): number {
-    const { hops, state } = this.step;
-    const allowed = Math.min(hops.at(-1)?.inherited.tokensLeft ?? Infinity, root.config.budget?.tokens ?? Infinity);
-    return allowed - state.usage.totalTokens;
+    const left = allowances.map((tokens = Infinity, depth) => tokens - (step.spent[depth] ?? 0));
+    const plugins = [tokenLimit(Math.min(...left)), ...run.plugins];
+    run = { ...run, plugins, signal: attempt.signal };
+    return stream ? { ...run, streaming: true } : withWholeReplies(run);
   }
 
   /** Gives a way to tell which plugins' state has changed since now. Calls beside this one may be changing the rest. */
@@ -78,14 +95,8 @@ export class Site {
       const changed = Object.entries(state.plugins).filter(
         ([name, own]) => !isDeepStrictEqual(own, before[name] ?? {}),
       );
-      return changed.length > 0 ? Object.fromEntries(changed) : undefined;
+      return changed.length > 0 ? withoutSecrets(Object.fromEntries(changed)) : undefined;
     };
-  }
-
-  /** Shows followers what is under way. */
-  show(entries: () => Pick<Entry, 'event' | 'index'>[]): void {
-    const hops = this.step.hops.map(({ callId, agentName }) => ({ callId, agentName }));
-    this.attempt.show(() => entries().map((entry) => ({ ...entry, hops, step: this.attempt.id })));
   }
 
   /** Hands an error to the application, and gives what the history may hold of it. */
@@ -98,6 +109,16 @@ export class Site {
       // The handler's own fault must not cost a finished step its result.
     }
     return stored;
+  }
+
+  /** Keeps an event for the step's result, and shows it to followers meanwhile. */
+  private note(event: StepEvent): void {
+    const { attempt, notebook, step } = this;
+    notebook.add(event);
+    attempt.show(() => {
+      const hops = step.hops.map(({ callId, agentName }) => ({ callId, agentName }));
+      return notebook.soFar().map((note) => ({ ...note, hops: [...hops, ...(note.hops ?? [])], step: attempt.id }));
+    });
   }
 
   private rootAgent(): AnyAgent {

@@ -1,11 +1,11 @@
 import { ApplicationFailure } from '@temporalio/workflow';
-import type { Decisions } from '../../agent/loop/loop.js';
-import { faultInDecision, type Decision, type PendingCall } from '../../core/decision.js';
+import type { Decisions, Pause } from '../../agent/loop/loop.js';
+import { faultInDecision, type PendingCall } from '../../core/decision.js';
 import type { Ledger } from '../protocol.js';
 
 type Question = Ledger['questions'][number];
 
-/** The questions put to a person. Each has an id of its own and takes one answer, so no answer can count twice. */
+/** The questions put to a person. Each takes one answer, which is kept until its call has used it. */
 export class Approvals {
   /** An answer has come since this was last cleared. */
   answered = false;
@@ -26,7 +26,7 @@ export class Approvals {
     this.open = new Map();
     for (const pending of calls) {
       const known = this.latest.get(pending.id);
-      const question = known && !known.closed ? known : this.add(pending.id);
+      const question = known && !known.closed ? known : this.add(pending);
       const call = { ...pending, id: question.id };
       if (question !== known) added.push(call);
       if (question.decision === undefined) this.open.set(question.id, { question, call });
@@ -56,18 +56,28 @@ export class Approvals {
     this.answered = true;
   }
 
-  decisionOn(callId: string): Decision | undefined {
-    const question = this.latest.get(callId);
-    return question?.closed ? undefined : question?.decision;
+  /** @param prefix What the calls' ids start with when they are shown. */
+  decisionsOn(prefix: string, calls: readonly PendingCall[]): Decisions {
+    const answers = calls.map(({ id }) => [id, this.latest.get(prefix + id)] as const);
+    const unused = answers.filter(([, question]) => question?.decision !== undefined && !question.closed);
+    return Object.fromEntries(unused.map(([id, question]) => [id, question?.decision]));
   }
 
-  /** The answer has been used. Should the call need approval again, that is a new question. */
-  close(callId: string): void {
-    Object.assign(this.latest.get(callId) ?? {}, { closed: true });
+  /** A call was given these answers, and has ended or paused again. Those on nested calls may not have had their turn. */
+  spend(prefix: string, ids: string[], pause: Pause | undefined): void {
+    const waiting = pause?.under === undefined ? [] : pause.pending;
+    const isHeldUp = waiting.some(({ id, problem }) => !ids.includes(id) || problem !== undefined);
+    for (const id of ids) {
+      if (isHeldUp && waiting.some((call) => call.id === id && call.problem === undefined)) continue;
+      Object.assign(this.latest.get(prefix + id) ?? {}, { closed: true, decision: undefined });
+    }
   }
 
-  private add(callId: string): Question {
-    const question = { callId, id: this.latest.has(callId) ? `${callId}#${this.questions.length}` : callId };
+  /** Format 1 gave a call the same id whatever its arguments, so one that is asked about again is numbered. */
+  private add({ id: callId, problem }: PendingCall): Question {
+    const known = this.latest.get(callId);
+    const isOther = known && problem === undefined;
+    const question = { callId, id: isOther ? `${callId}#${this.questions.length}` : (known?.id ?? callId) };
     this.questions.push(question);
     this.latest.set(callId, question);
     return question;

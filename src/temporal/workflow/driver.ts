@@ -1,42 +1,38 @@
 import { CancellationScope } from '@temporalio/workflow';
-import { afterCall, afterReply, beforeCall, beforeReply, nestedPause, ofCall, runLoop } from '../../agent/loop/loop.js';
-import type { Dispatch, Outcome, Pause, Reply, RunEnd, RunState, Steps } from '../../agent/loop/loop.js';
+import { afterCall, beforeCall, errorResult, runLoop } from '../../agent/loop/loop.js';
+import type { Decisions, Dispatch, Outcome, Reply, RunEnd, RunState, Steps } from '../../agent/loop/loop.js';
+import { mayWrite } from '../../agent/plugins/decisions.js';
 import { OUTCOME_UNKNOWN, ToolwrightError } from '../../core/errors.js';
-import { spentBetween } from '../../core/usage.js';
-import type { AskResult, AskStep, CallResult, CallStep, Entry, Hop, Plan, Step } from '../protocol.js';
+import { addUsage, noUsage, spentBetween } from '../../core/usage.js';
+import { withRepeats } from '../deltas.js';
+import type { AskResult, AskStep, CallResult, CallStep, DurableStepEvent } from '../protocol.js';
+import { isStepped, steppedState, withState } from '../stepped.js';
 import { upgradeAskResult, upgradeCallResult } from '../upgrade.js';
+import { Frame, type Entrance } from './frame.js';
 import { cancellation, revived, storedEnd, type Session } from './session.js';
 
 /** A pause that asks nothing: the call waits only for the next execution. */
 const PUT_OFF: CallResult = { pause: { pending: [] } };
 const SUSPENSION = new Error('The history is full.');
+const INTERRUPTED = errorResult(`The call was interrupted. ${OUTCOME_UNKNOWN}`);
 
 /** Much of a state is of no use to a tool call, and would be stored again with each. */
 const bare = ({ turn: _turn, ...state }: RunState): RunState => ({ ...state, messages: [] });
 
-/** The agent that the workflow itself steps through. Work that is nested in an activity is recorded with its input. */
-const steppedRun = (pause: Pause | undefined): RunState | undefined =>
-  pause?.runs?.find(({ input }) => input === undefined)?.state;
-
-const inside = (callId: string, state: RunState): Pause => nestedPause(callId, { runs: [{ status: 'paused', state }] });
-
 /** The steps of one agent's run, as activities. */
 export class Driver implements Steps {
-  private readonly base: Step;
+  private readonly frame: Frame;
 
   constructor(
     private readonly session: Session,
     private readonly start: RunState,
-    parent?: { base: Step; hop: Omit<Hop, 'since'> },
+    entrance?: Entrance,
   ) {
-    const since = (session.ledger.clocks[start.runId] ??= Date.now());
-    this.base = parent
-      ? { ...parent.base, hops: [...parent.base.hops, { ...parent.hop, since }] }
-      : { settings: session.settings, since, hops: [] };
+    this.frame = new Frame(session, start, entrance);
   }
 
   get maxConcurrency(): number {
-    return this.plan?.maxConcurrency ?? 1;
+    return this.frame.plan?.maxConcurrency ?? 1;
   }
 
   async run(): Promise<RunEnd> {
@@ -45,129 +41,126 @@ export class Driver implements Steps {
   }
 
   ask(state: RunState): Promise<Reply> {
-    const { session } = this;
+    const { session, frame } = this;
     return session.scheduler.withRoom(async () => {
       if (session.cancelled) throw cancellation();
       if (session.suspends()) throw SUSPENSION;
-      const step: AskStep = { ...this.base, state: session.abridge(state) };
-      this.log(beforeReply(state));
+      const step: AskStep = { ...frame.step, state: session.abridge(state) };
       const { id, result } = await session.scheduler
         .perform<AskResult>({ activity: 'askModel', step, summary: state.agentName, messages: state.messages })
         .catch(() => Promise.reject(this.lostStep()));
-      const { plan, plugins, reasoning, error, ...rest } = upgradeAskResult(result);
-      const reply = { ...rest, error: revived(error) };
+      const { plan, plugins, history, notes = [], error, ...reply } = upgradeAskResult(result, state);
+      if (history) session.putFirst(history, state);
+      frame.log(withRepeats(notes, reply.message), id);
       // A request that failed is no turn.
-      if (reply.error && reply.usage.requests === 0) throw reply.error;
+      if (error && reply.usage.requests === 0) throw revived(error) as Error;
+      frame.charge(reply.usage);
       Object.assign(state.plugins, plugins);
       if (plan) session.ledger.plans[state.runId] = plan;
-      const isWithheld = reply.followUp !== undefined && reply.retry === undefined;
-      if (reasoning) this.log([{ type: 'reasoning', text: reasoning }]);
-      this.log([{ type: 'text', text: isWithheld ? '' : (reply.message?.content ?? '') }], { step: id });
-      this.log(afterReply(state, reply));
-      return reply;
+      return { ...reply, error: revived(error) };
     });
   }
 
   async call(state: RunState, { call, held, pause: last }: Dispatch): Promise<Outcome> {
-    const { approvals, scheduler } = this.session;
-    const inner = steppedRun(last);
-    const pause = inner || last?.pending.length ? last : undefined;
-    const dispatch = { call, held, pause };
-    const path = this.base.hops.map(({ callId }) => `${callId}/`).join('');
-    const decided = (inner ? [] : (pause?.pending ?? [])).filter(
-      ({ id }) => approvals.decisionOn(path + id) !== undefined,
-    );
-    const hasNothingToAsk = held && (!!pause || !this.toolOf(call.name)?.mayAsk);
-    const isUndecided = !!pause && !inner && decided.length === 0;
+    const { session, frame } = this;
+    const pause = isStepped(last) || last?.pending.length ? last : undefined;
+    const question = isStepped(pause) ? undefined : pause;
+    const decisions = session.approvals.decisionsOn(frame.prefix, question?.pending ?? []);
+    const tool = frame.toolOf(call.name);
+    const hasNothingToAsk = held && (!!pause || !tool?.mayAsk);
+    const isUndecided = !!question && Object.keys(decisions).length === 0;
     if (hasNothingToAsk || isUndecided) return { pause };
 
-    const decisions = Object.fromEntries(decided.map(({ id }) => [id, approvals.decisionOn(path + id)]));
-    const step: CallStep = { ...this.base, state: this.viewOf(state), call, held, decisions };
-    const first = await scheduler.withRoom(async (): Promise<CallResult> => {
-      if (this.session.cancelled) return { pause, error: cancellation() };
-      if (this.session.suspends()) return pause ? { pause } : held ? {} : PUT_OFF;
-      this.log(beforeCall(state, dispatch));
-      const result = await this.perform({ ...step, pause: inner ? inside(call.id, bare(inner)) : pause });
-      for (const { id } of decided) approvals.close(path + id);
-      return steppedRun(result.pause) ? { ...result, pause } : result;
-    });
+    const dispatch = { call, held, pause };
+    const work = () => this.dispatch(state, dispatch, decisions);
+    if (!session.record || frame.outer) return await work();
+    const writes = !!tool?.writes && (isStepped(pause) || mayWrite(tool, dispatch, decisions));
+    return await session.record.around(state, call, writes, work);
+  }
 
-    const { entered, progress, plugins, error, ...outcome } = first;
-    const ended = entered ? await this.delegate(step, entered, inner) : { ...outcome, error: revived(error) };
-    const result = ended.result && { ok: !ended.result.isError, text: ended.result.content };
-    this.log(afterCall(state, dispatch, { ...ended, result }));
-    return ended;
+  private async dispatch(state: RunState, dispatch: Dispatch, decisions: Decisions): Promise<Outcome> {
+    const { session, frame } = this;
+    const { held, pause } = dispatch;
+    const log = (events: DurableStepEvent[]) => frame.log(events.map((event) => ({ event })));
+    let reached = await session.scheduler.withRoom(async (): Promise<CallResult> => {
+      if (session.cancelled) return { pause, error: cancellation() };
+      if (session.suspends()) return pause ? { pause } : held ? {} : PUT_OFF;
+      log(beforeCall(state, dispatch));
+      const result = await this.perform(state, { ...dispatch, decisions });
+      session.approvals.spend(frame.prefix, Object.keys(decisions), result.pause);
+      // The activity was given no more than the outline of an agent's state.
+      return isStepped(pause) && isStepped(result.pause) ? { ...result, pause } : result;
+    });
+    // Middleware may start the agent again when it has ended.
+    while (reached.entered) reached = await this.delegate(state, dispatch, reached);
+
+    const { result, transfer, usage, error } = reached;
+    const outcome = { result, pause: reached.pause, transfer, usage, error: revived(error) };
+    log(afterCall(state, dispatch, { ...outcome, result: result && { ok: !result.isError, text: result.content } }));
+    return outcome;
   }
 
   /** Runs the agent behind a call, and then hands its end to the call, which makes a result of it. */
-  private async delegate(
-    step: CallStep,
-    { state: fresh, agentName, inherited }: NonNullable<CallResult['entered']>,
-    start = fresh,
-  ): Promise<Outcome> {
-    const { session } = this;
-    const { call, state } = step;
+  private async delegate(state: RunState, { call }: Dispatch, reached: CallResult): Promise<CallResult> {
+    const { session, frame } = this;
+    const { entered, pause, usage: earlier = noUsage } = reached;
+    if (!entered || !isStepped(pause)) return { result: INTERRUPTED };
+    const { agentName, inherited } = entered;
     const hop = { caller: state.agentName, callId: call.id, tool: call.name, agentName, inherited };
-    const end = await new Driver(session, start, { base: this.base, hop }).run();
-    const usage = spentBetween(start.usage, end.state.usage);
-    if (end.status === 'paused') return { usage, pause: inside(call.id, end.state) };
+    const start = steppedState(pause);
+    const end = await new Driver(session, start, { outer: frame, hop, under: pause.under }).run();
+    const usage = addUsage(earlier, spentBetween(start.usage, end.state.usage));
+    if (end.status === 'paused') return { usage, pause: withState(pause, end.state) };
 
     const ended = { ...storedEnd(end), state: session.abridge(end.state) };
     session.forget(end.state);
-    const last = { ...step, ended, pause: inside(call.id, bare(end.state)) };
     // Also in a cancelled run, whose history must say what the agent did.
-    const { result, error } = await CancellationScope.nonCancellable(() =>
-      session.scheduler.withRoom(() => this.perform(last, end.state)),
+    const last = await CancellationScope.nonCancellable(() =>
+      session.scheduler.withRoom(() => this.perform(state, { call, held: false, pause, ended }, end.state)),
     );
-    return { result, usage, error: revived(error) };
+    const isCutShort = !!last.error && !last.result;
+    const outcome = isCutShort ? { result: INTERRUPTED, error: last.error } : last;
+    return { ...outcome, usage: addUsage(usage, last.usage ?? noUsage) };
   }
 
-  private async perform(step: CallStep, inner?: RunState): Promise<CallResult> {
-    const { call, held, state } = step;
-    const { taskQueue, writes } = this.toolOf(call.name) ?? {};
+  private async perform(
+    state: RunState,
+    part: Dispatch & Pick<CallStep, 'decisions' | 'ended'>,
+    inner?: RunState,
+  ): Promise<CallResult> {
+    const { session, frame } = this;
+    const { call, held, pause } = part;
+    const outline = isStepped(pause) ? withState(pause, bare(steppedState(pause))) : pause;
+    const step: CallStep = { ...frame.step, ...part, pause: outline, state: this.viewOf(state) };
+    const { taskQueue, writes } = frame.toolOf(call.name) ?? {};
     try {
-      const task = { activity: 'callTool', step, summary: call.name, taskQueue, messages: inner?.messages } as const;
-      const { id, result } = await this.session.scheduler.perform<CallResult>(task);
-      for (const { index, message } of result.progress ?? []) {
-        this.log([{ type: 'tool_progress', ...ofCall(state, call), message }], { step: id, index });
-      }
-      Object.assign(state.plugins, result.plugins);
-      return upgradeCallResult(result, call.id);
+      const task = { step, summary: call.name, taskQueue, state, messages: inner?.messages };
+      const { id, result: stored } = await session.scheduler.perform<CallResult>({ activity: 'callTool', ...task });
+      const { notes = [], plugins, ...result } = upgradeCallResult(stored, step);
+      frame.log(notes, id);
+      frame.charge(result.usage);
+      Object.assign(state.plugins, plugins);
+      return result;
     } catch {
       // Temporal does not say whether an earlier attempt had started.
-      const result = { content: `Error: The call was interrupted. ${OUTCOME_UNKNOWN}`, isError: true };
-      return { error: this.lostStep(), ...(writes && !held ? { result } : { pause: step.pause }) };
+      return { error: this.lostStep(), ...(writes && !held ? { result: INTERRUPTED } : { pause }) };
     }
   }
 
   /** Of the turn, a call needs to know only which handoff comes first. */
   private viewOf(state: RunState): RunState {
-    const handoff = this.plan?.tools.some(({ transfers }) => transfers)
-      ? state.turn?.message.toolCalls.find(({ name }) => this.toolOf(name)?.transfers)
+    const { frame } = this;
+    const handoff = frame.plan?.tools.some(({ transfers }) => transfers)
+      ? state.turn?.message.toolCalls.find(({ name }) => frame.toolOf(name)?.transfers)
       : undefined;
     if (!handoff) return bare(state);
     const toolCalls = [{ id: handoff.id, name: handoff.name, arguments: '' }];
     return { ...bare(state), turn: { message: { role: 'assistant', content: '', toolCalls }, slots: [] } };
   }
 
-  private get plan(): Plan | undefined {
-    return this.session.ledger.plans[this.start.runId];
-  }
-
-  private toolOf(name: string): Plan['tools'][number] | undefined {
-    return this.plan?.tools.find((tool) => tool.name === name);
-  }
-
   private lostStep(): ToolwrightError {
     if (this.session.cancelled) return cancellation();
-    return new ToolwrightError(
-      'run_failed',
-      'An activity of this run failed for good. Its history in Temporal says why.',
-    );
-  }
-
-  private log(events: Entry['event'][], origin?: Pick<Entry, 'step' | 'index'>): void {
-    const hops = this.base.hops.map(({ callId, agentName }) => ({ callId, agentName }));
-    for (const event of events) this.session.entries.push({ event, hops, ...origin });
+    const message = 'An activity of this run failed for good. Its history in Temporal says why.';
+    return new ToolwrightError('run_failed', message);
   }
 }

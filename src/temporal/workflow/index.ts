@@ -12,10 +12,11 @@ import {
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import { closeTurn, pendingCalls, upgrade, type Decisions, type RunState } from '../../agent/loop/loop.js';
+import { closeTurn, pendingCalls, type Decisions, type RunState } from '../../agent/loop/loop.js';
 import { fitsOnePage, joinPages, pageOf, weightOf } from '../pages.js';
 import { DECIDE, ENTRIES_PER_READ, MAX_RUN_BYTES, PROTOCOL_VERSION, READ } from '../protocol.js';
 import type { Activities, Checkpoint, End, Page, Topic, WorkflowInput } from '../protocol.js';
+import { upgradeState } from '../upgrade.js';
 import { Driver } from './driver.js';
 import { Inbox } from './inbox.js';
 import { RETRY, Scheduler } from './scheduler.js';
@@ -34,6 +35,8 @@ function answer({ session, checkpoint, end }: Visible, topic: Topic): unknown {
   switch (topic.of) {
     case 'step':
       return session?.scheduler.inFlight.get(topic.id)?.step;
+    case 'state':
+      return session?.scheduler.inFlight.get(topic.id)?.state;
     case 'messages':
       return session?.scheduler.inFlight.get(topic.id)?.messages?.slice(topic.from, topic.to);
     case 'entries':
@@ -41,7 +44,7 @@ function answer({ session, checkpoint, end }: Visible, topic: Topic): unknown {
     case 'executions':
       return session && [...session.ledger.earlier, workflowInfo().runId];
     case 'pending':
-      return end ? [] : session?.approvals.pending;
+      return session?.approvals.pending;
     case 'checkpoint':
       return checkpoint;
     case 'end':
@@ -71,6 +74,8 @@ async function advance(session: Session, start: RunState): Promise<End | RunStat
     const end = await new Driver(session, state).run();
     if (end.status !== 'paused') return storedEnd(end);
     state = end.state;
+    // Before anyone is asked, so that whoever hears of the pause finds it in the conversation.
+    if (session.record && pendingCalls(state).length > 0) await session.record.write(state);
     const asked = approvals.ask(pendingCalls(state));
     if (asked.length > 0) session.entries.push({ event: { type: 'paused', pending: asked }, hops: [] });
     if (!session.suspended && !scheduler.isFull) {
@@ -109,13 +114,16 @@ export async function toolwrightRun(input: WorkflowInput): Promise<End | undefin
     'from' in input ? joinPages<Checkpoint>((offset) => readCheckpoint(input.from, offset)) : inbox.open(input),
   );
   const session = new Session(checkpoint, new Scheduler(inbox));
-  const state = upgrade(checkpoint.state);
+  const state = upgradeState(checkpoint.state);
   session.approvals.ask(pendingCalls(state));
   visible.session = session;
 
   const reached = await advance(session, state);
-  const end = (visible.end = 'status' in reached ? reached : await rollOver(visible, session, reached));
+  const end = 'status' in reached ? reached : await rollOver(visible, session, reached);
   session.approvals.ask([]);
+  // Without a reply nothing has happened, and the input may not have passed its guardrails.
+  if (session.record && end.state.iteration > 0) await session.record.write(end.state);
+  visible.end = end;
   const inline = fitsOnePage(JSON.stringify(end)) ? end : undefined;
   if (end.status === 'completed') return inline;
   if (session.cancelled) throw new CancelledFailure(end.error.message);

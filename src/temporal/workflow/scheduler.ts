@@ -1,4 +1,5 @@
 import { CancellationScope, condition, scheduleActivity, workflowInfo } from '@temporalio/workflow';
+import type { RunState } from '../../agent/loop/loop.js';
 import type { Message } from '../../core/message.js';
 import type { Activities, Parcel, Step } from '../protocol.js';
 import type { Inbox } from './inbox.js';
@@ -14,12 +15,14 @@ export const RETRY = { initialInterval: 1000, maximumInterval: 60_000 };
 
 export interface Task {
   activity: keyof Activities;
-  step: Step;
+  step: Pick<Step, 'settings'>;
   /** Shown in Temporal's UI. */
   summary: string;
   taskQueue?: string;
   /** The whole history of which the step has only the end. */
   messages?: readonly Message[];
+  /** The whole state of the agent that makes a call. */
+  state?: RunState;
 }
 
 /** Runs steps as activities, within Temporal's limits. */
@@ -48,7 +51,8 @@ export class Scheduler {
   async perform<Result>(task: Task): Promise<{ id: string; result: Result }> {
     const { activity, step, summary, taskQueue } = task;
     const id = String((this.scheduled += 1));
-    const parcel: Parcel<Step> = JSON.stringify(step).length <= MAX_INLINE_LENGTH ? { value: step } : { key: id };
+    const parcel: Parcel<Task['step']> =
+      JSON.stringify(step).length <= MAX_INLINE_LENGTH ? { value: step } : { key: id };
     this.inFlight.set(id, task);
     try {
       const result = await scheduleActivity<Parcel<Result>>(activity, [parcel], {

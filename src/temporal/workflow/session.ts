@@ -1,8 +1,10 @@
 import { CancellationScope } from '@temporalio/workflow';
 import type { RunEnd, RunState } from '../../agent/loop/loop.js';
 import { ToolwrightError, messageOf } from '../../core/errors.js';
+import type { Message } from '../../core/message.js';
 import type { Abridged, Checkpoint, End, Entry, Ledger, Settings, StoredError } from '../protocol.js';
 import { Approvals } from './approvals.js';
+import { ConversationRecord } from './conversation-record.js';
 import type { Scheduler } from './scheduler.js';
 
 export const cancellation = (): ToolwrightError => new ToolwrightError('aborted', 'The run was cancelled.');
@@ -21,6 +23,7 @@ export class Session {
   readonly settings: Settings;
   readonly ledger: Ledger;
   readonly approvals: Approvals;
+  readonly record: ConversationRecord | undefined;
   readonly entries: Entry[] = [];
   /** A step was put off until the next execution. */
   suspended = false;
@@ -34,6 +37,7 @@ export class Session {
     this.settings = settings;
     this.ledger = ledger;
     this.approvals = new Approvals(ledger.questions);
+    this.record = settings.conversation && new ConversationRecord(settings, ledger, scheduler);
   }
 
   get cancelled(): boolean {
@@ -50,6 +54,13 @@ export class Session {
     const omitted = this.messagesSent.get(state.runId) ?? 0;
     this.messagesSent.set(state.runId, state.messages.length);
     return { ...state, messages: state.messages.slice(omitted), omitted };
+  }
+
+  /** Changes the state in place, since the loop already holds it when the first reply brings the history. */
+  putFirst(history: Message[], state: RunState): void {
+    state.messages = [...history, ...state.messages];
+    state.inputStart = history.length;
+    this.messagesSent.set(state.runId, state.messages.length);
   }
 
   /** An agent's run is over. */
