@@ -2,8 +2,11 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, createFunctionTool } from 'toolwright';
+import { SqliteStore } from 'toolwright/stores';
 
 const schema = { type: 'object', properties: {} };
+
+export const storeIn = (folder) => new SqliteStore(join(folder, 'conversations.db'));
 
 /** A model that makes the given calls, a turn at a time, and then answers with every result. */
 const modelOf = (...turns) => ({

@@ -1,10 +1,13 @@
-// Runs agents on three workers that are killed at random, restarts the server once, and checks every side effect.
+// Runs agents on three workers that are killed at random, restarts the server once, and checks every side effect
+// and conversation.
 //   npm run chaos [-- RUNS]
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { isGrpcServiceError } from '@temporalio/client';
 import { DurableRuns } from 'toolwright/temporal';
+import { storeIn } from './chaos-agents.js';
 import { startFleet } from './fleet.js';
 
 const RUNS = Number(process.argv[2] ?? 500);
@@ -19,6 +22,7 @@ const addWorkers = () => Promise.all(Array.from({ length: WORKERS }, fleet.addWo
 const orders = Array.from({ length: RUNS }, (_, n) => ({
   id: `order-${n}`,
   agent: ['Gated', 'Nested'][n % 10] ?? 'Plain',
+  conversation: n % 3 === 0 ? `chat-${n}` : undefined,
 }));
 const gated = orders.filter(({ agent }) => agent === 'Gated');
 const began = Date.now();
@@ -46,12 +50,14 @@ async function patiently(request) {
 }
 
 async function finish(order) {
-  order.output = (await patiently(() => runs.get(order.id).result())).output;
+  const { output, messages } = await patiently(() => runs.get(order.id).result());
+  Object.assign(order, { output, messages });
 }
 
 /** Takes an order to its end, or to its wait for approval. */
 async function advance(order) {
-  const start = () => patiently(() => runs.start(order.agent, 'Go.', { id: order.id, context: { order: order.id } }));
+  const { id, agent, conversation } = order;
+  const start = () => patiently(() => runs.start(agent, 'Go.', { id, conversation, context: { order: id } }));
   const [run] = await Promise.all([start(), start()]);
   if (order.agent !== 'Gated') return await finish(order);
   while (!(order.pending = (await patiently(() => run.pending()))[0])) await sleep(3000);
@@ -105,9 +111,19 @@ for (const { id, agent, output } of orders) {
       faults.push(`${id}: ${name} had the keys ${keys}`);
   }
 }
+const store = storeIn(fleet.folder);
+for (const { id, conversation, messages } of orders.filter((order) => order.conversation)) {
+  const stored = await store.conversation(conversation).messages();
+  if (!isDeepStrictEqual(stored, messages)) faults.push(`${id}: its conversation holds ${JSON.stringify(stored)}`);
+}
+await store.close();
 const writes = orders.flatMap(({ agent }) => WRITES[agent]).length;
 say(`All ${RUNS} runs finished. Of ${writes} writes, ${unknown} were interrupted and reported as unknown.`);
 say(`${repeated} read-only or idempotent calls were repeated.`);
-say(faults.length > 0 ? `FAILED:\n${faults.join('\n')}` : 'No write happened twice, and every repeat kept its key.');
+say(
+  faults.length > 0
+    ? `FAILED:\n${faults.join('\n')}`
+    : 'No write happened twice, every repeat kept its key, and every conversation holds its run once.',
+);
 await fleet.stop();
 process.exit(faults.length > 0 ? 1 : 0);

@@ -3,7 +3,7 @@ import { DefaultLogger, NativeConnection, Runtime } from '@temporalio/worker';
 import { createWorker } from 'toolwright/temporal';
 
 const [module, address, codePath, folder] = process.argv.slice(2);
-const { agentsIn } = await import(module);
+const { agentsIn, storeIn } = await import(module);
 
 // The SDK would report each lost connection and each task that a killed worker left behind.
 Runtime.install({
@@ -11,7 +11,8 @@ Runtime.install({
   telemetryOptions: { logging: { filter: 'ERROR', forward: {} } },
 });
 const connection = await NativeConnection.connect({ address });
-const worker = await createWorker({ agents: agentsIn(folder), connection, workflowBundle: { codePath } });
+const [agents, store] = [agentsIn(folder), storeIn?.(folder)];
+const worker = await createWorker({ agents, store, connection, workflowBundle: { codePath } });
 process.on('disconnect', () => process.exit());
 process.on('message', () => process.send({ cpu: process.cpuUsage(), rss: process.memoryUsage.rss() }));
 process.send('ready');

@@ -3,8 +3,9 @@ import * as activitySdk from '@temporalio/activity';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { readFileSync, readdirSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { MemoryStore } from 'toolwright';
 import { bundleWorkflow } from 'toolwright/temporal';
-import { recordedAgent } from './fixtures/recorded-agent.js';
+import { recordedAgent, recordedShop } from './fixtures/recorded-agent.js';
 import { upgradeAskResult, upgradeCallResult } from './upgrade.js';
 import { createActivities } from './worker/activities.js';
 import { Transcripts } from './worker/transcripts.js';
@@ -40,14 +41,15 @@ test.each(recordings)('the activities make of the steps in %s what they made the
   const client = { workflow: { getHandle: () => ({}) }, activity: { heartbeat: () => undefined } };
   const context = { info: { attempt: 1, heartbeatTimeoutMs: 60_000 }, client, heartbeat: () => undefined };
   const host = {
-    agents: new Map([['Support', recordedAgent()]]),
+    agents: new Map([recordedAgent(), recordedShop()].map((agent) => [agent.name, agent])),
+    store: new MemoryStore(),
     transcripts: new Transcripts(),
     onError: () => undefined,
   };
   const activities = createActivities({ ...activitySdk, Context: { current: () => context } }, host);
   // Ids are made from a run's, and formats differ in what they tell followers and the workflow besides.
   const lasting = (key, it) =>
-    /^(runId|notes|writes)$/.test(key) || (key === 'usage' && it?.requests === 0)
+    /^(runId|traceId|notes|writes)$/.test(key) || (key === 'usage' && it?.requests === 0)
       ? undefined
       : key === 'pending'
         ? it.map(({ id, ...call }) => call)
@@ -60,6 +62,7 @@ test.each(recordings)('the activities make of the steps in %s what they made the
     for (const { activityTaskCompletedEventAttributes: completed } of events) {
       if (!completed) continue;
       const { activityType, input } = events[completed.scheduledEventId - 1].activityTaskScheduledEventAttributes;
+      if (activityType.name === 'record') continue;
       const [step, result] = [decoded(input), decoded(completed.result)];
       // What went by query or in pages takes a server, and the rest of this execution builds on it.
       if (!step.value || !result.value) break;

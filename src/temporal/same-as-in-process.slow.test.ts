@@ -1,4 +1,4 @@
-import { ToolRegistry, extractTools, tool, toolset } from 'toolwright';
+import { Agent, ToolRegistry, extractTools, hostedMcpTool, tool, toolset } from 'toolwright';
 import { CodeTools } from 'toolwright/toolsets/code';
 import { z } from 'zod';
 import { calls, resultsIn, toolOf } from '../agent/fixtures/harness.js';
@@ -84,6 +84,22 @@ describe('a pause', () => {
     expect([seen.output, seen.effects]).toEqual(['Settled.', ['write 0', 'pay 1', 'write 2', 'pay 3']]);
   });
 
+  test('tells a provider of an approval once', async () => {
+    const hosted = { serverLabel: 'wiki', name: 'edit' };
+    const toolCalls = [{ id: 'a', name: 'wiki_edit', arguments: '{}', hosted }];
+    const respond = async ({ messages, approvedCalls = [] }) => {
+      effects.push(...approvedCalls);
+      return {
+        message: { role: 'assistant', content: 'Editing.', ...(messages.length === 1 && { toolCalls }) },
+        finishReason: 'stop',
+      };
+    };
+    const model = { name: 'hosting', provider: 'test', hosts: 'openai.responses', respond };
+    const tools = [hostedMcpTool({ serverLabel: 'wiki', serverUrl: 'https://wiki.example/mcp' })];
+    const seen = await both(new Agent({ name: 'Main', model, tools }), { stream: true });
+    expect([seen.asked.length, seen.effects]).toEqual([1, ['a']]);
+  });
+
   test('reaches the calls of a script', async () => {
     const tools = extractTools(new CodeTools({ tools: new ToolRegistry([write, pay]) }));
     const code = 'await tools.write({ n: 0 }); return await tools.pay({ n: 1 });';
@@ -100,10 +116,9 @@ describe('a nested agent', () => {
     const fail = toolOf('fail', () => Promise.reject(new Error('Row 7.')));
     const turn = calls(...[1, 2, 3].map((n) => ['write', { n }, `w${n}`]), ['fail', {}, 'f']);
     const inner = innerOf([turn, ({ messages }) => resultsIn({ messages }).join('|')], [write, fail]);
-    const tools = new ToolRegistry([inner.asTool()]).guard(({ args }) => args.n !== 1);
-    const seen = await both(
-      delegating(tools, { guardrails: { toolCall: [({ args }) => args.n !== 2] }, maskErrors: true }),
-    );
+    const barring = (n) => (call) => call.tool.name !== 'write' || call.args.n !== n;
+    const tools = new ToolRegistry([inner.asTool()]).guard(barring(1));
+    const seen = await both(delegating(tools, { guardrails: { toolCall: [barring(2)] }, maskErrors: true }));
     expect([seen.effects, seen.output.includes('Row 7')]).toEqual([['write 3'], false]);
   });
 

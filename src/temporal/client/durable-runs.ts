@@ -42,6 +42,7 @@ function storedConversation(given: StartOptions['conversation']): Settings['conv
 
 const INSTEAD: Record<string, string> = {
   request: "Pass who is asking as context, and build the request in the worker's runOptions.",
+  parent: 'It outlives the call that starts it, so pass who is asking as context.',
   signal: 'Call run.cancel().',
   onEvent: 'Read run.events(), or give onEvent to the worker.',
 };
