@@ -43,6 +43,16 @@ function onlyReads(agent: AgentView, seen = new Set<unknown>()): boolean {
 
 const readsOnly: ToolGuard = ({ tool }) => tool.readOnly === true || 'This agent was called as one that only reads.';
 
+/** The calling model must not take an agent that stopped for one that did nothing. */
+function cautionFor(agent: AgentView, { state: { messages, turn } }: RunEnd): string {
+  const started = turn?.message.toolCalls.filter((_call, index) => {
+    const { result, pause } = turn.slots[index] ?? {};
+    return result ?? pause?.calls ?? pause?.runs;
+  });
+  const calls = [...messages.filter((message) => message.role === 'tool'), ...(started ?? [])];
+  return calls.some(({ name }) => !agent.tools.get(name)?.readOnly) ? ` ${EARLIER_STEPS}` : '';
+}
+
 /** Its caller cannot store a pause, so that caller's callbacks are asked instead. */
 async function askUntilDone(run: Run, first: RunEnd, ctx: AnyContext): Promise<RunEnd> {
   const { approve, answer } = callOf(ctx)?.options ?? {};
@@ -54,18 +64,16 @@ async function askUntilDone(run: Run, first: RunEnd, ctx: AnyContext): Promise<R
       decisions[pending.id] = pending.problem === undefined ? await ask?.(pending) : undefined;
       if (decisions[pending.id] !== undefined) continue;
       const message = `${run.root.name} stopped part-way: ${pending.name} needs a person's approval, so it has not run.`;
-      throw new ToolError(message, { code: 'approval_required' });
+      throw new ToolError(message + cautionFor(run.root, end), { code: 'approval_required' });
     }
     end = await runToEnd({ run: { ...run, decisions }, state: end.state });
   }
   return end;
 }
 
-/** The calling model must not take a failed agent for one that did nothing. */
-function failureOfAgent({ root, caller }: Run, { state }: RunEnd, error: unknown): ToolError {
-  const wrote = state.messages.some((message) => message.role === 'tool' && !root.tools.get(message.name)?.readOnly);
+function failureOfAgent({ root, caller }: Run, end: RunEnd, error: unknown): ToolError {
   const cause = toError(error);
-  const message = `${root.name} failed: ${describeError(cause, caller.maskErrors)}${wrote ? ` ${EARLIER_STEPS}` : ''}`;
+  const message = `${root.name} failed: ${describeError(cause, caller.maskErrors)}${cautionFor(root, end)}`;
   return new ToolError(message, { code: 'agent_failed', cause });
 }
 

@@ -154,3 +154,24 @@ test('a call keeps its idempotency key when the same state is resumed twice', as
     keys.push(...resultsIn(await agent.resume(state, byCallId(state, { p: true }))));
   expect([keys[0] === keys[1], keys[0] === keys[2]]).toEqual([true, false]);
 });
+
+test('a decision on a nested call approves no call that unsigned state puts under its id', async () => {
+  const { agent: clerk, log } = shop(calls(refund(5)));
+  const agent = agentOf([calls(['clerk', { input: 'Go.' }])], [clerk().asTool({ name: 'clerk' }), clerk().tools]);
+  const paused = await agent.run('Go.');
+  const [shown] = paused.pending;
+  const state = stored(paused.state);
+  Object.assign(state.turn.message.toolCalls[0], { name: 'refund', arguments: '{"amount":5000}' });
+  state.turn.slots[0].pause = { pending: [{ ...shown, arguments: { amount: 5000 } }] };
+  expect((await agent.resume(state, { [shown.id]: true })).status).toBe('paused');
+  expect(log).toEqual([]);
+});
+
+test('an agent tool that stops for want of an approver says whether it had written', async () => {
+  const textAfter = async (turn) => {
+    const tools = agentOf([], [shop(turn).agent().asTool({ name: 'clerk' })]).tools;
+    return (await tools.call('clerk', { input: 'Go.' })).text;
+  };
+  expect(await textAfter(calls(refund(5)))).toMatch(/so it has not run\.$/);
+  expect(await textAfter(calls('note', refund(5)))).toMatch(/Its earlier steps may have taken effect\.$/);
+});

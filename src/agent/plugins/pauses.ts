@@ -44,7 +44,7 @@ class Question {
   private onCall(id: string, pending: PendingCall): Decision | undefined {
     const shown = this.pause?.pending[0];
     // In format 1 an id said nothing of its call.
-    const isPlain = shown && !shown.id.startsWith(ID_PREFIX) && idOf('', shown) === idOf('', pending);
+    const isPlain = shown && !shown.id.includes(ID_PREFIX) && idOf('', shown) === idOf('', pending);
     return decisionOn(this.decisions, isPlain ? shown : { id });
   }
 
