@@ -8,6 +8,7 @@ import { Entries, type Storage } from './entries.js';
 import { appendedEntry, contentOf, messagesEntry } from './entry.js';
 import { historyOf, recentEntries } from './stored-history.js';
 import { checkMaxMessages } from './trim.js';
+import { saveAgain } from './unsaved.js';
 
 /** Databases refuse NUL, and would give two ids that differ in a lone surrogate the same conversation. */
 const VALID_ID = /^[^\0\p{Surrogate}]{1,500}$/u;
@@ -76,7 +77,7 @@ export class Conversation {
       return !content.appended && isStartOf(content.messages, messages);
     });
     if (record && (await this.entries.replace(record.key, messagesEntry(messages)))) return;
-    await this.entries.append(appendedEntry(messages));
+    await (saveAgain(messages, this) ?? this.entries.append(appendedEntry(messages)));
   }
 
   /** Removes the history and any pause. */

@@ -98,6 +98,7 @@ export class Entries {
           const delay = RETRY_DELAYS_MS[failures];
           if (limit.signal.aborted || delay === undefined || !mayPass(error)) throw error;
           await sleep(delay);
+          limit.signal.throwIfAborted();
         }
       }
     } finally {

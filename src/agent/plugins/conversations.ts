@@ -4,6 +4,7 @@ import { inTime, type StoredEntry } from '../conversations/entries.js';
 import { messagesEntry, newKey, ownPart, placeOf, stateEntry, type Place } from '../conversations/entry.js';
 import { Journal } from '../conversations/journal.js';
 import { Claims, openQuestion, openResumption, type Opening } from '../conversations/opening.js';
+import { markUnsaved } from '../conversations/unsaved.js';
 import { aborted } from '../errors.js';
 import { closeTurn, type RunEnd, type RunState } from '../loop/loop.js';
 import { withPlugin, type Next, type Plugin, type RunStep } from '../plugin.js';
@@ -41,15 +42,16 @@ async function inConversation(conversation: Conversation, step: RunStep, next: N
   const end = await next(withPlugin({ run, state: start }, recordWrites(journal)));
   // Without a reply nothing has happened, and the input may not have passed its guardrails.
   if (isUnstarted(end.state)) return await comeToNothing(end);
+  const save = () => journal.write(entryOf(end, place.entry, run.root.config.stateSecret));
   try {
-    await inTime(journal.write(entryOf(end, place.entry, run.root.config.stateSecret)), run.signal);
+    await inTime(save(), run.signal);
     return end;
   } catch (cause) {
     const message =
       `The run has ${end.status}, but conversation "${conversation.id}" could not store it: ${messageOf(cause)} ` +
       'To store it once, call conversation.append(error.messages.slice(error.state.inputStart)).';
     const error = new ToolwrightError('conversation_not_saved', message, { cause });
-    return { status: 'failed', error, state: closeTurn(end.state) };
+    return { status: 'failed', error, state: markUnsaved(closeTurn(end.state), conversation, save) };
   }
 }
 

@@ -72,3 +72,19 @@ test('messages that the application appends twice are there twice', async () => 
     await conversation.append([call, { role: 'tool', callId: 'a', name: 'weather', content }] as any);
   expect(await onRecord()).toEqual(['Sun.', 'Rain.']);
 });
+
+test.each([
+  ['was made', ['Hi.', 'Hello.']],
+  ['was not made', []],
+])('an answer whose unanswered write %s is stored once, after a turn just like it', async (_case, made) => {
+  const store = Object.assign(new MemoryStore(), { timeoutMs: 5 });
+  const run = () => agentOf(['Hello.']).run('Hi.', { conversation: store.conversation('id') });
+  const contents = async () => (await store.conversation('id').messages()).map(({ content }) => content);
+  await run();
+  const append = store.append.bind(store);
+  jest.spyOn(store, 'append').mockImplementationOnce((...args) => (made.length > 0 && append(...args), hang()));
+  const error = await failureOf(run());
+  expect(await contents()).toEqual(['Hi.', 'Hello.', ...made]);
+  await store.conversation('id').append(error.messages.slice(error.state.inputStart));
+  expect(await contents()).toEqual(['Hi.', 'Hello.', 'Hi.', 'Hello.']);
+});
