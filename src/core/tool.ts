@@ -84,6 +84,8 @@ export interface Invocation {
   readonly tool: Tool;
   /** The arguments as JSON. For a call that is guarded or may need approval, exactly what the function will get. */
   readonly args: JsonObject;
+  /** For such a call, the normalised JSON that they were built from. */
+  readonly given?: JsonObject;
   readonly gaps?: readonly Gap[];
   /** What the tool's function receives, with DTO instances, dates, injected values and the context in place. */
   readonly parameters: unknown[];

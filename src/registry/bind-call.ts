@@ -35,7 +35,7 @@ export function bindCall(
       // A person reads all of the arguments.
       const unseen = mayWait ? gaps.filter(({ cause }) => cause === 'default') : [];
       if (unseen.length > 0) return { issues: unseen.map(({ path }) => mustBeGiven(path)) };
-      return { value: { tool, ctx, args, parameters, ...(gaps.length > 0 && { gaps }) } };
+      return { value: { tool, ctx, args, given, parameters, ...(gaps.length > 0 && { gaps }) } };
     });
   });
 }

@@ -7,6 +7,7 @@ import { formatIssues } from '../schema/issues.js';
 import { bindCall, judge } from './bind-call.js';
 import { Interruption } from './deadline.js';
 import { pendingOf, stillPending, withheld } from './decide.js';
+import { asInput, faultInEdit } from './edit.js';
 import { describeError, failure, refusal, toError } from './failure.js';
 import { resultOf } from './result.js';
 
@@ -62,8 +63,10 @@ export async function approve(site: Site, call: Invocation): Promise<Invocation 
   const decision = await site.wait(site.options.approve?.(pending), Infinity);
   const edit = editOf(decision);
   if (!edit) return withheld(pending, decision) ?? call;
-  const edited = await admit(site, edit);
-  return 'ok' in edited ? stillPending(edited, pending, edited.text) : edited;
+  const edited = await admit(site, asInput(edit, call));
+  if ('ok' in edited) return stillPending(edited, pending, edited.text);
+  const fault = faultInEdit(edit, edited);
+  return fault ? stillPending(refusal('invalid_arguments', fault), pending, fault) : edited;
 }
 
 export async function fromOutside(site: Site, call: Invocation): Promise<ToolResult> {

@@ -222,6 +222,16 @@ describe('a value that differs on each binding', () => {
   });
 });
 
+test("an approver's edit does not go through a transform twice", async () => {
+  const schema = z.object({ amount: z.number().transform((usd) => usd * 100), note: z.string() });
+  const edited = (change) => {
+    const approve = (pending) => ({ approved: true, arguments: { ...pending.arguments, ...change } });
+    return asking(registryOf(schema)).call('t', { amount: 5, note: 'a' }, { approve });
+  };
+  expect((await edited({ note: 'b' })).value).toEqual({ amount: 500, note: 'b' });
+  expect((await edited({ amount: 400 })).pending.problem).toMatch('amount would run as 40000');
+});
+
 describe('a check', () => {
   const line = z.object({ cents: z.number(), note: z.string().optional() });
   const schema = z.object({ amountUsd: z.number(), lines: z.array(line), extra: z.record(z.string(), z.number()) });
