@@ -6,6 +6,7 @@ import { EMPTY, fromEvent, isObservable, lastValueFrom, takeUntil, type Observab
 import { andThen, isPromise, type MaybePromise } from '../core/json.js';
 import type { AnyContext } from '../core/tool.js';
 import { ToolError, type Invocation, type JsonObject, type Tool } from '../index.js';
+import { confineResult, confining } from '../registry/index.js';
 import { CallState } from './call-state.js';
 import { noCaller } from './caller.js';
 import { Enhancers, type Container } from './enhancers.js';
@@ -52,7 +53,7 @@ export class NestTool {
       }),
       bind: (args, ctx) => this.shielded(() => tool.bind(args, ctx), ctx),
       authorise: (call) => this.shielded(() => this.authorise(call), call.ctx, call.args),
-      execute: (call) => this.execute(call),
+      execute: confining((call) => this.execute(call)),
       onError: tool.onError ?? ((error, ctx) => this.describe(error, ctx)),
     };
   }
@@ -126,8 +127,9 @@ export class NestTool {
 
   private run(call: Invocation): unknown {
     const result = CallState.of(call.ctx).reenter(() => this.tool.execute(call));
-    if (!isPromise(result) && !isObservable(result)) return result;
-    return this.container.shutdown.waitFor(Promise.resolve(result).then((value) => lastValue(value, call.ctx)));
+    if (!isPromise(result) && !isObservable(result)) return confineResult(result, call);
+    const last = Promise.resolve(result).then((value) => lastValue(value, call.ctx));
+    return this.container.shutdown.waitFor(last.then((value) => confineResult(value, call)));
   }
 
   private async describe(error: unknown, ctx: AnyContext): Promise<string> {

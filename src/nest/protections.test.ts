@@ -71,6 +71,13 @@ test('the return type holds, also inside the envelope of an interceptor', async 
   expect([await shown('one'), await shown('all')]).toEqual([user, [user]].map((data) => ({ data, meta: { v: 1 } })));
 });
 
+test('an interceptor that renames fields or makes text of a result gets only what may leave', async () => {
+  const { app, call } = await boot({ providers: [Users] });
+  const shout = (value) => ({ id: value.id, ALL: JSON.stringify(value) });
+  app.useGlobalInterceptors({ intercept: (_, next) => next.handle().pipe(map(shout)) });
+  expect(JSON.parse((await call(Users, 'one')).text)).toEqual(shout(user));
+});
+
 test('a pipe cannot change a value that was judged for approval', async () => {
   const { call } = await boot({ providers: [Users] });
   expect((await call(Users, 'pay', {})).error.code).toBe('arguments_changed');

@@ -49,15 +49,18 @@ export function executing(run: (parameters: unknown[]) => unknown): Tool['execut
     const isBare = call.tool.execute === execute && !call.tool.middleware;
     return isBare ? value : andThen(value, (settled) => confineResult(settled, call));
   };
-  execute[CONFINES] = true;
-  return execute;
+  return Object.assign(execute, { [CONFINES]: 'when wrapped' });
 }
+
+/** Marks an `execute` that calls `confineResult` itself, before it reshapes the value. */
+export const confining = (execute: Tool['execute']): Tool['execute'] =>
+  Object.assign(execute, { [CONFINES]: 'always' });
 
 /** What the value at the end of a call is still to be held to. */
 export function finalShape(tool: Tool): Shape {
   const shape = declaredShape(tool);
   if (shape === OPEN || tool.external) return shape;
-  if (!(CONFINES in Reflect.get(tool, 'execute'))) return inEnvelope(shape);
-  if (!tool.middleware) return shape;
-  return tool.checkOutput ? inEnvelope(shape) : OPEN;
+  const confines: unknown = Reflect.get(Reflect.get(tool, 'execute'), CONFINES);
+  if (confines === 'when wrapped' && !tool.middleware) return shape;
+  return confines && !tool.checkOutput ? OPEN : inEnvelope(shape);
 }
