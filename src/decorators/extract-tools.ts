@@ -28,8 +28,9 @@ const withDetails = (description: string, details?: string) => (details ? `${des
 
 function replacedVersions({ method, declaredIn }: ToolMethod): object[] {
   return declaredIn.toReversed().flatMap(({ prototype }: { prototype: Methods }) => {
-    const met = ownDeclarations(prototype)?.get(method)?.site.method;
-    return typeof met === 'function' && met !== prototype[method] ? [met] : [];
+    const site = ownDeclarations(prototype)?.get(method)?.site;
+    const met = [...new Set([site?.original, site?.method])];
+    return met.filter((it): it is object => typeof it === 'function' && it !== prototype[method]);
   });
 }
 

@@ -6,6 +6,8 @@ export interface Site {
   stack?: string;
   /** The method as `@tool` met it, before any decorator above could wrap it. */
   method?: unknown;
+  /** The method as it was written, before any decorator below could wrap it. */
+  original?: unknown;
 }
 
 export interface Sites {

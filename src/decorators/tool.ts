@@ -32,6 +32,8 @@ function declareLegacy(
   if (typeof target === 'function' || typeof key !== 'string' || typeof descriptor?.value !== 'function') {
     throw misplaced(`${owner}.${String(key)}`);
   }
+  // Compilers put the decorated method in place only after its last decorator.
+  declaration.site.original = Reflect.get(target, key);
   declare(target, key, declaration);
 }
 

@@ -21,6 +21,7 @@ const roles = { provide: APP_GUARD, useClass: RolesGuard };
 export class Below {
   @Timed() @UseGuards(isAda) @tool('t') guarded() {}
   @Timed() @tool('t') @AdminOnly() marked() {}
+  @tool('t') @Timed() @UseGuards(isAda) under() {}
   @UseGuards(isAda) @tool('t') @Timed() unharmed() {}
 }
 
@@ -35,7 +36,7 @@ export class MarkedBetween {
 }
 
 describe('a decorator that replaces the method', () => {
-  test.each(['guarded', 'marked', 'unharmed'])('does not lose what is below it: %s', async (name) => {
+  test.each(['guarded', 'marked', 'under', 'unharmed'])('does not lose what is below it: %s', async (name) => {
     const { call } = await boot({ providers: [Below, roles] });
     expect((await call(Below, name, {}, { user: BOB })).error.code).toBe('forbidden');
     expect((await call(Below, name, {}, { user: ADA })).ok).toBe(true);
