@@ -89,6 +89,19 @@ describe('SqliteStore', () => {
     await waiting;
   });
 
+  test("gives up on another's lock after timeoutMs, and does not write later", async () => {
+    const store = closing(new SqliteStore(path));
+    await store.conversation('id').append('first');
+    const other = closing(new Sqlite(path));
+    other.exec('BEGIN IMMEDIATE');
+    store.timeoutMs = 50;
+    await expect(store.conversation('id').append('second')).rejects.toMatchObject({ code: 'store_failed' });
+    await sleep(50);
+    other.exec('COMMIT');
+    await sleep(50);
+    expect(outline(await store.conversation('id').messages())).toEqual(['first']);
+  });
+
   test('names a file that is not a database, leaves it alone, and tries again later', async () => {
     const notes = 'These are notes, not a database. '.repeat(10);
     writeFileSync(path, notes);

@@ -7,7 +7,6 @@ import { ToolwrightError } from '../index.js';
 import { SqlStore, type Database, type SqlStoreOptions } from './sql-store.js';
 
 const COLUMNS = 'position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE';
-const LOCK_TIMEOUT_MS = 30_000;
 const LOCK_POLL_MS = 10;
 /** Moves the write-ahead log, which still holds deleted text, into the main file. It gives way to other processes. */
 const EMPTY_LOG = 'PRAGMA wal_checkpoint(TRUNCATE)';
@@ -36,7 +35,7 @@ export class SqliteStore extends SqlStore {
     const database = new Sqlite(this.path);
     const settings = 'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;';
     try {
-      await whenUnlocked(() => database.exec(settings + this.schema(COLUMNS)));
+      await whenUnlocked(this.timeoutMs, () => database.exec(settings + this.schema(COLUMNS)));
     } catch (error) {
       database.close();
       throw error;
@@ -49,7 +48,7 @@ export class SqliteStore extends SqlStore {
         database.close();
       },
       query: (sql, values) =>
-        whenUnlocked(() => {
+        whenUnlocked(this.timeoutMs, () => {
           const statement = statements.get(sql) ?? database.prepare(sql.replaceAll('$', '?'));
           statements.set(sql, statement);
           if (sql.startsWith('SELECT')) return { rows: statement.all(values), rowCount: null };
@@ -73,15 +72,19 @@ function withWriteLock<T>(database: Driver.Database, write: () => T): T {
   }
 }
 
-/** The driver is synchronous, so SQLite's own wait for another process's lock would stop the event loop. */
-async function whenUnlocked<T>(work: () => T): Promise<T> {
-  const deadline = Date.now() + LOCK_TIMEOUT_MS;
+/**
+ * The driver is synchronous, so SQLite's own wait for another process's lock would stop the event loop. This one ends
+ * when the caller's does, so that a write which was reported as failed is not made later.
+ */
+async function whenUnlocked<T>(timeoutMs: number, work: () => T): Promise<T> {
+  const deadline = Date.now() + timeoutMs;
   for (;;) {
     try {
       return work();
     } catch (error) {
-      if (!String((error as { code?: string }).code).startsWith('SQLITE_BUSY') || Date.now() > deadline) throw error;
+      if (!String((error as { code?: string }).code).startsWith('SQLITE_BUSY')) throw error;
       await sleep(Math.random() * LOCK_POLL_MS);
+      if (Date.now() >= deadline) throw error;
     }
   }
 }
