@@ -1,6 +1,6 @@
 import { Exclude, Expose, Type } from 'class-transformer';
 import { IsArray, IsString, ValidateNested } from 'class-validator';
-import { ToolRegistry, ToolwrightError, createFunctionTool, describeError } from 'toolwright';
+import { ToolRegistry, ToolwrightError, createFunctionTool, describeError, dataOf } from 'toolwright';
 import { z } from 'zod';
 import { hang, tick, toolOf } from '../agent/fixtures/harness.js';
 import { inputOfSignature } from '../decorators/signature-input.js';
@@ -151,4 +151,9 @@ test('a Standard Schema checks a result as the model would read it', async () =>
 test('NaN is refused rather than taken for a value that was left out', async () => {
   const tools = registryOf(() => 1, { schema: z.object({ limit: z.number().default(10) }) });
   expect((await tools.call('t', { limit: NaN })).text).toMatch('limit: must be a number, not "NaN"');
+});
+
+test('a copy of a result that was cut gives no field that its text lacks', async () => {
+  const tools = registryOf(() => ({ notes: 'n'.repeat(50), hash: 'h' }), { omit: ['hash'], maxResultLength: 20 });
+  expect(JSON.stringify(dataOf({ ...(await tools.call('t')) }))).not.toContain('hash');
 });

@@ -90,8 +90,7 @@ export function dataOf({ data, value, text }: ToolSuccess): Json {
   if (data !== undefined) return data;
   // In a result that was copied or made by hand, the text has the last word on what may leave.
   const json = withoutSecrets(toJson(value));
-  const kept = text.replace(/\n\[Cut off: [^\n]*$/, '');
-  if (value === undefined || textOf(json).startsWith(kept)) return json;
+  if (value === undefined || textOf(json) === text) return json;
   try {
     return JSON.parse(text) as Json;
   } catch {
