@@ -89,6 +89,22 @@ describe.each<[string, () => string]>([
   });
 });
 
+test("a field that a subclass declares required is required, whatever its parent's @IsOptional() says", () => {
+  const dto = `import { IsOptional, IsString } from 'class-validator';
+    export class Draft {
+      @IsOptional() @IsString() title?: string;
+      @IsOptional() @IsString() note?: string;
+      @IsOptional() @IsString() loose!: string;
+    }
+    export class Post extends Draft { declare title: string; }`;
+  const app = `import { extractTools, tool } from 'toolwright';
+    import { Post } from './dto.js';
+    export class Blog { @tool('Publish.') publish(post: Post) { return post.title; } }
+    console.log(JSON.stringify(extractTools(new Blog()).get('publish')!.inputSchema));`;
+  const schema = JSON.parse(node(scratchProject({ 'app.ts': app, 'dto.ts': dto }, PACKAGES), '--import=tsx', 'app.ts'));
+  expect([schema.required, schema.properties.title]).toEqual([['title'], { type: 'string' }]);
+});
+
 test('a bundle that hides class-transformer from Toolwright is refused', () => {
   expect(() => bundled({ external: ['toolwright'] })).toThrow(
     /Bundle toolwright, class-validator and class-transformer together/,

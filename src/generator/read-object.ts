@@ -6,6 +6,7 @@ import { transformerDecorator, validatorDecorator } from './decorators.js';
 import { annotate } from './keywords.js';
 import { initialiserOf, mappedTypeOf, withFieldDefault } from './code-defaults.js';
 import type { Reading } from './reading.js';
+import { isOptionalInBase } from './optional-in-base.js';
 import { templatePattern } from './template-pattern.js';
 import { type Scope, type Written, scopeInside, written, writtenOrder } from './written-type.js';
 
@@ -49,7 +50,10 @@ export function readObject(reader: Reading, type: ts.Type, shape: Written | unde
     const hasInitialiser = declaration && markClass && initialiserOf(property);
     const mayBeAbsent =
       property.flags & ts.SymbolFlags.Optional || membersOf(checker.getTypeOfSymbol(property)).some(isAbsent);
-    if (!mayBeAbsent && !hasInitialiser) required.push(property.name);
+    if (mayBeAbsent || hasInitialiser) continue;
+    required.push(property.name);
+    if (marker && isOptionalInBase(checker, property))
+      properties[property.name] = { ...properties[property.name], tightened: true };
   }
 
   const indexed = readIndexes(reader, type, shape, scope);

@@ -28,7 +28,7 @@ export interface CompileOptions {
 
 function toJsonSchema(node: ResolvedClass, onEach?: (node: ResolvedClass) => void): JsonSchema {
   onEach?.(node);
-  const { instanceOf: _instanceOf, fields: _fields, exact: _exact, ...schema } = node;
+  const { instanceOf: _instanceOf, fields: _fields, exact: _exact, tightened: _tightened, ...schema } = node;
   return mapSubschemas(schema, (child) => toJsonSchema(child, onEach));
 }
 

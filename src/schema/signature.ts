@@ -12,6 +12,8 @@ export interface TypeSchema extends JsonSchema {
    * shown. The node also has `not: {}`, so it accepts nothing.
    */
   problem?: string;
+  /** On a class's field: it is declared required, though the base class has it optional. */
+  tightened?: true;
 }
 
 export interface ParameterSignature {

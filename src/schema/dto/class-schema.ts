@@ -112,7 +112,7 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
     shown.set(field, schema);
     properties.set(name, withDefault(isCleared ? { ...schema, default: undefined } : schema, defaults.get(property)));
     const inSource = known.has(property) ? requiredInSource.includes(property) : undefined;
-    if (!hasDefault && isRequired(field, schema, inSource)) required.push(name);
+    if (!hasDefault && (known.get(property)?.tightened ?? isRequired(field, schema, inSource))) required.push(name);
   }
 
   return {
