@@ -5,7 +5,8 @@ import { unionOf } from '../schema/subschemas.js';
 import { type MethodComment, commentOf, methodCommentOf } from './comments.js';
 import { Unrepresentable, isAbsent, membersOf, ts } from './compiler.js';
 import { annotate, type Comment } from './keywords.js';
-import { codeDefaults, keyOf, withCodeDefault } from './code-defaults.js';
+import { codeDefaults, withCodeDefault } from './code-defaults.js';
+import { destructuredKeys, parameterNames } from './parameter-names.js';
 import { isContextField } from './read-object.js';
 import { ReturnTypeReader } from './read-return-type.js';
 import type { MarkClass } from './reading.js';
@@ -45,9 +46,10 @@ export function readSignature(
 
   const slots = signature.parameters.flatMap((parameter) => slotsOf(checker, parameter));
   const shown = slots.filter(({ type }) => !isContext(checker, type));
-  const parameters = slots.map((slot, index): ParameterSignature => {
-    const name = slot.name ?? patternName(slots, comment) ?? (shown.length > 1 ? `#${index + 1}` : 'args');
-    if (!shown.includes(slot)) return { name: slot.name ?? 'ctx', context: true };
+  const shownNames = parameterNames(shown, slots, comment);
+  const parameters = slots.map((slot): ParameterSignature => {
+    const name = shownNames.get(slot);
+    if (name === undefined) return { name: slot.name ?? 'ctx', context: true };
     const defaulted = slot.declaration ? codeDefaults(checker, slot.declaration).map(({ path }) => [...path]) : [];
     const flags = {
       ...(slot.optional && { optional: true as const }),
@@ -55,7 +57,7 @@ export function readSignature(
       ...(defaulted.length > 0 && { defaulted }),
     };
     try {
-      return { name, ...flags, schema: finish(readParameter(reader, { ...slot, name }, comment, scope, shown.length)) };
+      return { name, ...flags, schema: finish(readParameter(reader, { ...slot, name }, comment, scope)) };
     } catch (error) {
       if (error instanceof Unrepresentable) return { name, ...flags, problem: error.describe() };
       throw error;
@@ -117,18 +119,11 @@ function isContext(checker: ts.TypeChecker, type: ts.Type): boolean {
   return (checker.getBaseConstraintOfType(present) ?? present).getProperties().some(isContextField);
 }
 
-/** The name that `@param options.limit` gives a destructured parameter. */
-function patternName(slots: Slot[], comment: MethodComment): string | undefined {
-  const dotted = [...comment.parameters.keys()].filter((name) => name.includes('.')).map((name) => name.split('.')[0]);
-  return dotted.find((name) => !slots.some((slot) => slot.name === name));
-}
-
 function readParameter(
   reader: TypeReader,
   { name, type, declaration }: Slot & { name: string },
   comment: MethodComment,
   scope: Scope,
-  shownCount: number,
 ): TypeSchema {
   const { checker } = reader;
   if (declaration && !declaration.type && (type.flags & ts.TypeFlags.Any || !declaration.initializer)) {
@@ -141,14 +136,8 @@ function readParameter(
       given,
     );
   let schema = withDefaults(reader.readRoot(type, written(declaration?.type, scope)));
-  if (declaration && !ts.isIdentifier(declaration.name)) {
-    if (shownCount > 1 || ts.isArrayBindingPattern(declaration.name) || !(schema.properties ?? schema.$generic)) {
-      throw new Unrepresentable('it is destructured, so it has no name to show. Name it, and destructure in the body.');
-    }
-    for (const element of declaration.name.elements) {
-      const key = keyOf(element);
-      schema = atField(schema, [key], (field) => annotate(field, comment.parameters.get(key)));
-    }
+  for (const key of destructuredKeys({ declaration })) {
+    schema = atField(schema, [key], (field) => annotate(field, comment.parameters.get(key)));
   }
   for (const [path, section] of comment.parameters) {
     const [root, ...fields] = path.split('.');

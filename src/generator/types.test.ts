@@ -228,7 +228,6 @@ const refused: [parameter: string, problem: RegExp][] = [
   ['/** @pattern ( */ p: string', /regular expression/],
   ['/** @format e-mail */ p: string', /one of .*email/],
   ['/** @examples require("./run.cjs").list */ p: string', /JSON array/],
-  ['{ sku }: Item, other: string', /destructured/],
 ];
 
 const results: [type: string, schema: object | undefined][] = [
