@@ -124,3 +124,11 @@ describe('cases with an answer', () => {
     expect([json().rightAnswer.of, json().notJudged, status]).toEqual([1, 0, 1]);
   });
 });
+
+test('a class that cannot be built is judged on its calls, and refused for answers', async () => {
+  const shop = "export { SqlTools } from 'toolwright/toolsets/sql';";
+  const script = [{ toolCalls: [{ name: 'list_tables' }] }];
+  const calls = await evaluate(script, [], { 'shop.js': shop, 'cases.yaml': 'question: a\ntool: list_tables' });
+  const answers = await evaluate([], [], { 'shop.js': shop, 'cases.yaml': 'question: a\nanswer: 1' });
+  expect([calls.status, answers.stderr]).toEqual([0, expect.stringContaining('cannot be built here')]);
+});

@@ -1,11 +1,11 @@
-import type { AnyAgent, RunOptions } from '../index.js';
+import { type AnyAgent, type RunOptions, ToolRegistry, ToolwrightError } from '../index.js';
 import { chooseAgent } from './choose-agent.js';
 import { type EvalCase, readCases } from './eval/cases.js';
 import { firstTurn } from './eval/first-turn.js';
 import { judge } from './eval/judge.js';
 import { type Outcome, showReport, summarise } from './eval/report.js';
 import { onlyReading, wholeRun } from './eval/whole-run.js';
-import { loadModule } from './load-module.js';
+import { type LoadedModule, loadModule } from './load-module.js';
 import type { ContextOptions, JsonOptions, ModelOptions, ModuleOptions } from './options.js';
 import { readContext } from './read-input.js';
 import { EXIT, printJson } from './terminal/output.js';
@@ -27,12 +27,11 @@ const MOST_ERRORS_IN_A_ROW = 3;
 /** `toolwright eval`. */
 export async function runEval(module: string, file: string, options: EvalOptions): Promise<number> {
   const context = readContext(options);
-  const load = async (describeOnly: boolean) =>
-    chooseAgent(await loadModule(module, { ...options, describeOnly }), options);
-  const agent = await load(true);
+  const { loaded, unbuilt } = await load(module, options);
+  const agent = chooseAgent(loaded, options);
   const cases = readCases(file, agent.tools).flatMap((it) => Array<EvalCase>(options.repeat).fill(it));
-  const live = cases.some(({ ending }) => ending) ? await load(false) : agent;
-  const runner = options.allowWrites ? live : onlyReading(live);
+  if (unbuilt && cases.some(({ ending }) => ending)) throw unbuilt;
+  const runner = options.allowWrites ? agent : onlyReading(agent);
 
   const cancel = new AbortController();
   const { signal } = cancel;
@@ -64,6 +63,18 @@ export async function runEval(module: string, file: string, options: EvalOptions
   if (signal.aborted) return EXIT.interrupted;
   if (report.notJudged > 0) return EXIT.unusable;
   return right * 100 >= options.min * cases.length ? EXIT.ok : EXIT.failed;
+}
+
+/** A class that cannot be built still shows its tools, which is enough to judge calls. It has no guidance to give. */
+async function load(module: string, options: EvalOptions): Promise<{ loaded: LoadedModule; unbuilt?: Error }> {
+  try {
+    return { loaded: await loadModule(module, options) };
+  } catch (error) {
+    if (!(error instanceof ToolwrightError && error.code === 'constructor_needs_arguments')) throw error;
+    const described = await loadModule(module, { ...options, describeOnly: true });
+    const tools = new ToolRegistry(described.tools.tools.map((tool) => ({ ...tool, guidance: undefined })));
+    return { loaded: { ...described, tools }, unbuilt: error };
+  }
 }
 
 async function attempt(agent: AnyAgent, evalCase: EvalCase, options: RunOptions): Promise<Outcome> {

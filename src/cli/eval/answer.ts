@@ -51,7 +51,7 @@ function taking(expected: unknown, prose: string): string | undefined {
  * name. More than that, besides the question's own, is a list to choose from and not an answer.
  */
 export function faultsOfAnswer(
-  { answer, without = [], question }: ExpectedAnswer & { question: unknown },
+  { answer, without, question }: ExpectedAnswer & { question: unknown },
   output: unknown,
 ): string[] {
   if (typeof output !== 'string') return differences(answer, output, undefined, 'output');

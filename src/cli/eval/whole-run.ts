@@ -1,4 +1,12 @@
-import { type Agent, type AnyAgent, RunError, type RunOptions, type RunResult, ToolError } from '../../index.js';
+import {
+  type Agent,
+  type AgentView,
+  type AnyAgent,
+  RunError,
+  type RunOptions,
+  type RunResult,
+  ToolError,
+} from '../../index.js';
 import { ownToolsOf } from '../load/sort-exports.js';
 import { type ExpectedAnswer, faultsOfAnswer } from './answer.js';
 import type { EvalCase } from './cases.js';
@@ -16,14 +24,14 @@ const STAND_IN = {
   execute: () => Promise.reject(new ToolError('This tool is switched off, so nothing was changed.')),
 };
 
-const rebuilt = (agent: AnyAgent, changes: Partial<AnyAgent['config']>) =>
+const rebuilt = (agent: AgentView, changes: Partial<AnyAgent['config']>) =>
   new (agent.constructor as typeof Agent)({ ...agent.config, ...changes }) as AnyAgent;
 
 /** The same agent, with the same tools on offer, of which only the `readOnly` ones run. So too for its handoffs. */
-export function onlyReading(agent: AnyAgent, made = new Map<AnyAgent, AnyAgent>()): AnyAgent {
+export function onlyReading(agent: AgentView, made = new Map<AgentView, AnyAgent>()): AnyAgent {
   const own = ownToolsOf(agent).map((tool) => (tool.readOnly ? tool : { ...tool, ...STAND_IN }));
   const hosted = agent.hostedTools.filter(({ definition }) => HOSTED_READ.test(definition.type));
-  const handoffs = agent.config.handoffs && (() => agent.handoffs.map((other) => onlyReading(other as AnyAgent, made)));
+  const handoffs = agent.config.handoffs && (() => agent.handoffs.map((other) => onlyReading(other, made)));
   const copy = made.get(agent) ?? rebuilt(agent, { tools: [...own, ...hosted], handoffs });
   made.set(agent, copy);
   return copy;

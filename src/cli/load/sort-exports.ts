@@ -1,5 +1,5 @@
 import { type Constructor, isRecord } from '../../core/json.js';
-import { type AnyAgent, type Tool, ToolRegistry, hasTools } from '../../index.js';
+import { type AgentView, type AnyAgent, type Tool, ToolRegistry, hasTools } from '../../index.js';
 
 export interface Named<T> {
   /** The name it is exported by. */
@@ -40,7 +40,7 @@ export function sortExports(exports: Record<string, unknown>): SortedExports {
 }
 
 /** The tools that an agent was given: no hosted tools, and none of those it adds for handoffs and search. */
-export function ownToolsOf({ config }: AnyAgent): Tool[] {
+export function ownToolsOf({ config }: Pick<AgentView, 'config'>): Tool[] {
   return [config.tools ?? []]
     .flat()
     .flatMap((entry) => (entry instanceof ToolRegistry ? [...entry] : [entry].filter(isTool)));
