@@ -6,15 +6,6 @@ import { shorten } from './values.js';
 
 const MAX_QUOTED = 600;
 
-export class UnknownColumn extends ToolError {
-  constructor(
-    message: string,
-    readonly column: string,
-  ) {
-    super(message, { code: 'sql_unknown_column' });
-  }
-}
-
 const refusal = (code: string, message: string, cause?: unknown) => new ToolError(message, { code, cause });
 
 function didYouMean(name: string, candidates: string[]): string {
@@ -63,13 +54,19 @@ export function unknownColumn(name: string, sql: string, tables: Table[]): ToolE
   const guess = nearest(column, candidates);
   const help = [
     guess !== undefined && (owners.length === 0 || isSameName(guess, column)) && `Did you mean ${guess}?`,
-    owners.length > 0 && `It is in: ${owners.map((table) => table.name).join(', ')}.`,
+    owners.length > 0 && `It is in: ${shorten(owners.map((table) => table.name).join(', '), MAX_QUOTED / 3)}.`,
     owners.length === 0 && guess === undefined && sql.includes(`"${column}"`) && "Text goes in 'single quotes'.",
     ...used.map((table) => `${table.name} has: ${table.columns.join(', ')}.`),
   ];
   const message = [`No such column: ${name}.`, ...help.filter(Boolean)].join(' ');
-  return new UnknownColumn(shorten(message, MAX_QUOTED), name);
+  return refusal('sql_unknown_column', shorten(message, MAX_QUOTED));
 }
+
+const COLUMN_AT_FAULT =
+  /^(?:No such column: |ambiguous column name: |column reference ")(.+?)(?:\.(?: |$)|" is ambiguous)/;
+
+/** The column that an error says is missing or ambiguous. */
+export const columnAtFault = ({ message }: Error): string | undefined => COLUMN_AT_FAULT.exec(message)?.[1];
 
 export const unknownAllowedTable = (name: string) =>
   new ToolwrightError(

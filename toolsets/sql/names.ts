@@ -35,7 +35,8 @@ export function tablesMatching(search: string, tables: Table[]): Table[] {
     .toLowerCase()
     .match(/[\p{L}\w]+/gu)
     ?.slice(0, 10) ?? [''];
-  const count = (name: string) => words.filter((word) => name.toLowerCase().includes(word)).length;
+  const stems = words.map((word) => word.replace(/(?<=...)(ies|es|s|y)$/, ''));
+  const count = (name: string) => stems.filter((stem) => name.toLowerCase().includes(stem)).length;
   return tables
     .map((table) => ({ table, rank: count(table.name) || (count(table.columns.join(' ')) && 0.5) }))
     .filter(({ rank }) => rank > 0)

@@ -1,10 +1,9 @@
 import type { TableDescription } from '../connection.js';
-import { bareName, isSameName } from '../names.js';
-import { linksOf, pathTo, type Link } from './keys.js';
+import { isSameName } from '../names.js';
+import { conditionOf, linksOf, pathTo, type Link } from './keys.js';
+import { NAME, sourcesOf, tidied } from './sources.js';
 
-const NAME = String.raw`(?:"[^"]{1,128}"|\w{1,128})`;
 const COLUMN = String.raw`(?:(${NAME})\.)?(${NAME})`;
-const SOURCE = new RegExp(String.raw`\b(?:from|join) (?:${NAME}\.)?(${NAME})(?= (?:as )?(${NAME})|)`, 'gi');
 /** `a = b`, `a = (SELECT b FROM t` and `a IN (SELECT b FROM t`. */
 const COMPARISON = new RegExp(
   String.raw`(?<![\w".])${COLUMN}(?: ?(?:=|\b(?:not )?in) ?\( ?select (?:distinct )?${COLUMN}(?= from (${NAME}))| ?= ?${COLUMN})`,
@@ -20,29 +19,39 @@ function identifiedBy(table: TableDescription, column: string, links: Link[]): s
   return isOwnKey || second || isChained ? undefined : link.parent;
 }
 
+interface Crossing {
+  columns: string[];
+  meant: Link[];
+  /** The query with the right join, where that takes no more than other columns. */
+  mended?: string;
+}
+
 /** Finds one table's ids compared with another's, which runs and gives a wrong result, and the links that were meant. */
-export function crossedKeys(
-  query: string,
-  tables: TableDescription[],
-): { columns: string[]; meant: Link[] } | undefined {
-  const sql = query.replace(/'[^']*'/g, "''").replace(/\s+/g, ' ');
-  const links = linksOf(tables);
-  const sources = Array.from(sql.matchAll(SOURCE), ([, name = '', alias = '']) => ({ name, alias })).slice(0, 50);
+export function crossedKeys(query: string, tables: TableDescription[], dialect: string): Crossing | undefined {
+  const { text, code } = tidied(query);
+  const [links, sources] = [linksOf(tables), sourcesOf(code, tables)];
   /** Nothing unless exactly one of the query's tables can be meant. */
   const keyAt = (qualifier: string | undefined, column = '') => {
-    const named = sources.filter((it) => !qualifier || [it.alias, it.name].some((name) => isSameName(name, qualifier)));
-    const [table, other] = tables
-      .filter(({ name }) => named.some((source) => isSameName(bareName(name), source.name)))
-      .filter(({ columns }) => columns.some(({ name }) => isSameName(name, column)));
+    const named = sources.filter((it) => !qualifier || isSameName(it.alias, qualifier));
+    const [table, other] = [...new Set(named.map((it) => it.table))].filter(({ columns }) =>
+      columns.some(({ name }) => isSameName(name, column)),
+    );
     const identifies = table && !other && identifiedBy(table, column, links);
     return identifies ? { table: table.name, column: `${table.name}.${column}`, identifies } : undefined;
   };
-  for (const [, qualifier, column, innerQualifier, innerColumn, innerTable, ...plain] of sql.matchAll(COMPARISON)) {
+  for (const match of code.matchAll(COMPARISON)) {
+    const [written, qualifier, column, innerQualifier, innerColumn, innerTable, otherQualifier, otherColumn] = match;
     const left = keyAt(qualifier, column);
-    const right = left && (innerColumn ? keyAt(innerQualifier ?? innerTable, innerColumn) : keyAt(plain[0], plain[1]));
+    const right = innerColumn ? keyAt(innerQualifier ?? innerTable, innerColumn) : keyAt(otherQualifier, otherColumn);
     if (!left || !right || left.identifies === right.identifies) continue;
     const meant = pathTo(right.table, [left.table], links);
-    if (meant.length > 0) return { columns: [left.column, right.column], meant };
+    const [link] = meant;
+    if (!link) continue;
+    const crossing = { columns: [left.column, right.column], meant };
+    if (meant.length > 1 || !qualifier || !otherQualifier) return crossing;
+    const [table, parent] = link.table === left.table ? [qualifier, otherQualifier] : [otherQualifier, qualifier];
+    const condition = conditionOf({ ...link, table, parent }, dialect);
+    return { ...crossing, mended: text.slice(0, match.index) + condition + text.slice(match.index + written.length) };
   }
   return undefined;
 }

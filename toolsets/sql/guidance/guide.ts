@@ -1,16 +1,24 @@
 import { ToolError } from '../../../src/index.js';
 import type { QueryResult, SqlLimits } from '../connection.js';
-import { UnknownColumn } from '../errors.js';
+import { columnAtFault } from '../errors.js';
 import type { GuidanceLimits } from '../options.js';
 import type { Pool } from '../pool.js';
-import { adviceOnColumn, adviceOnResult, callAgain, type Asked } from './advice.js';
+import { adviceOnResult, callAgain, type Asked } from './advice.js';
 import { Catalog } from './catalog.js';
+import { adviceOnColumn } from './lost-column.js';
 import { overviewOf, type Overview } from './overview.js';
 
 /** How long a new key, type or category may go unmentioned. A new table or column shows at the next request. */
 const FRESH_MS = 5 * 60_000;
 
 const CORRECTABLE = /^sql_(unknown_table|unknown_column|error)$/;
+
+/** A result or an error stands, whatever becomes of the advice on it. */
+const ifPossible = ({ signal }: Asked, advise: () => Promise<string>) =>
+  advise().catch(() => {
+    signal?.throwIfAborted();
+    return '';
+  });
 
 /** What a model is told without asking. */
 export class Guide {
@@ -33,24 +41,24 @@ export class Guide {
   /** Adds to a query's result or error what leads a model to the right query. */
   async advise(asked: Asked, running: Promise<QueryResult>): Promise<QueryResult> {
     const result = await running.catch(async (error: unknown) => {
-      if (!(error instanceof ToolError && CORRECTABLE.test(error.code))) throw error;
-      const joins =
-        error instanceof UnknownColumn && (await this.ask(asked, (it) => adviceOnColumn(asked, error.column, it)));
-      const message = [error.message, joins, callAgain(asked)].filter(Boolean).join(' ');
-      throw new ToolError(message, { code: error.code, cause: error.cause });
+      throw error instanceof ToolError && CORRECTABLE.test(error.code) ? await this.explained(error, asked) : error;
     });
-    const advice = await this.ask(asked, (catalog) => adviceOnResult(asked, result, catalog));
+    const advice = await ifPossible(asked, async () => {
+      const { catalog } = this.fresh() ?? (await this.current(asked.signal));
+      return adviceOnResult(asked, result, catalog);
+    });
     return advice ? { ...result, note: [advice, result.note].filter(Boolean).join(' ') } : result;
   }
 
-  /** A result stands, whatever becomes of the advice on it. */
-  private async ask({ signal }: Asked, advise: (catalog: Catalog) => Promise<string>): Promise<string> {
-    try {
-      return await advise((this.fresh() ?? (await this.current(signal))).catalog);
-    } catch {
-      signal?.throwIfAborted();
-      return '';
-    }
+  private async explained(error: ToolError, asked: Asked): Promise<ToolError> {
+    const joins = await ifPossible(asked, async () => {
+      const column = columnAtFault(error);
+      if (column === undefined) return '';
+      // The tables are listed afresh, since the cause may be a migration.
+      return adviceOnColumn(asked, column, (await this.current(asked.signal)).catalog);
+    });
+    const message = [error.message, joins, callAgain(asked)].filter(Boolean).join(' ');
+    return new ToolError(message, { code: error.code, cause: error.cause });
   }
 
   private fresh() {

@@ -30,3 +30,16 @@ export function pathTo(to: string, from: string[], links: Link[]): Link[] {
   }
   return paths.get(to) ?? [];
 }
+
+/** Writes out links, of which each touches an earlier one, as a clause to copy. */
+export function joinsOf(links: Link[], dialect: string): string {
+  const [first] = links;
+  if (!first) return '';
+  const joined = new Set([first.table]);
+  const joins = [...new Set(links)].map((link) => {
+    const added = joined.has(link.table) ? link.parent : link.table;
+    joined.add(added);
+    return `JOIN ${added} ON ${conditionOf(link, dialect)}`;
+  });
+  return `Join the tables so: FROM ${first.table} ${joins.join(' ')}.`;
+}

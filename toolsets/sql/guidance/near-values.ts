@@ -72,7 +72,7 @@ async function adviceOn({ column, text }: Filter, used: Table[], tables: Table[]
     return `No ${column} is ${literal}. ${isSame ? 'It is stored as' : 'The nearest stored value is'} ${quoteText(near)}.`;
   }
   const home = await columnHolding(bare, [...new Set([...used, ...tables])], read);
-  return home ? `No ${column} is ${literal}. That value is stored in ${home}.` : '';
+  return home ? `The query looks for ${literal} in the wrong column. Use ${home}.` : '';
 }
 
 async function columnHolding(text: string, tables: Table[], read: Read): Promise<string | undefined> {
