@@ -50,9 +50,10 @@ export async function generate({ library, sequence, formats }: Engine, request: 
       contextShift: { size: overflow },
       signal,
       onResponseChunk: ({ type, text, tokens }) => {
-        if (type !== 'segment') return reply.addText(text);
-        reasoningTokens += tokens.length;
-        reply.addReasoning(text);
+        if (type === 'segment') {
+          reasoningTokens += tokens.length;
+          reply.addReasoning(text);
+        } else reply.addText(text);
       },
       onFunctionCallParamsChunk: (chunk) => reply.addArguments(chunk),
     });

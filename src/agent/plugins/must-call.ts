@@ -24,14 +24,16 @@ const callRequired = ({ agent }: ModelStep, names: string[], problem: string) =>
   new ToolwrightError('call_required', `Agent "${agent.name}" must call ${names.join(' or ')}, but ${problem}`);
 
 async function demand(names: string[], step: ModelStep, next: Next<ModelStep, ModelReply>, own: Partial<Own>) {
-  // Text is held back, since it may be the answer that is not allowed yet.
-  const { onText, settings, ...request } = step.request;
+  const { request } = step;
+  const { onText, settings } = request;
   if (step.agent.handoffs.length === 0 && !request.tools.some(({ name }) => names.includes(name))) {
     throw callRequired(step, names, 'no such tool is on offer. Correct mustCall, or enable the tool.');
   }
   const isChosen = typeof settings.toolChoice === 'object' || own.declined;
   const forced = isChosen ? settings : { ...settings, toolChoice: 'required' as const };
-  const { retry, ...reply } = await next({ ...step, request: { ...request, settings: forced } });
+  // Text is held back, since it may be the answer that is not allowed yet. Reasoning and calls still stream.
+  const held = onText && (() => undefined);
+  const { retry, ...reply } = await next({ ...step, request: { ...request, onText: held, settings: forced } });
   const { retries = 0 } = own;
   own.retries = 0;
   if (reply.error) return reply;

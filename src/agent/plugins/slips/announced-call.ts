@@ -28,6 +28,9 @@ export function announcesCall(text: string, names: Set<string>): boolean {
   };
   const last = sentences.at(-1) ?? '';
   if (isPlan(last) || (/[}`]\s*$/.test(text) && toolNamedIn(text, names) && sentences.some(isPlan))) return true;
+  // Told to call again, a small model may pass that on to the user.
+  if (/\bagain\b.*\bcall\b/i.test(last) && last.split(/[^\w-]+/).some((word) => /_/.test(word) && names.has(word)))
+    return true;
   // A plan is often followed by the call's text, or by what it is going to show.
   const staysInFuture =
     /\b(?:will|should|moment|please wait)\b|[;{}]\s*$/i.test(last) || text.trimEnd().endsWith('```');

@@ -6,7 +6,11 @@ const CALL = '{"name": "search", "arguments": {"query": "kettle"}}';
 
 function searching(replies, config = {}) {
   const ran = [];
-  const agent = agentOf(replies, [toolOf('search', (args) => (ran.push(args), 'Found.'))], config);
+  const agent = agentOf(
+    replies,
+    [toolOf('search', (args) => (ran.push(args), 'Found.')), toolOf('find_order', () => '')],
+    config,
+  );
   return { agent, ran };
 }
 
@@ -27,6 +31,7 @@ describe.each(modes)('$mode', ({ run }) => {
     'Good question! I’ll use the `search` tool for that.',
     'I will run this query:\n```sql\nSELECT 1\n```\nThe result will show the stock.',
     `I need to look it up. Here it is. It is short. It is plain. Call:\n${CALL}`,
+    'No such order. Please try again with a new find_order tool call.',
     '',
     '<think>Hm.</think>',
   ])('%j is followed by a real call', async (slip) => {
