@@ -32,8 +32,9 @@ export function createShop(path: string, today = new Date()): void {
   );
   const roll = dice();
   for (let monthsAgo = MONTHS - 1; monthsAgo >= 0; monthsAgo--) {
+    const days = new Date(Date.UTC(today.getUTCFullYear(), today.getUTCMonth() - monthsAgo + 1, 0)).getUTCDate();
     for (let order = 0; order < ORDERS_A_MONTH; order++) {
-      const day = 1 + Math.floor((28 * order) / ORDERS_A_MONTH);
+      const day = 1 + Math.floor((days * order) / ORDERS_A_MONTH);
       const date = new Date(Date.UTC(today.getUTCFullYear(), today.getUTCMonth() - monthsAgo, day));
       const row = [roll(EMPLOYEES.length), roll(Object.keys(PRICES).length), roll(3), date.toISOString().slice(0, 10)];
       if (date <= today) addOrder.run(row);

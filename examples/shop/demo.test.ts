@@ -7,7 +7,7 @@ import Database from 'libsql';
 import { runExample } from '../fixtures/run-example.js';
 import { createShop } from './database.js';
 import { printable } from './format.js';
-import { REPLAY_LABEL } from './replay.js';
+import { REPLAY_LABEL, replayQuery } from './replay.js';
 
 const home = mkdtempSync(join(tmpdir(), 'toolwright-demo-'));
 afterAll(() => rmSync(home, { recursive: true }));
@@ -45,7 +45,7 @@ test('with no weights, it replays the default question and says so', async () =>
   const { code, stdout, stderr } = await demo({ handler: refuse(403) });
   expect(stderr).toMatch(/Could not download .*\nThis is a replay/);
   expect(stdout.split(REPLAY_LABEL)).toHaveLength(3);
-  expect(stdout).toMatch(/▸ list_tables[^]*▸ run_query[^]*│ Dalia Haddad +4298[^]*● Dalia Haddad.* 4298/);
+  expect(stdout).toMatch(/▸ run_query[^]*│ Dalia Haddad +21[^]*● Dalia Haddad.* 21 /);
   expect(code).toBe(0);
 });
 
@@ -90,6 +90,17 @@ test("a provider's calls and text are shown with their control characters spelt 
   expect(code).toBe(0);
 });
 
+test('a model that only guesses is not shown as answering', async () => {
+  const chunk = { choices: [{ index: 0, delta: { content: 'Laptop' }, finish_reason: 'stop' }] };
+  const handler = (_, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+  const result = await demo({ handler, asProvider: true, args: ['Which product sells best?'] });
+  expectOneMessage(result, /could not answer/);
+  expect(result.stdout).not.toContain('Laptop');
+});
+
 test('printable spells out carriage returns, C1 controls and direction marks', () => {
   expect(printable('a\r\x9b\u202eé\n')).toBe('a\\u000d\\u009b\\u202eé\n');
 });
@@ -106,5 +117,11 @@ test.each([
       WHERE order_date LIKE '${lastMonth}%' GROUP BY name ORDER BY ${measure} DESC`;
     expect(database.prepare(query).get().name).toBe('Dalia Haddad');
   }
+  expect(
+    database
+      .prepare(replayQuery(new Date(today)))
+      .raw()
+      .all(),
+  ).toEqual([['Dalia Haddad', 21]]);
   database.close();
 });

@@ -26,7 +26,8 @@ export function formatArguments(text: string): string {
 
 /** What a tool of SqlTools returned, as a table whose first line is the heading. */
 export function formatResult(result: SqlResult): string[] {
-  if ('rows' in result) return tableOf(result.columns, result.rows);
+  if ('rows' in result)
+    return [...tableOf(result.columns, result.rows), ...(result.note ? [printable(result.note)] : [])];
   if ('tables' in result) {
     return tableOf(
       ['table', 'columns'],

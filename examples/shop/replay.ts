@@ -5,16 +5,17 @@ export const DEFAULT_QUESTION = 'Which employee had the most sales last month?';
 
 export const REPLAY_LABEL = 'replay of a run by SmolLM3-3B';
 
-export const LAST_MONTH = new Date(new Date().setUTCDate(0)).toISOString().slice(0, 7);
+const monthOf = (date: Date) => date.toISOString().slice(0, 7);
 
-const plan = `To find the employee with the most sales last month, I'll first filter the orders table for orders placed in the last month (${LAST_MONTH}) and then aggregate the sales by employee.`;
-const query = `SELECT e.name, SUM(o.total) AS total_sales FROM employees e JOIN orders o ON e.id = o.employee_id WHERE o.order_date >= '${LAST_MONTH}-01' AND o.order_date < '${LAST_MONTH}-31' GROUP BY e.name ORDER BY total_sales DESC LIMIT 1;`;
+export const lastMonthOf = (today: Date) => monthOf(new Date(new Date(today).setUTCDate(0)));
 
-/** What the embedded model wrote for the default question. Only the month is changed, to keep up with the calendar. */
+/** What the embedded model wrote for the default question. Only the months are changed, to keep up with the calendar. */
+export const replayQuery = (today: Date) =>
+  `SELECT e.name, COUNT(o.id) as total_sales FROM employees e JOIN orders o ON e.id = o.employee_id WHERE o.order_date >= '${lastMonthOf(today)}-01' AND o.order_date < '${monthOf(today)}-01' GROUP BY e.name ORDER BY total_sales DESC LIMIT 1;`;
+
 export function replayModel(): Model {
   return scriptedModel([
-    { toolCalls: [{ name: 'list_tables' }] },
-    { text: plan, toolCalls: [{ name: 'run_query', args: { query } }] },
-    'Dalia Haddad had the most sales last month with a total of 4298.',
+    { toolCalls: [{ name: 'run_query', args: { query: replayQuery(new Date()) } }] },
+    'Dalia Haddad had the most sales last month with 21 sales.',
   ]);
 }

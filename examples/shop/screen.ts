@@ -38,6 +38,7 @@ export async function showEvents(events: AsyncIterable<RunEvent>, label: string)
       if (isInText) stdout.write('\n');
       isInText = false;
 
+      if (event.type === 'retry') console.log(dim('  That was no answer. Asking again.'));
       if (event.type === 'tool_call') showCall(event.name, event.arguments);
       if (event.type === 'tool_result') showResult(event, event.callId === lastCallId);
       if (event.type === 'done') showSummary(event.result, label, performance.now() - startedAt);
