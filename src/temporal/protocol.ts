@@ -1,10 +1,11 @@
 // What the workflow, its activities and its clients say to each other. Histories hold these shapes for as long as a
 // run lasts, so a change must still replay the recorded ones. This file uses nothing of Node.
-import type { Decisions, Dispatch, Outcome, Reply, RunState, StepEvent, StoredError } from '../agent/loop/loop.js';
+import type { Decisions, Dispatch, Outcome, Reply, RunState, StoredError } from '../agent/loop/loop.js';
 import type { Json } from '../core/json.js';
 import type { Message } from '../core/message.js';
 import type { Decision, PendingCall } from '../core/decision.js';
 import type { RemoteSpan } from '../tracing/index.js';
+import type { Entry, Note } from './notes.js';
 
 export const PROTOCOL_VERSION = 2;
 export const WORKFLOW_TYPE = 'toolwrightRun';
@@ -161,26 +162,6 @@ export interface Activities {
   callTool: (step: Parcel<CallStep>) => Promise<Parcel<CallResult>>;
   record: (step: Parcel<RecordStep>) => Promise<Parcel<null>>;
   readCheckpoint: (executionId: string, offset: number) => Promise<Page>;
-}
-
-/** A step's event as it can be stored: a result has its text, but no original value or error. */
-export type DurableStepEvent = StepEvent<{ ok: boolean; text: string }>;
-
-/** An event, with what lets a follower tell that it has seen it live. */
-export interface Note {
-  event: DurableStepEvent;
-  /** The way down to the agent that it is about. */
-  hops?: Pick<Hop, 'callId' | 'agentName'>[];
-  attempt?: number;
-  /** Its place among the events of that attempt. */
-  index?: number;
-}
-
-export interface Entry extends Omit<Note, 'event'> {
-  event: DurableStepEvent | { type: 'paused'; pending: PendingCall[] };
-  hops: NonNullable<Note['hops']>;
-  /** The id of its activity. */
-  step?: string;
 }
 
 /** Heartbeats are not part of the history, so they carry what is under way. */

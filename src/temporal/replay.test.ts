@@ -52,7 +52,7 @@ test.each(recordings)('the activities make of the steps in %s what they made the
     /^(runId|traceId|notes|writes)$/.test(key) || (key === 'usage' && it?.requests === 0)
       ? undefined
       : key === 'pending'
-        ? it.map(({ id, ...call }) => call)
+        ? it.map(({ id, callId, ...call }) => call)
         : it;
   const settled = (result) => JSON.parse(JSON.stringify(result, lasting));
   let compared = 0;

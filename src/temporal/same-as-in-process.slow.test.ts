@@ -1,7 +1,8 @@
-import { Agent, ToolRegistry, extractTools, hostedMcpTool, tool, toolset } from 'toolwright';
+import { Agent, ToolRegistry, extractTools, hostedMcpTool } from 'toolwright';
 import { CodeTools } from 'toolwright/toolsets/code';
 import { z } from 'zod';
 import { calls, resultsIn, toolOf } from '../agent/fixtures/harness.js';
+import { hostedCallName } from '../models/hosted-approval.js';
 import { bothWays } from './fixtures/both-ways.js';
 import { agentOf, useCluster } from './fixtures/cluster.js';
 
@@ -52,6 +53,18 @@ describe('events', () => {
   });
 });
 
+test('slips are corrected', async () => {
+  const fail = toolOf('fail', () => Promise.reject(new Error('No such order.')));
+  const turns = [
+    '{"name":"fail","arguments":{}}',
+    call('fail', {}, 'a'),
+    call('fail', {}, 'b'),
+    '<think>Hm.</think>No.',
+  ];
+  const seen = await both(agentOf(turns, [fail]));
+  expect([resultsIn(seen)[1], seen.output]).toEqual([expect.stringContaining('same way before'), 'No.']);
+});
+
 describe('a pause', () => {
   test('takes an outside result or edited arguments, and stays while they are refused', async () => {
     const ask = toolOf('ask', () => undefined, { external: true, outputSchema: z.number() });
@@ -86,7 +99,7 @@ describe('a pause', () => {
 
   test('tells a provider of an approval once', async () => {
     const hosted = { serverLabel: 'wiki', name: 'edit' };
-    const toolCalls = [{ id: 'a', name: 'wiki_edit', arguments: '{}', hosted }];
+    const toolCalls = [{ id: 'a', name: hostedCallName(hosted), arguments: '{}', hosted }];
     const respond = async ({ messages, approvedCalls = [] }) => {
       effects.push(...approvedCalls);
       return {
@@ -155,14 +168,7 @@ test("plugins keep their state and see the run's messages, and guidance reaches 
     model: (step, next, own) => ((own.asked = (own.asked ?? 0) + 1), next(step)),
     tool: (step, next, own) => ((own.seen = [...(own.seen ?? []), step.state.messages.length]), next(step)),
   };
-  @toolset({ instructions: 'Read twice.' })
-  class Guided {
-    @tool('Read.', { schema: { type: 'object', properties: {} } })
-    read() {
-      return 1;
-    }
-  }
-  const guided = extractTools(new Guided());
+  const guided = { ...toolOf('read', () => 1), guidance: () => 'Read twice.' };
   const inner = agentOf(['Hi.'], [], { name: 'Inner' });
   const turns = [call('write'), call('inner', { input: 'Go.' }), ({ instructions }) => `Told: ${instructions}`];
   const seen = await both(agentOf(turns, [write, inner.asTool(), guided], { plugins: [tally] }));

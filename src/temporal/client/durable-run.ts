@@ -4,7 +4,8 @@ import { resultOf } from '../../agent/index.js';
 import { upgrade } from '../../agent/loop/loop.js';
 import { editOf, faultInDecision, type Decision } from '../../core/decision.js';
 import { ToolwrightError, type CompletedRun, type Decisions, type PendingCall } from '../../index.js';
-import { DECIDE, type DurableStepEvent, type End } from '../protocol.js';
+import type { DurableStepEvent } from '../notes.js';
+import { DECIDE, type End } from '../protocol.js';
 import { read, withoutSecrets } from '../transfer.js';
 import { follow, isNotFound } from './follow.js';
 

@@ -1,6 +1,7 @@
 import type { Client, WorkflowExecutionDescription, WorkflowHandle } from '@temporalio/client';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ENTRIES_PER_READ, type Entry, type Heartbeat } from '../protocol.js';
+import type { Entry } from '../notes.js';
+import { ENTRIES_PER_READ, type Heartbeat } from '../protocol.js';
 import { read } from '../transfer.js';
 import { Narrator } from './narrator.js';
 

@@ -1,5 +1,4 @@
-import { isDelta } from '../deltas.js';
-import type { DurableStepEvent, Entry } from '../protocol.js';
+import { isDelta, type DurableStepEvent, type Entry } from '../notes.js';
 
 /** How far the events of one activity have been told. */
 interface Told {

@@ -2,7 +2,7 @@ import { Claims, agentNamed, modelStep, openQuestion, writesThroughProvider } fr
 import { errorResult, type Reply, type Slot } from '../../agent/loop/loop.js';
 import { noUsage } from '../../core/usage.js';
 import { ToolwrightError, toJson, type Conversation, type Run, type RunState } from '../../index.js';
-import { withoutRepeats } from '../deltas.js';
+import { withoutRepeats } from '../notes.js';
 import type { AskResult, AskStep } from '../protocol.js';
 import { withoutSecrets } from '../transfer.js';
 import { conversationOf } from './conversation.js';

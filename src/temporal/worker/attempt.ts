@@ -2,7 +2,8 @@ import type { Context } from '@temporalio/activity';
 import type { WorkflowHandle } from '@temporalio/client';
 import { followSignal, startTimer } from '../../core/abort.js';
 import { deliveriesOf } from '../pages.js';
-import { MAX_RUN_BYTES, RESULT_PAGE, type Entry, type Heartbeat, type Parcel } from '../protocol.js';
+import type { Entry } from '../notes.js';
+import { MAX_RUN_BYTES, RESULT_PAGE, type Heartbeat, type Parcel } from '../protocol.js';
 import { fitsInline } from '../transfer.js';
 
 const BEATS_PER_TIMEOUT = 5;

@@ -2,12 +2,12 @@ import { agentNamed, mayWrite, toolStep } from '../../agent/index.js';
 import { errorResult, type NestedRun } from '../../agent/loop/loop.js';
 import { OUTCOME_UNKNOWN } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
-import type { Run, RunState, StepEvent, Tool, ToolGuard } from '../../index.js';
+import type { Run, StepEvent, Tool, ToolGuard } from '../../index.js';
 import type { CallResult, CallStep } from '../protocol.js';
 import { isStepped, stepping } from '../stepped.js';
-import { read, withoutSecrets } from '../transfer.js';
+import { withoutSecrets } from '../transfer.js';
+import { withHistory } from './call-history.js';
 import { HandOver, goingOn } from './hand-over.js';
-import { wrapsCalls } from './routes.js';
 import type { Site } from './site.js';
 
 const MAX_SHORTENED_LENGTH = 50_000;
@@ -37,13 +37,6 @@ function withFence(run: Run, own: Tool | undefined, { decisions = {} }: CallStep
   return { ...run, caller: { ...run.caller, guards: [fence, ...(run.caller.guards ?? [])] } };
 }
 
-/** A step holds no messages, but the application's plugins may read them. */
-async function stateFor(run: Run, { state }: CallStep, { attempt }: Site): Promise<RunState> {
-  if (!wrapsCalls(run, agentNamed(run.root, state.agentName))) return state;
-  const { messages, turn } = await read(attempt.workflow, { of: 'state', id: attempt.id });
-  return { ...state, messages, turn };
-}
-
 async function endOf({ ended }: CallStep, { attempt, host }: Site): Promise<NestedRun | undefined> {
   if (!ended) return undefined;
   const state = await host.transcripts.restore(ended.state, attempt);
@@ -53,9 +46,10 @@ async function endOf({ ended }: CallStep, { attempt, host }: Site): Promise<Nest
 
 export async function callTool(step: CallStep, site: Site): Promise<CallResult> {
   const { attempt } = site;
-  const { call, held } = step;
+  const { state, call, held } = step;
   let run = await site.openRun(step, isFromInside, { timed: !step.ended });
-  const [state, end] = [await stateFor(run, step, site), await endOf(step, site)];
+  run = await withHistory(run, state, attempt);
+  const end = await endOf(step, site);
   const [pause, decisions = {}] = isStepped(step.pause) ? goingOn(step.pause, end) : [step.pause, step.decisions];
   const tool = agentNamed(run.root, state.agentName).tools.get(call.name);
   if (isRisky(tool, step)) {

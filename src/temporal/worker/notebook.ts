@@ -1,8 +1,7 @@
 import { removeSecrets, removeSecretsSoFar } from '../../core/secrets.js';
 import { clip } from '../../core/text.js';
 import { redact, type StepEvent } from '../../index.js';
-import { isDelta } from '../deltas.js';
-import type { DurableStepEvent, Entry, Note } from '../protocol.js';
+import { isDelta, type DurableStepEvent, type Entry, type Note } from '../notes.js';
 import { withoutSecrets } from '../transfer.js';
 
 const PROGRESS_KEPT = 20;

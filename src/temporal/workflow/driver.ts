@@ -4,11 +4,12 @@ import type { Decisions, Dispatch, Outcome, Reply, RunEnd, RunState, Steps } fro
 import { mayWrite } from '../../agent/plugins/decisions.js';
 import { OUTCOME_UNKNOWN, ToolwrightError } from '../../core/errors.js';
 import { addUsage, noUsage, spentBetween } from '../../core/usage.js';
-import { withRepeats } from '../deltas.js';
-import type { AskResult, AskStep, CallResult, CallStep, DurableStepEvent } from '../protocol.js';
+import { withRepeats, type DurableStepEvent } from '../notes.js';
+import type { AskResult, AskStep, CallResult, CallStep } from '../protocol.js';
 import { isStepped, steppedState, withState } from '../stepped.js';
 import { upgradeAskResult, upgradeCallResult } from '../upgrade.js';
 import { Frame, type Entrance } from './frame.js';
+import { applyChanges } from './plugin-state.js';
 import { cancellation, revived, storedEnd, type Session } from './session.js';
 
 /** A pause that asks nothing: the call waits only for the next execution. */
@@ -133,13 +134,14 @@ export class Driver implements Steps {
     const outline = isStepped(pause) ? withState(pause, bare(steppedState(pause))) : pause;
     const step: CallStep = { ...frame.step, ...part, pause: outline, state: this.viewOf(state) };
     const { taskQueue, writes } = frame.toolOf(call.name) ?? {};
+    const before = { ...state.plugins };
     try {
       const task = { step, summary: call.name, taskQueue, state, messages: inner?.messages };
       const { id, result: stored } = await session.scheduler.perform<CallResult>({ activity: 'callTool', ...task });
       const { notes = [], plugins, ...result } = upgradeCallResult(stored, step);
       frame.log(notes, id);
       frame.charge(result.usage);
-      Object.assign(state.plugins, plugins);
+      applyChanges(state.plugins, before, plugins);
       return result;
     } catch {
       // Temporal does not say whether an earlier attempt had started.

@@ -1,6 +1,7 @@
 import type { RunState } from '../../agent/loop/loop.js';
 import type { Usage } from '../../core/usage.js';
-import type { Hop, Note, Plan, PlannedTool, Step } from '../protocol.js';
+import type { Note } from '../notes.js';
+import type { Hop, Plan, PlannedTool, Step } from '../protocol.js';
 import type { Session } from './session.js';
 
 /** The call in which an agent runs. */

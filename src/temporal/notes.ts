@@ -1,7 +1,29 @@
-// The events that carry a piece of a reply. This file uses nothing of Node.
+// Events as histories and heartbeats hold them. This file uses nothing of Node.
+import type { StepEvent } from '../agent/loop/loop.js';
+import type { PendingCall } from '../core/decision.js';
 import type { AssistantMessage } from '../core/message.js';
-import type { Entry, Note } from './protocol.js';
 
+/** A step's event as it can be stored: a result has its text, but no original value or error. */
+export type DurableStepEvent = StepEvent<{ ok: boolean; text: string }>;
+
+/** An event, with what lets a follower tell that it has seen it live. */
+export interface Note {
+  event: DurableStepEvent;
+  /** The way down to the agent that it is about. */
+  hops?: { callId: string; agentName: string }[];
+  attempt?: number;
+  /** Its place among the events of that attempt. */
+  index?: number;
+}
+
+export interface Entry extends Omit<Note, 'event'> {
+  event: DurableStepEvent | { type: 'paused'; pending: PendingCall[] };
+  hops: NonNullable<Note['hops']>;
+  /** The id of its activity. */
+  step?: string;
+}
+
+/** An event that carries a piece of a reply. */
 type Delta = Extract<Entry['event'], { type: 'text' | 'reasoning' | 'tool_arguments' }>;
 
 export const isDelta = (event: Entry['event']): event is Delta =>
