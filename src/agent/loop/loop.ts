@@ -3,11 +3,13 @@ import { dispatchTurn, type Dispatch } from './dispatch.js';
 import type { Outcome, Reply, RunEnd, RunState } from './state.js';
 import { applyOutcomes, applyReply, closeTurn } from './transitions.js';
 
+export { decisionOn, mayWrite } from './decisions.js';
 export type { Dispatch } from './dispatch.js';
 export { afterCall, afterReply, beforeCall, beforeReply, ofCall, type StepEvent } from './events.js';
 export { nestedDecisions, nestedPause, pendingIn } from './nesting.js';
 export type * from './state.js';
 export { EARLIER_STEPS, applyOutcomes, closeTurn, errorResult, pendingCalls } from './transitions.js';
+export { TurnRecord, UNREPORTED } from './turn-record.js';
 export { upgrade, upgradePause } from './upgrade.js';
 
 /** The two things a run does to the world. Every feature is a plugin around one of them, or around the loop. */

@@ -1,10 +1,6 @@
-import { faultInDecision, refuses, type Decision, type PendingCall } from '../../core/decision.js';
+import { faultInDecision } from '../../core/decision.js';
 import { ToolwrightError } from '../../core/errors.js';
-import type { Tool } from '../../core/tool.js';
-import { pendingCalls, type Decisions, type Dispatch, type RunState } from '../loop/loop.js';
-
-export const decisionOn = (decisions: Decisions, { id }: Pick<PendingCall, 'id'>): Decision | undefined =>
-  Object.hasOwn(decisions, id) ? decisions[id] : undefined;
+import { decisionOn, pendingCalls, type Decisions, type RunState } from '../loop/loop.js';
 
 /** A mistyped id or a `"false"` from a form would otherwise leave the run paused with no hint why. */
 export function checkDecisions(state: RunState, decisions: Decisions): void {
@@ -26,18 +22,4 @@ export function checkDecisions(state: RunState, decisions: Decisions): void {
     const fault = decision === undefined ? undefined : faultInDecision(decision, call.kind);
     if (fault) throw new ToolwrightError('invalid_decision', `The decision on "${call.id}" ${fault}.`);
   }
-}
-
-/** Whether dispatching this call can have a side effect. */
-export function mayWrite(
-  tool: Pick<Tool, 'readOnly' | 'external' | 'needsApproval'>,
-  { held, pause }: Dispatch,
-  decisions: Decisions,
-): boolean {
-  if (held || tool.readOnly || tool.external) return false;
-  if (!pause) return tool.needsApproval !== true;
-  const given = pause.pending.map((call) => decisionOn(decisions, call));
-  // Nested work goes on after a refusal, too.
-  const goesOn = (decision?: Decision) => decision !== undefined && (pause.under !== undefined || !refuses(decision));
-  return given.length === 0 || given.some(goesOn);
 }

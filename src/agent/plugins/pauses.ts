@@ -6,9 +6,8 @@ import { removeSecrets } from '../../core/secrets.js';
 import type { ToolFailure } from '../../core/tool.js';
 import { denial } from '../../registry/decide.js';
 import { fingerprint } from '../../schema/fingerprint.js';
-import { EARLIER_STEPS, nestedPause, type Decisions, type Pause } from '../loop/loop.js';
+import { EARLIER_STEPS, decisionOn, nestedPause, type Decisions, type Pause } from '../loop/loop.js';
 import type { Plugin, ToolOutcome } from '../plugin.js';
-import { decisionOn } from './decisions.js';
 import { NestedWork, type Resolve } from './nested-work.js';
 
 const ID_PREFIX = 'pending_';

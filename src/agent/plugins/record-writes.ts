@@ -4,11 +4,9 @@ import { inTime } from '../conversations/entries.js';
 import { messagesEntry, ownPart } from '../conversations/entry.js';
 import type { Journal } from '../conversations/journal.js';
 import { decided } from '../conversations/opening.js';
-import { TurnRecord, UNREPORTED } from '../conversations/turn-record.js';
-import { closeTurn } from '../loop/loop.js';
+import { TurnRecord, UNREPORTED, closeTurn, mayWrite } from '../loop/loop.js';
 import type { Plugin } from '../plugin.js';
 import { toStored } from '../tool-step.js';
-import { mayWrite } from './decisions.js';
 
 /** Puts each write on record before it starts and after it ends. Reads are only noted, for the next record. */
 export function recordWrites(journal: Journal): Plugin {

@@ -1,5 +1,5 @@
-import { agentNamed, mayWrite, toolStep } from '../../agent/index.js';
-import { errorResult, type NestedRun } from '../../agent/loop/loop.js';
+import { agentNamed, toolStep } from '../../agent/index.js';
+import { errorResult, mayWrite, type NestedRun } from '../../agent/loop/loop.js';
 import { OUTCOME_UNKNOWN } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
 import type { Run, StepEvent, Tool, ToolGuard } from '../../index.js';

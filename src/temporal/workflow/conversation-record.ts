@@ -1,6 +1,5 @@
 import { CancellationScope } from '@temporalio/workflow';
-import { TurnRecord, UNREPORTED } from '../../agent/conversations/turn-record.js';
-import { EARLIER_STEPS, closeTurn, errorResult } from '../../agent/loop/loop.js';
+import { EARLIER_STEPS, TurnRecord, UNREPORTED, closeTurn, errorResult } from '../../agent/loop/loop.js';
 import type { Outcome, RunState, Slot } from '../../agent/loop/loop.js';
 import type { ToolCall } from '../../core/message.js';
 import type { Ledger, RecordStep, Settings } from '../protocol.js';

@@ -1,7 +1,6 @@
 import { CancellationScope } from '@temporalio/workflow';
-import { afterCall, beforeCall, errorResult, runLoop } from '../../agent/loop/loop.js';
+import { afterCall, beforeCall, errorResult, mayWrite, runLoop } from '../../agent/loop/loop.js';
 import type { Decisions, Dispatch, Outcome, Reply, RunEnd, RunState, Steps } from '../../agent/loop/loop.js';
-import { mayWrite } from '../../agent/plugins/decisions.js';
 import { OUTCOME_UNKNOWN, ToolwrightError } from '../../core/errors.js';
 import { addUsage, noUsage, spentBetween } from '../../core/usage.js';
 import { withRepeats, type DurableStepEvent } from '../notes.js';

@@ -1,7 +1,7 @@
-// This file uses nothing of Node, so that a workflow keeps a conversation's record as a run in process does.
 import { OUTCOME_UNKNOWN } from '../../core/errors.js';
 import type { ToolCall } from '../../core/message.js';
-import { applyOutcomes, errorResult, type Outcome, type RunState } from '../loop/loop.js';
+import type { Outcome, RunState } from './state.js';
+import { applyOutcomes, errorResult } from './transitions.js';
 
 /** What is on record of a write from just before it starts until it has ended. */
 export const UNREPORTED: Outcome = { result: errorResult(`This call has not reported back. ${OUTCOME_UNKNOWN}`) };
