@@ -4,6 +4,7 @@ import { lineage } from '../core/lineage.js';
 import { shared } from '../core/shared.js';
 import { extend, protectedBy, withoutPromises } from './inherit-options.js';
 import type { ToolOptions } from '../registry/tool-options.js';
+import type { Listing } from './listing.js';
 import type { Site } from './stack-frames.js';
 import { ownToolset, type ToolsetOptions } from './toolset.js';
 
@@ -56,14 +57,28 @@ function defaultsAt(level: object): ToolOptions {
   return defaults;
 }
 
-/** Reads metadata alone, so no getter is ever triggered. */
-export function toolMethodsOf(prototype: object): ToolMethod[] {
+/** Adds the listed methods whose code is at this level. A listing's options go over those of a `@tool` there. */
+function addListed(declarations: Map<string, Declaration>, level: object, prototype: object, listing?: Listing): void {
+  for (const [method, { options, site }] of listing ?? []) {
+    if (lineage(prototype).findLast((it) => Object.hasOwn(it, method)) !== level) continue;
+    const own = declarations.get(method);
+    declarations.set(method, { options: extend(own?.options ?? {}, options), site: own?.site ?? site });
+  }
+}
+
+/**
+ * Reads metadata alone, so no getter is ever triggered.
+ *
+ * @param listing Takes these methods, and no others.
+ */
+export function toolMethodsOf(prototype: object, listing?: Listing): ToolMethod[] {
   const methods = new Map<string, ToolMethod>();
   /** For each method, the defaults of the class that holds its code. */
   const local = new Map<string, ToolOptions>();
   let defaults: ToolOptions = {};
   for (const level of lineage(prototype)) {
     const declarations = declarationsAt(level);
+    addListed(declarations, level, prototype, listing);
     const added = defaultsAt(level);
     defaults = extend(defaults, added);
     for (const inherited of methods.values()) inherited.options = protectedBy(added, inherited.options);
@@ -78,7 +93,8 @@ export function toolMethodsOf(prototype: object): ToolMethod[] {
     }
   }
   const { concurrent, ...everywhere } = withoutPromises(defaults);
-  return Array.from(methods.values(), (it) => ({
+  const taken = [...methods.values()].filter(({ method }) => listing?.has(method) ?? true);
+  return taken.map((it) => ({
     ...it,
     options: extend(extend(extend({}, local.get(it.method)), everywhere), it.options),
   }));

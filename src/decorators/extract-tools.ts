@@ -5,9 +5,11 @@ import { executing } from '../registry/confine.js';
 import { defineTool, explicitInput } from '../registry/define-tool.js';
 import type { ToolOptions } from '../registry/tool-options.js';
 import { ToolRegistry } from '../registry/tool-registry.js';
+import type { MethodSignature } from '../schema/signature.js';
 import { ownDeclarations, prefixOf, toolMethodsOf, toolsetsOf, type ToolMethod } from './declarations.js';
 import { emittedSignature } from './emitted-signature.js';
 import { extend } from './inherit-options.js';
+import type { Listing } from './listing.js';
 import { refuseUntaken, withSharedInject } from './shared-inject.js';
 import { refuseUnomitted, withSharedOmit } from './shared-omit.js';
 import { inputOfSignature } from './signature-input.js';
@@ -20,6 +22,22 @@ type Methods = Record<string, (...parameters: unknown[]) => unknown>;
 
 /** A class's tools, waiting for an instance. */
 type Blueprint = (instance: object) => ToolRegistry;
+
+/**
+ * Gives a method that something else will call the parameters which a model fills in place of its own, and options to
+ * go with them. Nothing leaves the method as it is.
+ */
+export type Reshape = (
+  method: string,
+  options: ToolOptions,
+  signature: MethodSignature,
+) => { input: MethodSignature; options: ToolOptions } | undefined;
+
+/** How an integration departs from `extractTools`. */
+interface Adaptation {
+  listing?: Listing | undefined;
+  reshape?: Reshape;
+}
 
 /** Kept per class, so that extracting from a new instance on every request costs almost nothing. */
 const blueprints = new WeakMap<object, Blueprint>();
@@ -34,13 +52,15 @@ function replacedVersions({ method, declaredIn }: ToolMethod): object[] {
   });
 }
 
-function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOptions, extracted: Site) {
-  const { method, options, declaredIn, site: declared } = toolMethod;
+function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOptions, extracted: Site, reshape?: Reshape) {
+  const { method, options: written, declaredIn, site: declared } = toolMethod;
   const origin = `${toolset.name}.${method}`;
-  const needsSource = !options.schema || !options.description || !options.outputSchema;
+  const needsSource = !written.schema || !written.description || !written.outputSchema;
   const signature = needsSource ? signatureOf(toolset, method, { declared, extracted }) : undefined;
-  const taken = options.schema ? { parameters: [] } : (signature ?? emittedSignature(toolMethod, origin));
-  const code = codeOf(declaredIn[0] ?? toolset, method, declared.method);
+  const own = written.schema ? { ...signature, parameters: [] } : (signature ?? emittedSignature(toolMethod, origin));
+  const reshaped = reshape?.(method, written, own);
+  const { input: taken, options } = reshaped ?? { input: own, options: written };
+  const code = reshaped ? '' : codeOf(declaredIn[0] ?? toolset, method, declared.method);
   const inputWith = (inject: ToolOptions['inject']) =>
     options.schema
       ? explicitInput(options.schema, { ...options, inject }, origin, code)
@@ -52,7 +72,13 @@ function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOption
   const omit = shared.omit ? withSharedOmit(shared.omit, options, signature, origin) : options.omit;
   const definition = defineTool({
     origin,
-    options: { name: method, description: signature?.summary, ...options, inject, ...(omit?.length && { omit }) },
+    options: {
+      name: method,
+      ...options,
+      description: options.description ?? signature?.summary,
+      inject,
+      ...(omit?.length && { omit }),
+    },
     input: inputWith(inject),
     signature,
   });
@@ -60,15 +86,20 @@ function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOption
   return { ...toolMethod, definition, source, injected: Object.keys(inject ?? {}), omitted: omit ?? [] };
 }
 
-function toBlueprint(prototype: object, methods: ToolMethod[], extracted: Site): Blueprint {
+function toBlueprint(
+  prototype: object,
+  methods: ToolMethod[],
+  extracted: Site,
+  { listing, reshape }: Adaptation = {},
+): Blueprint {
   const toolset = prototype.constructor as Constructor;
   const shared = toolsetsOf(prototype).reduce<ToolOptions>(extend, {});
   const prefix = prefixOf(prototype);
   const guidanceFrom = guidanceOf(prototype);
   const defined = methods
     .filter(({ options }) => options.enabled !== false)
-    .map((method) => define(toolset, method, shared, extracted));
-  if (defined.length === methods.length) {
+    .map((method) => define(toolset, method, shared, extracted, reshape));
+  if (defined.length === methods.length && !listing) {
     refuseUntaken(
       prototype,
       defined.flatMap(({ injected }) => injected),
@@ -132,4 +163,11 @@ export function extractTools(instance: object, { prefix }: { prefix?: string } =
     blueprints.set(prototype, (blueprint = toBlueprint(prototype, methods, captureSite(extractTools))));
   }
   return withPrefix(blueprint(instance), prefix);
+}
+
+/** As `extractTools`, for an integration that calls the methods in a way of its own. Nothing is cached. */
+export function extractAdapted(instance: object, adaptation: Adaptation): ToolRegistry {
+  const prototype = Object.getPrototypeOf(instance) as object;
+  const methods = toolMethodsOf(prototype, adaptation.listing);
+  return toBlueprint(prototype, methods, captureSite(extractAdapted), adaptation)(instance);
 }

@@ -1,2 +1,4 @@
 // What integrations share with the decorators, beyond the public API.
 export { guidanceOf } from './toolset-guidance.js';
+export { extractAdapted, type Reshape } from './extract-tools.js';
+export { listMethods, type Listing } from './listing.js';

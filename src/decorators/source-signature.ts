@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { ToolwrightError } from '../core/errors.js';
 import type { Constructor } from '../core/json.js';
-import type { SourceClass, SourceToolset } from '../schema/source-report.js';
 import type { StoredSignature } from '../schema/stored-signature.js';
 import { ownDeclarations } from './declarations.js';
 import { type Candidate, identify } from './identify-class.js';
@@ -14,8 +13,8 @@ const MAX_NOTED = 10_000;
 const noted: Site[] = [];
 const askedFor = new Set<string>();
 const searchedFrom = new Set<string>();
-/** By class name, and then by place. */
-const known = new Map<string, Map<string, { toolset: SourceToolset; classes: SourceClass[] }>>();
+/** By `Class.method`, and then by the class's place. */
+const known = new Map<string, Map<string, Candidate>>();
 
 /** Remembers where a tool was declared, so that one run of the compiler serves every toolset loaded by then. */
 export function noteToolSite(site: Site): void {
@@ -58,18 +57,20 @@ function learn(files: string[], wholeProject: boolean): void {
   const { toolsets = [], classes = [] } = present.length > 0 ? cachedReport({ files: present, wholeProject }) : {};
   for (const file of files) askedFor.add(file);
   for (const toolset of toolsets) {
-    const byPlace = known.get(toolset.name) ?? new Map<string, { toolset: SourceToolset; classes: SourceClass[] }>();
-    // A report on the class's own file knows the most about it.
-    const isFuller = files.includes(toolset.scope.file) || !byPlace.has(toolset.place);
-    if (isFuller) known.set(toolset.name, byPlace.set(toolset.place, { toolset, classes }));
+    for (const [method, tool] of Object.entries(toolset.tools)) {
+      const key = `${toolset.name}.${method}`;
+      const byPlace = known.get(key) ?? new Map<string, Candidate>();
+      const before = byPlace.get(toolset.place);
+      // A report on the class's own file knows the most about it, though not of every list that names the method.
+      const fuller = !before || files.includes(toolset.scope.file) ? { toolset, classes, ...tool } : before;
+      const decorators = [...(before?.decorators ?? []), ...tool.decorators];
+      known.set(key, byPlace.set(toolset.place, { ...fuller, decorators }));
+    }
   }
 }
 
 function namesakes(name: string, method: string): Candidate[] {
   // Compilers make up a name for an anonymous class.
   const written = /^_?(class|default)?_?\d*$/.test(name) ? '' : name;
-  return [...(known.get(written)?.values() ?? [])].flatMap((entry) => {
-    const tool = Object.hasOwn(entry.toolset.tools, method) ? entry.toolset.tools[method] : undefined;
-    return tool ? [{ ...entry, ...tool }] : [];
-  });
+  return [...(known.get(`${written}.${method}`)?.values() ?? [])];
 }

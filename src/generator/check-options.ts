@@ -3,7 +3,7 @@ import { shapeOf } from '../schema/shape.js';
 import type { MethodSignature, TypeSchema } from '../schema/signature.js';
 import { faultInPredicate } from '../schema/unknown-read.js';
 import { ts } from './compiler.js';
-import { toolDecorator } from './decorators.js';
+import { routeDecorator, toolDecorator } from './decorators.js';
 import { defaultValue } from './default-value.js';
 
 /** The options written in a `@tool`, or nothing if some come from elsewhere. */
@@ -39,7 +39,9 @@ export function faultsInOptions(
   signature: MethodSignature,
 ): string[] {
   const options = optionsOf(checker, member);
-  const predicate = options?.has('schema') ? undefined : options?.get('needsApproval');
+  // A handler's arguments are named by its route, not by its parameters.
+  const isRenamed = options?.has('schema') === true || routeDecorator(checker, member) !== undefined;
+  const predicate = isRenamed ? undefined : options?.get('needsApproval');
   const names = predicate && ts.isFunctionLike(predicate) ? possibleArguments(signature) : undefined;
   const omit = options?.has('outputSchema')
     ? undefined

@@ -31,3 +31,11 @@ const from = (name: string) => (_: string, declaration: ts.Declaration | undefin
 export const toolDecorator = decoratedBy((name) => name === 'tool');
 export const validatorDecorator = decoratedBy(from('class-validator'));
 export const transformerDecorator = decoratedBy(from('class-transformer'));
+
+const fromNest = (names: RegExp) => (name: string, declaration: ts.Declaration | undefined) =>
+  names.test(name) && from('@nestjs/common')(name, declaration);
+
+export const routeDecorator = decoratedBy(
+  fromNest(/^(Get|Post|Put|Patch|Delete|Head|Options|All|Search|Sse|RequestMapping)$/),
+);
+export const clientDecorator = decoratedBy(fromNest(/^(Body|Query|Param)$/));

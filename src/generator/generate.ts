@@ -5,8 +5,9 @@ import type { StoredSignature } from '../schema/stored-signature.js';
 import { faultsInOptions } from './check-options.js';
 import { isPlainClass } from './classes.js';
 import { Unrepresentable, contains, ts } from './compiler.js';
-import { toolDecorator } from './decorators.js';
+import { routeDecorator, toolDecorator } from './decorators.js';
 import { Imports } from './imports.js';
+import { listedMethods } from './listed.js';
 import { type Project, createProgram, loadProject, sourceFilesOf } from './project.js';
 import type { MarkClass } from './reading.js';
 import { type RenderedToolset, renderModule } from './render.js';
@@ -107,7 +108,8 @@ function generateModule(program: ts.Program, files: ts.SourceFile[], path: strin
     throw new Unrepresentable(`the class ${nameOf(declaration)} is not exported, so it cannot be built. Export it.`);
   };
 
-  const isMarked = (member: ts.ClassElement) => toolDecorator(checker, member) !== undefined;
+  const listed = listedMethods(checker, sourceFilesOf(program));
+  const isMarked = (member: ts.ClassElement) => listed.has(member) || toolDecorator(checker, member) !== undefined;
   const found = files.flatMap((file) => findToolsets(checker, file, isMarked));
   const exported = found.filter(({ declaration }) => imports.has(declaration));
   const errors = found
@@ -162,11 +164,12 @@ function placeOf(node: ts.Node): string {
   return `${relative('.', file.fileName)}:${file.getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
 }
 
-/** A type that JSON cannot express is no error where `schema` or `inject` may stand in for it. */
+/** A type that JSON cannot express is no error where `schema`, `inject` or a route's pipes may stand in for it. */
 function mayBypassTypes(checker: ts.TypeChecker, tool: ToolMethod): boolean {
   const isWrapper = (member: ts.ClassElement) =>
     !/^@(\w+\.)?tool\(/.test(toolDecorator(checker, member)?.getText() ?? '');
-  return hasOption(checker, tool, /^(schema|inject)$/) || tool.marked.some(isWrapper);
+  const isExempt = (member: ts.ClassElement) => isWrapper(member) || routeDecorator(checker, member) !== undefined;
+  return hasOption(checker, tool, /^(schema|inject)$/) || tool.marked.some(isExempt);
 }
 
 function hasOption(checker: ts.TypeChecker, tool: ToolMethod, names: RegExp): boolean {

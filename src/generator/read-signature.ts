@@ -10,6 +10,7 @@ import { destructuredKeys, parameterNames } from './parameter-names.js';
 import { isContextField } from './read-object.js';
 import { ReturnTypeReader } from './read-return-type.js';
 import type { MarkClass } from './reading.js';
+import { isFilledByNest, streamsResponse } from './route-handler.js';
 import { TypeReader } from './type-reader.js';
 import { type Scope, scopeInside, written } from './written-type.js';
 
@@ -50,6 +51,7 @@ export function readSignature(
   const parameters = slots.map((slot): ParameterSignature => {
     const name = shownNames.get(slot);
     if (name === undefined) return { name: slot.name ?? 'ctx', context: true };
+    if (slot.declaration && isFilledByNest(checker, slot.declaration)) return { name, problem: 'Nest fills it.' };
     const defaulted = slot.declaration ? codeDefaults(checker, slot.declaration).map(({ path }) => [...path]) : [];
     const flags = {
       ...(slot.optional && { optional: true as const }),
@@ -73,6 +75,7 @@ export function readSignature(
     // With no object in it, the exact schema says all.
     returnType: returns && !JSON.stringify([returns, returnType]).includes('"properties"') ? undefined : returnType,
     written: writtenNames,
+    ...(streamsResponse(checker, first, signature) && { streams: true }),
     ...((reader.generic || results.generic) && { generic: true }),
   };
 }

@@ -10,6 +10,7 @@ import type {
 import { exportPath, isInert, isPlainClass } from './classes.js';
 import { ts } from './compiler.js';
 import { decoratorsOf, toolDecorator, validatorDecorator } from './decorators.js';
+import { type Listed, listedMethods } from './listed.js';
 import { createProgram, groupByProject, nearestPackageJson, sourceFilesOf } from './project.js';
 import type { MarkClass } from './reading.js';
 import { type Toolset, findToolsets, instanceMemberName, nameOf } from './toolsets.js';
@@ -29,12 +30,16 @@ export function reportOn({ files, wholeProject }: SourceRequest): SourceReport {
       indexes.set(declaration, $class);
       return { $class };
     };
+    const listed = listedMethods(checker, sources);
     for (const source of sources) {
       const asked = roots.includes(resolve(source.fileName));
       // The program knows which methods are tools, so any decorator will do where it saw one: a package's wrapper too.
       const isMarked = (member: ts.ClassElement) =>
-        decoratorsOf(member).length > 0 && (asked || toolDecorator(checker, member) !== undefined);
-      report.toolsets.push(...findToolsets(checker, source, isMarked).map((it) => describeToolset(it, markClass)));
+        listed.has(member) ||
+        (decoratorsOf(member).length > 0 && (asked || toolDecorator(checker, member) !== undefined));
+      report.toolsets.push(
+        ...findToolsets(checker, source, isMarked).map((it) => describeToolset(it, markClass, listed)),
+      );
     }
 
     const read = program.getSourceFiles().filter((file) => !program.isSourceFileDefaultLibrary(file));
@@ -51,12 +56,20 @@ function positionOf(node: ts.Node, offset = node.getStart()) {
   return { file: resolve(source.fileName), line: line + 1, column: character + 1 };
 }
 
-function describeToolset({ declaration, ancestors: [parent], tools }: Toolset, markClass: MarkClass): SourceToolset {
+function describeToolset(
+  { declaration, ancestors: [parent], tools }: Toolset,
+  markClass: MarkClass,
+  listed: Listed,
+): SourceToolset {
   const { file, line, column } = positionOf(declaration);
   const block = ts.findAncestor(declaration, ts.isBlock) ?? declaration.getSourceFile();
   const entries = tools.flatMap(({ name, marked, read }): [string, SourceTool][] => {
     const signature = read(markClass);
-    return signature ? [[name, { signature, decorators: marked.flatMap(decoratorsOf).map(describeDecorator) }]] : [];
+    const calls = marked.flatMap((it) => [
+      ...decoratorsOf(it).map(({ expression }) => expression),
+      ...(listed.get(it) ?? []),
+    ]);
+    return signature ? [[name, { signature, decorators: calls.map(describeDecorator) }]] : [];
   });
   const members = declaration.members.filter((member) => ts.isMethodDeclaration(member) || ts.isAccessor(member));
   return {
@@ -69,7 +82,7 @@ function describeToolset({ declaration, ancestors: [parent], tools }: Toolset, m
   };
 }
 
-function describeDecorator({ expression }: ts.Decorator): SourceDecorator {
+function describeDecorator(expression: ts.Expression): SourceDecorator {
   const callee = ts.isCallExpression(expression) ? expression.expression : expression;
   const { file, line, column } = positionOf(callee);
   const strings: string[] = [];

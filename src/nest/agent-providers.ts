@@ -5,6 +5,7 @@ import { ToolRegistry, ToolwrightError, type HostedTool, type Model } from '../i
 import { NestAgent } from './nest-agent.js';
 import { TOOLWRIGHT_OPTIONS } from './options.js';
 import type { AgentOptions, AsyncAgentOptions, ToolSource, ToolwrightOptions } from './options.js';
+import { withDistinctNames } from './routes/names.js';
 import { getAgentToken, getModelToken } from './tokens.js';
 import { Toolsets } from './toolsets.js';
 import { ToolwrightService } from './toolwright.service.js';
@@ -21,7 +22,7 @@ function modulesDeclaring(name: string, { modules }: Toolsets): Module[] {
 
 function toolsOf(name: string, entries: Declaration['tools'] = [], toolsets: Toolsets): (ToolRegistry | HostedTool)[] {
   const asking = modulesDeclaring(name, toolsets);
-  return entries.map((entry: ToolSource | HostedTool | undefined, index) => {
+  const tools = entries.map((entry: ToolSource | HostedTool | undefined, index) => {
     if (!entry) {
       const message = `Agent "${name}": tools[${index}] is ${String(entry)}. Look for a circular import.`;
       throw new ToolwrightError('not_a_tool', message);
@@ -35,6 +36,8 @@ function toolsOf(name: string, entries: Declaration['tools'] = [], toolsets: Too
     }
     return registry;
   });
+  const renamed = withDistinctNames(tools.filter((it) => it instanceof ToolRegistry));
+  return tools.map((it) => (it instanceof ToolRegistry ? (renamed.shift() ?? it) : it));
 }
 
 /** Three providers, so that a test can override an agent's model, or the whole agent. */

@@ -7,6 +7,7 @@ import { isPromise, type MaybePromise } from '../core/json.js';
 import { noCaller } from './caller.js';
 import { ENHANCER_KEYS, type Handler } from './handler.js';
 import type { Instances, Wrapper } from './instances.js';
+import { checkpoint } from './routes/checkpoint.js';
 
 interface EnhancerTypes {
   guards: CanActivate;
@@ -18,7 +19,10 @@ type Kind = keyof EnhancerTypes;
 
 const GLOBALS: Record<Kind, (config: ApplicationConfig) => [object[], object[]]> = {
   guards: (config) => [config.getGlobalGuards(), config.getGlobalRequestGuards()],
-  interceptors: (config) => [config.getGlobalInterceptors(), config.getGlobalRequestInterceptors()],
+  interceptors: (config) => [
+    config.getGlobalInterceptors().filter((it) => it !== checkpoint),
+    config.getGlobalRequestInterceptors(),
+  ],
   pipes: (config) => [config.getGlobalPipes(), config.getGlobalRequestPipes()],
   filters: (config) => [config.getGlobalFilters(), config.getGlobalRequestFilters()],
 };

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { ArgumentsHost } from '@nestjs/common';
 import { ToolContext, type JsonObject } from '../index.js';
 import type { CallerRequest } from './caller.js';
+import { visitOf } from './routes/checkpoint.js';
 
 /** Stands in for an Express response or a Fastify reply, so that no enhancer can answer the caller's own request. */
 export class ToolResponse extends EventEmitter {
@@ -68,7 +69,8 @@ export function exchangeOf(caller: CallerRequest | undefined, args: JsonObject, 
 }
 
 /**
- * The context of the tool call that a guard, interceptor or filter is running for; `undefined` for a route.
+ * The context of the tool call that a guard, interceptor, filter or parameter decorator is running for; `undefined`
+ * for a request over HTTP.
  *
  * @example
  * intercept(context: ExecutionContext, next: CallHandler) {
@@ -77,5 +79,5 @@ export function exchangeOf(caller: CallerRequest | undefined, args: JsonObject, 
  */
 export function getToolContext(host: ArgumentsHost): ToolContext | undefined {
   const ctx = host.getArgByIndex<unknown>(3);
-  return ctx instanceof ToolContext ? (ctx as ToolContext) : undefined;
+  return (ctx instanceof ToolContext ? ctx : visitOf(host)?.errand.ctx) as ToolContext | undefined;
 }

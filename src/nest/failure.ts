@@ -7,7 +7,7 @@ import type { Exchange } from './exchange.js';
 
 export const logger = new Logger('Toolwright');
 
-function textOf(body: unknown): string {
+export function textOf(body: unknown): string {
   const message = isRecord(body) ? (body.message ?? body) : body;
   if (typeof message === 'string') return message;
   const isList = Array.isArray(message) && message.every((line) => typeof line === 'string');

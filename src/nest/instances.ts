@@ -41,7 +41,8 @@ export class Instances {
 
   private load(wrapper: Wrapper, owner: object): Promise<object> {
     const host = wrapper.host as Module;
-    const collection = host.providers.get(wrapper.token) === wrapper ? host.providers : host.injectables;
+    const collection =
+      [host.providers, host.controllers].find((it) => it.get(wrapper.token) === wrapper) ?? host.injectables;
     const contextId = wrapper.isDependencyTreeStatic() ? ContextIdFactory.create() : this.enter(owner, wrapper);
     return this.injector.loadPerContext(wrapper.instance, host, collection, contextId, wrapper);
   }

@@ -16,7 +16,7 @@ export interface ToolwrightOptions extends AgentDefaults {
   shutdownTimeoutMs?: number;
 }
 
-/** A provider with `@tool` methods: its class, or its token with a prefix or a choice of its tools. */
+/** A provider or controller with `@tool` methods: its class, or its token with a prefix or a choice of its tools. */
 export type ToolsetRef = Constructor | { toolset: InjectionToken; prefix?: string; filter?: (tool: Tool) => unknown };
 
 /** Where an agent or an MCP endpoint gets tools from. */

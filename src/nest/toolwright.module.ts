@@ -3,6 +3,7 @@ import { agentProviders } from './agent-providers.js';
 import { mcpModuleParts, type McpEndpointOptions } from './mcp-endpoint.js';
 import { ConfigurableModuleClass, TOOLWRIGHT_OPTIONS } from './options.js';
 import type { AgentOptions, AsyncAgentOptions, ToolwrightOptions } from './options.js';
+import { Routes } from './routes/routes.js';
 import { Shutdown } from './shutdown.js';
 import { getAgentToken, getModelToken } from './tokens.js';
 import { Toolsets } from './toolsets.js';
@@ -12,6 +13,7 @@ import { ToolwrightService, duplicateAgent } from './toolwright.service.js';
 @Global()
 @Module({
   providers: [
+    Routes,
     Shutdown,
     Toolsets,
     ToolwrightService,

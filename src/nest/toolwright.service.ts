@@ -5,6 +5,7 @@ import { contextOf } from './caller.js';
 import { isSingleton, type Wrapper } from './instances.js';
 import { TOOLWRIGHT_OPTIONS, type ToolSource, type ToolwrightOptions } from './options.js';
 import { allProviders } from './providers.js';
+import { withDistinctNames } from './routes/names.js';
 import { AGENT_TOKEN_PREFIX } from './tokens.js';
 import { Toolsets, type DiscoveredToolset } from './toolsets.js';
 
@@ -29,7 +30,7 @@ export class ToolwrightService implements OnModuleInit {
     return [...this.agentsByName().values()];
   }
 
-  /** Every provider that has `@tool` methods. */
+  /** Every provider and controller that has `@tool` methods. */
   get toolsets(): readonly DiscoveredToolset[] {
     if (this.discovered) return this.discovered;
     const remedy = 'Ask from onModuleInit or later; in a test, await app.init() first.';
@@ -47,7 +48,9 @@ export class ToolwrightService implements OnModuleInit {
   /** The given toolsets' tools, or with none given all that were discovered, under their guards and in their scope. */
   tools(...sources: ToolSource[]): ToolRegistry {
     const registries = sources.map((source) => this.container.registryOf(source, []));
-    return new ToolRegistry().merge(...(sources.length > 0 ? registries : this.toolsets.map(({ tools }) => tools)));
+    return new ToolRegistry().merge(
+      ...withDistinctNames(sources.length > 0 ? registries : this.toolsets.map(({ tools }) => tools)),
+    );
   }
 
   /** The options that make a `call` on behalf of a request. */

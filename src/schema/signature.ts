@@ -43,6 +43,8 @@ export interface MethodSignature {
   returns?: JsonSchema;
   /** The fields that may leave, said loosely where they cannot be said exactly; absent when the type names none. */
   returnType?: JsonSchema;
+  /** It returns a stream or a file, which a route would send as bytes. */
+  streams?: true;
   /** Only where another decorator could drop them. */
   marks?: RouteMarks;
 }

@@ -93,6 +93,14 @@ export function readRules(Class: Constructor): Map<string, PropertyRules> {
   return properties;
 }
 
+/** The properties with a decorator that holds for some validation groups only. */
+export const groupedProperties = (Class: Constructor): Set<string> =>
+  new Set(
+    metadataOf(Class).flatMap(({ groups, propertyName }) =>
+      (groups as string[] | undefined)?.length ? propertyName : [],
+    ),
+  );
+
 export function noRules(): PropertyRules {
   return { rules: [], validateIf: [], nested: false, each: false };
 }

@@ -1,0 +1,43 @@
+import { isRecord, type Constructor } from '../../core/json.js';
+import { transformed } from '../../schema/index.js';
+
+type Pair = [key: string, text: string];
+
+const isNested = (value: unknown) => typeof value === 'object' && value !== null;
+
+function inBrackets(key: string, value: unknown): Pair[] {
+  if (value === undefined || value === null) return [];
+  if (!isNested(value)) return [[key, typeof value === 'string' ? value : JSON.stringify(value)]];
+  return Object.entries(value).flatMap(([inner, item]) =>
+    inBrackets(`${key}[${Array.isArray(value) && !isNested(item) ? '' : inner}]`, item),
+  );
+}
+
+/** A field with a `@Transform` may expect its list or object as one text. The transform itself shows which. */
+function textFor(key: string, value: object, Class: Constructor): string | undefined {
+  const isFlat = Array.isArray(value) && !value.some((item) => isNested(item) || String(item).includes(','));
+  return [...(isFlat ? [value.join()] : []), JSON.stringify(value)].find((text) => {
+    const read = transformed(Class, key, text);
+    if (!Array.isArray(value)) return isRecord(read);
+    // One that only wraps a lone value in a list would also wrap this text.
+    return Array.isArray(read) && read.length === value.length && (isFlat || read[0] !== text);
+  });
+}
+
+/**
+ * Writes a query as a client of this application would.
+ *
+ * @param readsBrackets Its parser takes `a[b]=1` for an object. Otherwise lists repeat their key, and objects are JSON.
+ * @param classes The DTOs that will be made of it.
+ */
+export function queryText(query: object, readsBrackets: boolean, classes: Constructor[]): string {
+  const pairs = Object.entries(query).flatMap(([key, value]: [string, unknown]): Pair[] => {
+    if (!isNested(value)) return inBrackets(key, value);
+    const text = classes.map((Class) => textFor(key, value, Class)).find((it) => it !== undefined);
+    if (text !== undefined) return [[key, text]];
+    if (readsBrackets) return inBrackets(key, value);
+    const isFlat = Array.isArray(value) && !value.some(isNested);
+    return isFlat ? value.flatMap((item) => inBrackets(key, item)) : [[key, JSON.stringify(value)]];
+  });
+  return pairs.length > 0 ? `?${new URLSearchParams(pairs).toString()}` : '';
+}
