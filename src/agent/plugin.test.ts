@@ -1,7 +1,7 @@
 import { jest } from '@jest/globals';
 import { MemoryStore } from 'toolwright';
 import { scriptedModel } from 'toolwright/testing';
-import { agentOf, calls, failureOf, modes, resultsIn, stored, toolOf } from './fixtures/harness.js';
+import { agentOf, calls, collect, failureOf, modes, resultsIn, stored, toolOf } from './fixtures/harness.js';
 
 const counter = {
   name: 'counter',
@@ -97,6 +97,38 @@ test("a plugin outlasts a handoff, beside the target's own, and can follow into 
   });
   await agentOf([calls('transfer_to_target')], [], { handoffs: [target], plugins: [watcher('first')] }).run('Go.');
   expect(seen).toEqual(['first Main', 'first Target', 'own Target', 'first Inner', 'first Target', 'own Target']);
+});
+
+describe('a plugin that gives another reply than the first', () => {
+  const costing = (text, inputTokens) => ({ text, usage: { inputTokens } });
+  const other = () => scriptedModel([costing('Good.', 100)]);
+  const given = (content) => ({ role: 'assistant', content });
+  const unasked = { requests: 0, inputTokens: 0, outputTokens: 0, totalTokens: 0, cachedTokens: 0, reasoningTokens: 0 };
+
+  test.each([
+    ['asks again', (step, next) => next(step).then(() => next({ ...step, model: other() })), 'Poor.|Good.', 110],
+    ['rewrites', async (step, next) => ({ ...(await next(step)), message: given('Good.') }), 'Poor.|Good.', 10],
+    ['has it stored', async () => ({ message: given('Good.'), finishReason: 'stop', usage: unasked }), 'Good.', 0],
+    [
+      'follows up',
+      async (step, next) => ({ ...(await next(step)), followUp: step.state.iteration ? undefined : 'Again.' }),
+      'Poor.|Good.',
+      15,
+    ],
+  ])('and %s leaves a stream with that text, and the run with the whole bill', async (_how, model, text, tokens) => {
+    const agent = agentOf([costing('Poor.', 10), costing('Good.', 5)], [], { plugins: [{ name: 'p', model }] });
+    const events = await collect(agent.stream('Go.'));
+    expect(events.map((event) => (event.type === 'retry' ? '|' : (event.text ?? ''))).join('')).toBe(text);
+    expect(events.at(-1).result).toMatchObject({ output: 'Good.', usage: { inputTokens: tokens } });
+  });
+});
+
+test("a plugin that returns a call's bare result does not pass the call off as not run", async () => {
+  const bare = { name: 'bare', tool: async (step, next) => (await next(step)).result };
+  const error = await failureOf(
+    agentOf([calls('pay')], [toolOf('pay', () => 'Paid.')], { plugins: [bare] }).run('Go.'),
+  );
+  expect([error.message, resultsIn(error)]).toEqual([expect.stringContaining('nothing of use'), ['Paid.']]);
 });
 
 test('mistakes in a plugin are named', async () => {

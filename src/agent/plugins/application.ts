@@ -1,12 +1,16 @@
+import { addUsage, type Usage } from '../../core/usage.js';
 import { toError } from '../../registry/failure.js';
 import { closeTurn } from '../loop/loop.js';
-import { wrap, type AgentView, type Next, type Plugin, type Run } from '../plugin.js';
+import { wrap, type AgentView, type ModelReply, type ModelStep, type Next, type Plugin, type Run } from '../plugin.js';
 
 /** The started agent's plugins stay in force after a handoff, around those of the agent in control. */
 function pluginsOf({ root }: Run, agent: AgentView = root): readonly Plugin[] | undefined {
   const [outer, own] = [root.config.plugins, agent.config.plugins];
   return outer && own ? [...new Set([...outer, ...own])] : (outer ?? own);
 }
+
+/** Anything else, such as a tool's bare result, would be taken for a step that did not happen. */
+const ENDS = ['status', 'message', 'result', 'pause', 'error'];
 
 /** A plugin that throws once the work is done must not lose that work. */
 async function keepingWork<Step, End>(
@@ -16,12 +20,33 @@ async function keepingWork<Step, End>(
 ): Promise<End> {
   let done: End | undefined;
   try {
-    const end: unknown = await around(async (step) => (done = await next(step)));
-    if (!end) throw new TypeError("A plugin's wrapper returned nothing. Return what next(step) gives.");
-    return end as End;
+    const end = await around(async (step) => (done = await next(step)));
+    if (ENDS.some((key) => key in Object(end))) return end;
+    throw new TypeError("A plugin's wrapper returned nothing of use. Return what next(step) gives, or a changed copy.");
   } catch (error) {
     return failed(error, done);
   }
+}
+
+/** A plugin may ask more than once. Each request is paid for, and only the last one's text stands. */
+async function askThrough(plugins: readonly Plugin[], step: ModelStep, next: Next<ModelStep, ModelReply>) {
+  const spent: Usage[] = [];
+  let requests = 0;
+  const reply = await keepingWork<ModelStep, ModelReply>(
+    (inner) => wrap(plugins, 'model', inner)(step),
+    async (asking) => {
+      if (requests++ > 0) asking.request.onRestart?.('The model is asked again.');
+      const given = await next(asking);
+      spent.push(given.usage);
+      return given;
+    },
+    (error, done) => {
+      if (!done) throw error;
+      return { usage: done.usage, finishReason: done.finishReason, error: toError(error) };
+    },
+  );
+  // Any other usage is the plugin's own account.
+  return spent.includes(reply.usage) ? { ...reply, usage: spent.reduce(addUsage) } : reply;
 }
 
 /** The place of the plugins that the application gives its agents. */
@@ -41,14 +66,7 @@ export const application: Plugin = {
   model(step, next) {
     const plugins = pluginsOf(step.run, step.agent);
     if (!plugins) return next(step);
-    return keepingWork(
-      (inner) => wrap(plugins, 'model', inner)(step),
-      next,
-      (error, done) => {
-        if (!done) throw error;
-        return { usage: done.usage, finishReason: done.finishReason, error: toError(error) };
-      },
-    );
+    return askThrough(plugins, step, next);
   },
 
   tool(step, next) {

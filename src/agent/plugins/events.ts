@@ -15,18 +15,36 @@ function afterwards<End extends { error?: Error }>(end: End, happened: StepEvent
   }
 }
 
+const unspaced = (text: string): string => text.replaceAll(/\s/g, '');
+
+/** A plugin may give another text than the one that was streamed. The reader must end up with that of the reply. */
+function corrections(shown: string, { message, followUp, retry, error }: ModelReply): StepEvent[] {
+  const text = followUp ? '' : (message?.content ?? '');
+  if (error || retry !== undefined || shown === text || unspaced(shown) === unspaced(text)) return [];
+  const withdrawal: StepEvent[] = shown ? [{ type: 'retry', reason: 'The reply was replaced.' }] : [];
+  return text ? [...withdrawal, { type: 'text', text }] : withdrawal;
+}
+
 async function reportReply(step: ModelStep, next: Next<ModelStep, ModelReply>, emit: Emit): Promise<ModelReply> {
   const { run, state } = step;
+  let shown = '';
   const request: ModelStep['request'] = {
     ...step.request,
-    onText: (text) => emit({ type: 'text', text }),
+    onText(text) {
+      shown += text;
+      emit({ type: 'text', text });
+    },
     onReasoning: (text) => emit({ type: 'reasoning', text }),
-    onRestart: (reason) => emit({ type: 'retry', reason }),
+    onRestart(reason) {
+      shown = '';
+      emit({ type: 'retry', reason });
+    },
     onArguments: (delta) => emit({ type: 'tool_arguments', agentName: state.agentName, ...delta }),
   };
   for (const event of beforeReply(state)) emit(event);
   const reply = await next(run.streaming ? { ...step, request } : step);
-  return afterwards(reply, afterReply(state, reply), emit);
+  const corrected = run.streaming ? corrections(shown, reply) : [];
+  return afterwards(reply, [...corrected, ...afterReply(state, reply)], emit);
 }
 
 /** Has the agents inside a call report through the run that made it, and keep to its reader's pace. */
