@@ -66,6 +66,9 @@ export function withUniqueCallIds(message: AssistantMessage, history: readonly M
   return { ...message, toolCalls };
 }
 
+/** A follow-up has the user's role too, but the run wrote it, to correct the model. */
+export const isQuestion = (message: Message): boolean => message.role === 'user' && !('followUp' in message);
+
 export function userText(message: Message): string[] {
   if (message.role !== 'user') return [];
   if (typeof message.content === 'string') return [message.content];

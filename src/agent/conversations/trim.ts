@@ -1,5 +1,6 @@
 import { ToolwrightError } from '../../core/errors.js';
 import type { Message } from '../../core/message.js';
+import { isQuestion } from '../history.js';
 
 export function checkMaxMessages(maxMessages: number): void {
   if (maxMessages === Infinity || (Number.isInteger(maxMessages) && maxMessages >= 1)) return;
@@ -26,7 +27,6 @@ export function trimMessages(messages: readonly Message[], maxMessages: number):
   return question && steps.length > 0 ? [question, ...steps] : startingAt(newest, isStep);
 }
 
-const isQuestion = ({ role }: Message): boolean => role === 'user';
 const isStep = ({ role }: Message): boolean => role !== 'tool';
 
 function startingAt(messages: Message[], isStart: (message: Message) => boolean): Message[] {

@@ -10,7 +10,7 @@ export function applyReply(state: RunState, { message, usage, slots, followUp }:
   const next = { ...state, iteration: state.iteration + 1, usage: addUsage(state.usage, usage) };
   if (!message) return next;
   if (slots?.length) return { ...next, turn: { message: message as Turn['message'], slots } };
-  const added: Message[] = followUp ? [message, { role: 'user', content: followUp }] : [message];
+  const added = followUp ? [message, { role: 'user', content: followUp, followUp: true } as const] : [message];
   return { ...next, messages: [...state.messages, ...added] };
 }
 

@@ -1,3 +1,4 @@
+import { MemoryStore } from 'toolwright';
 import { agentOf, calls, modes, resultsIn, stored, toolOf } from '../fixtures/harness.js';
 
 const filler = (length) => Array.from({ length }, (_, index) => toolOf(`widget_${index}`, () => index));
@@ -16,6 +17,15 @@ describe.each(modes)('in a $mode run', ({ run, resume }) => {
     const first = ['find_tools', 'transfer_to_sales', 'get_weather'];
     expect(shown(agent)).toEqual([first, [...first, 'book_taxi'], [...first, 'book_taxi']]);
     expect(resultsIn(result)).toEqual(['Rain.', 'You can now call:\n- book_taxi: book_taxi', 'Booked.']);
+  });
+
+  test('corrections of the model do not take the place of the question', async () => {
+    const conversation = new MemoryStore().conversation('c', { maxMessages: 4 });
+    const replies = ['Sunny.', 'Cloudy.', calls('widget_1'), 'Rain.'];
+    const agent = agentOf(replies, [...filler(200), ...special], { mustCall: 'widget_1' });
+    await run(agent, 'Weather?', { conversation });
+    expect(shown(agent).at(-1)).toContain('get_weather');
+    expect((await conversation.messages()).map(({ content }) => content)).toEqual(['Weather?', '', '1', 'Rain.']);
   });
 
   test.each([

@@ -3,7 +3,7 @@ import type { Message } from '../../core/message.js';
 import { clip } from '../../core/text.js';
 import type { AnyContext, Tool, ToolSpec } from '../../core/tool.js';
 import { createFunctionTool } from '../../registry/function-tool.js';
-import { userText } from '../history.js';
+import { isQuestion, userText } from '../history.js';
 import { contextOf, type AgentView, type ModelStep, type Plugin } from '../plugin.js';
 
 const FIND_TOOLS = 'find_tools';
@@ -61,7 +61,7 @@ interface LastSearch {
 
 async function likelyNames(step: ModelStep, last: Partial<LastSearch>): Promise<string[]> {
   const { agent, state } = step;
-  const questions = state.messages.slice(state.inputStart).flatMap(userText);
+  const questions = state.messages.slice(state.inputStart).filter(isQuestion).flatMap(userText);
   const key = `${questions.length} ${agent.name}`;
   if (last.key === key && last.likely) return last.likely;
   const found = await search(agent, questions.slice(-2).join('\n'), { ...contextOf(step), parent: null });
