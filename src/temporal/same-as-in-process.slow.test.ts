@@ -81,7 +81,7 @@ describe('a pause', () => {
     const decide = ({ name, problem }) =>
       name === 'pay' || { approved: true, arguments: problem ? { input: 'New.' } : {} };
     const seen = await both(agent, { decide, moves: true });
-    expect(resultsIn(seen)).toEqual(['[The user changed the arguments to {"input":"New."}]\nNew.']);
+    expect(resultsIn(seen)).toEqual(['[The user changed the arguments of inner to {"input":"New."}]\nNew.']);
   });
 
   test('reaches the calls and agents inside a tool, and repeats no write on another worker', async () => {

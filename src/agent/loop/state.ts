@@ -27,6 +27,8 @@ export interface Pause {
 export interface NestedCall {
   name: string;
   pause?: Pause;
+  /** What the model is to be told of the arguments that approvers changed, in it and below it. */
+  edits?: string[];
   /** Without `text`, the call threw. */
   result?: { text?: string; value?: Json; attachments?: Attachment[]; error?: StoredError };
 }

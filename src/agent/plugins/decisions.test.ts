@@ -86,7 +86,7 @@ describe.each(modes)('in a $mode run', ({ run, resume }) => {
       { arguments: { amount: 50 }, problem: expect.stringContaining('must be a number') },
     ]);
     expect((await edit(500)).pending).toMatchObject([{ problem: expect.stringContaining('The limit is 100.') }]);
-    expect(resultsIn(await edit(20))).toEqual(['[The user changed the arguments to {"amount":20}]\nPaid.']);
+    expect(resultsIn(await edit(20))).toEqual(['[The user changed the arguments of pay to {"amount":20}]\nPaid.']);
     expect(paid).toEqual([20]);
   });
 

@@ -36,6 +36,14 @@ describe.each(modes)('in a $mode run, a nested call', ({ run, resume }) => {
     expect(log).toEqual(['reserve  ada', 'pay  ada']);
   });
 
+  test('that an approver edits is reported to the model, also after a further pause', async () => {
+    const { agent } = shop(async (call) => (await call('pay', { n: 90 }), await call('pay', { n: 1 }), 'Paid.'));
+    let result = await run(agent(), 'Go.');
+    result = await resume(agent(), stored(result.state), all(result, { approved: true, arguments: { n: 55 } }));
+    result = await resume(agent(), stored(result.state), all(result));
+    expect(resultsIn(result)).toEqual(['[The user changed the arguments of pay to {"n":55}]\nPaid.']);
+  });
+
   test('pauses as often as it must, and a refusal reaches the method', async () => {
     const { agent, log } = shop(async (call) => [
       (await call('pay')).ok,

@@ -2,7 +2,6 @@ import type { Attempt, CallOptions, Nesting } from '../../core/call-options.js';
 import type { PendingCall } from '../../core/decision.js';
 import { ToolError, ToolwrightError } from '../../core/errors.js';
 import { digestOf } from '../../core/ids.js';
-import type { JsonObject } from '../../core/json.js';
 import type { Tool, ToolResult } from '../../core/tool.js';
 import { addUsage, spentBetween, type Usage } from '../../core/usage.js';
 import { refusal } from '../../registry/failure.js';
@@ -15,7 +14,7 @@ export type Resolve = (
   attempt: Attempt,
   pause: Pause | undefined,
   decisions: Decisions,
-) => Promise<{ result?: ToolResult; pause?: Pause; usage?: Usage; edit?: JsonObject }>;
+) => Promise<{ result?: ToolResult; pause?: Pause; usage?: Usage; edits?: string[] }>;
 
 const NAME = 'nested-work';
 
@@ -27,6 +26,8 @@ export class NestedWork implements Nesting {
   waitsFor: readonly PendingCall[] | undefined;
   /** The method has come back to something that it did before the pause. */
   hasResumed = false;
+  /** What approvers changed in the calls that have finished. */
+  readonly edits: string[] = [];
   /** Running the method again repeats nothing, so it may be unwound. */
   private mayPause: boolean;
   private usage?: Usage;
@@ -111,6 +112,7 @@ export class NestedWork implements Nesting {
     if (!known && this.waitsFor) this.unwind();
     if (known?.result) {
       this.done.push(() => ({ calls: { [key]: known } }));
+      this.edits.push(...(known.edits ?? []));
       return replayedResult(known.result);
     }
     if (!known && !readOnly && [...this.earlier.calls.values()].some((call) => call.name === name && call.result)) {
@@ -118,14 +120,21 @@ export class NestedWork implements Nesting {
       return refusal('replay_diverged', message);
     }
 
-    const { result, pause, usage } = await this.resolve(attempt, known?.pause, this.decisions).catch(
-      (error: unknown) => {
-        this.done.push(() => ({ calls: { [key]: { name, result: recordedThrow(error) } } }));
-        throw error;
-      },
-    );
+    const {
+      result,
+      pause,
+      usage,
+      edits = [],
+    } = await this.resolve(attempt, known?.pause, this.decisions).catch((error: unknown) => {
+      this.done.push(() => ({ calls: { [key]: { name, result: recordedThrow(error) } } }));
+      throw error;
+    });
     this.charge(usage);
-    this.done.push(() => ({ calls: { [key]: result ? { name, result: recordedResult(result) } : { name, pause } } }));
+    this.edits.push(...edits);
+    const call = { name, ...(edits.length > 0 && { edits }) };
+    this.done.push(() => ({
+      calls: { [key]: result ? { ...call, result: recordedResult(result) } : { name, pause } },
+    }));
     return result ?? this.unwind(pause?.pending);
   }
 

@@ -99,7 +99,9 @@ const resolve: Resolve = async (attempt, pause, decisions) => {
   }
   // A held call is judged when its turn comes, by the world that the calls before it leave.
   if (options.dryRun) return {};
-  return { usage, result, edit };
+  if (!edit) return { usage, result, edits: work.edits };
+  const note = `[The user changed the arguments of ${tool?.name ?? ''} to ${removeSecrets(JSON.stringify(edit))}]`;
+  return { usage, result, edits: [note, ...work.edits] };
 };
 
 /** Turns a call that needs approval or an outside result into a pause, and applies the decision on resuming. */
@@ -114,10 +116,9 @@ export const pauses: Plugin = {
       return outcome.result as ToolFailure;
     };
     const attempt = { tool: agent.tools.get(call.name), args: call.arguments, options, start };
-    const { result, pause, usage, edit } = await resolve(attempt, step.pause, run.decisions);
-    if (!result || !edit) return { result, pause, usage, error };
+    const { result, pause, usage, edits } = await resolve(attempt, step.pause, run.decisions);
+    if (!result || !edits?.length) return { result, pause, usage, error };
     // The history holds the model's own arguments, which it would otherwise take for those that ran.
-    const note = `[The user changed the arguments to ${removeSecrets(JSON.stringify(edit))}]`;
-    return { result: { ...result, text: `${note}\n${result.text}` }, usage, error };
+    return { result: { ...result, text: [...edits, result.text].join('\n') }, usage, error };
   },
 };
