@@ -14,6 +14,8 @@ test.each([
   ['01067', 'The postcode is 01067.'],
   ['3.12.4', 'It is at 3.12.4.'],
   ['AC/DC (live)', 'ac/dc  (Live), with 21 albums'],
+  ['Ada', 'Ada, hired on March 5, 2019.'],
+  ['Ada', 'Ada, since 5th Mar 2019.'],
   [['Ada', 'Grace'], '1. Ada\n2. Grace'],
   [{ $oneOf: [0.085, 8.5] }, 'It is 8.5%.'],
   [{ units: '96' }, { units: 96, unit: 'mug' }],

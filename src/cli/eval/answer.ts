@@ -12,6 +12,12 @@ export interface ExpectedAnswer {
 const SMALL_NUMBERS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 /** Dates, times and versions are read whole, so that their parts are not taken for figures. */
 const FIGURE = /(?<![\p{L}\d_])(?:\d+(?:[-:./]\d+){2,}|\d+:\d+|-?\d+(?:,\d{3})*(?:\.\d+)?)/gu;
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
+/** A date in words is one figure too: its year. */
+const DAY_OF_DATE = new RegExp(
+  `\\b(?:${MONTH} \\d\\d?(?:st|nd|rd|th)?|\\d\\d?(?:st|nd|rd|th)? ${MONTH}),? (?=\\d{4}\\b)`,
+  'g',
+);
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 
 /** Code is a way to an answer, and the numbers of a list are not figures. */
@@ -67,7 +73,7 @@ export function faultsOfAnswer(
     if (taking(value, rest) !== undefined) faults.push(`The answer holds ${JSON.stringify(value)}.`);
   }
   const asked = new Set(figuresIn(JSON.stringify(question)));
-  const others = new Set(figuresIn(rest).filter((figure) => !asked.has(figure)));
+  const others = new Set(figuresIn(rest.replace(DAY_OF_DATE, '')).filter((figure) => !asked.has(figure)));
   const isCrowded = faults.length === 0 && others.size > values.length;
   return isCrowded ? [`The answer holds ${others.size} other figures: ${[...others].join(', ')}.`] : faults;
 }
