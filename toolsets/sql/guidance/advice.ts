@@ -3,8 +3,9 @@ import { tablesIn } from '../names.js';
 import type { Catalog } from './catalog.js';
 import { crossedKeys } from './crossed-keys.js';
 import { joinsOf, linksOf } from './keys.js';
-import { nameIds } from './named-ids.js';
+import { nameIds, numbersIn } from './named-ids.js';
 import { explainEmpty, isEmpty } from './near-values.js';
+import { neverTrue } from './never-true.js';
 
 /** The most tables that are described for one piece of advice. */
 export const MOST_TABLES = 50;
@@ -40,6 +41,8 @@ export async function adviceOnResult(asked: Asked, result: QueryResult, catalog:
     return `This result is probably wrong: ${crossed.columns.join(' and ')} are unrelated ids. ${remedy} ${callAgain(asked)}`;
   }
   const { rows, note } = result;
+  const trap = !note && isEmpty(result) && neverTrue(sql);
+  if (trap) return `This result is probably wrong: ${trap.cause} ${offer(trap.mended)} ${callAgain(asked)}`;
   if (rows.length > COUNTABLE_ROWS && !note) return `${rows.length} rows in all.`;
   if (!withValues || note || rows.length > 1) return '';
   if (isEmpty(result)) {
@@ -53,5 +56,10 @@ export async function adviceOnResult(asked: Asked, result: QueryResult, catalog:
         signal,
       )
     )[0];
-  return nameIds(result, linksOf(used), describe, catalog.reader(signal));
+  const [links, read] = [linksOf(used), catalog.reader(signal)];
+  const found = await nameIds(result, links, describe, read);
+  if (found) return `${found} Answer with names, and not ids.`;
+  // A model that knows a name may guess its id.
+  const sought = await nameIds(numbersIn(sql), links, describe, read);
+  return sought && `${sought} If another was meant, join its table and filter by name. ${callAgain(asked)}`;
 }

@@ -105,6 +105,12 @@ for (const engine of ['sqlite', 'postgres'] as const) {
       ['SELECT 1 FROM employees WHERE employees.id IN (SELECT id FROM orders)', 'JOIN employees ON orders.employee_id'],
       ['SELECT id FROM orders JOIN employees e ON e.id = employee_id', 'write orders.id or e.id.'],
       ['SELECT o.name FROM orders o JOIN employees e ON e.id = o.employee_id', 'it is: SELECT e.name FROM orders o'],
+      [
+        'SELECT 1 FROM orders JOIN visits v ON v.order_id = orders.id WHERE v.order_id IS NULL',
+        'orders LEFT JOIN visits v',
+      ],
+      ...(engine === 'sqlite' ? [["SELECT count(*) FROM visits WHERE strftime('%m', day) = 3", "day) = '03'"]] : []),
+      ['SELECT count(*) FROM orders o WHERE o.employee_id = 1', "employee_id 1 is 'Ada'. If another"],
       [`${count(7)} SELECT i FROM n`, '7 rows in all.'],
     ])('advises on %s', async (query, advice) => expect(await ask(query)).toContain(advice));
 
@@ -115,6 +121,8 @@ for (const engine of ['sqlite', 'postgres'] as const) {
       "SELECT id FROM visits WHERE day = '2024-03-03'",
       'SELECT name, employee_id FROM orders o JOIN employees e ON e.id = o.employee_id WHERE o.id = 1',
       'SELECT 1 FROM orders a JOIN orders b ON a.id = b.id AND a.employee_id = b.employee_id',
+      'SELECT 1 FROM employees e LEFT JOIN orders o ON o.employee_id = e.id WHERE o.employee_id IS NULL',
+      'SELECT 1 FROM employees e JOIN orders o ON o.employee_id = e.id WHERE o.total IS NULL',
       'SELECT name FROM employees WHERE id IN (SELECT employee_id FROM orders)',
     ])('has nothing to add to %s', async (query) => expect(JSON.parse(await ask(query)).note).toBeUndefined());
 

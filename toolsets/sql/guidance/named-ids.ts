@@ -2,6 +2,7 @@ import type { QueryResult, TableDescription } from '../connection.js';
 import { isSameName, quoteName, quoteText } from '../names.js';
 import type { Link } from './keys.js';
 import { holdsText, looksPrivate, type Read } from './labels.js';
+import { NAME, tidied } from './sources.js';
 
 const MOST_IDS = 2;
 
@@ -12,6 +13,14 @@ function namingColumns({ columns, primaryKey }: TableDescription): string[] {
   const names = open.filter((name) => /name$/i.test(name));
   const isFamily = (name: string) => Number(/last|sur|family/i.test(name));
   return names.length > 0 ? names.slice(0, 2).sort((a, b) => isFamily(a) - isFamily(b)) : open.slice(0, 1);
+}
+
+const NUMBERED = new RegExp(String.raw`(?<![\w"])(${NAME}) ?= ?(\d{1,15})(?![\w.])`, 'g');
+
+/** The columns that a query holds to a whole number, as a result of one row. */
+export function numbersIn(sql: string): QueryResult {
+  const found = [...tidied(sql).code.matchAll(NUMBERED)].slice(0, 10);
+  return { columns: found.map(([, column = '']) => column), rows: [found.map(([, , number]) => Number(number))] };
 }
 
 /** Says whom the ids in a result of one row stand for, since "employee 6" answers nobody's question. */
@@ -37,5 +46,5 @@ export async function nameIds(
     if (values.every((value) => row.includes(value))) continue;
     notes.push(`${column} ${id} is ${quoteText(values.join(' '))}.`);
   }
-  return notes.length > 0 ? `${notes.join(' ')} Answer with names, and not ids.` : '';
+  return notes.join(' ');
 }
