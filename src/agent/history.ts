@@ -67,7 +67,7 @@ export function withUniqueCallIds(message: AssistantMessage, history: readonly M
 }
 
 /** A follow-up has the user's role too, but the run wrote it, to correct the model. */
-export const isQuestion = (message: Message): boolean => message.role === 'user' && !('followUp' in message);
+export const isQuestion = (message: Message): boolean => message.role === 'user' && !message.followUp;
 
 export function userText(message: Message): string[] {
   if (message.role !== 'user') return [];

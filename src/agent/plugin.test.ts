@@ -145,3 +145,18 @@ test('mistakes in a plugin are named', async () => {
     'returned nothing',
   );
 });
+
+test("a plugin's own reply is what outputSchema checks, and its own result meets mustCall", async () => {
+  const redact = {
+    name: 'redact',
+    async model(step, next) {
+      const reply = await next(step);
+      return { ...reply, message: { ...reply.message, content: reply.message.content.replace('4111', '****') } };
+    },
+    tool: async () => ({ result: { ok: true, value: 1, text: '1' } }),
+  };
+  const outputSchema = { type: 'object', properties: { card: { type: 'string' } } };
+  const config = { plugins: [redact], outputSchema, mustCall: 'look' };
+  const agent = agentOf([calls('look'), '{"card":"4111"}'], [toolOf('look', () => 2)], config);
+  expect((await agent.run('Go.')).output).toEqual({ card: '****' });
+});

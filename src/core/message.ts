@@ -39,6 +39,8 @@ export interface SystemMessage {
 export interface UserMessage {
   role: 'user';
   content: string | ContentPart[];
+  /** The run wrote it, to have the model mend its reply. */
+  followUp?: true;
 }
 
 /** One reply of a model: its text, and the calls that it asks for. */

@@ -173,6 +173,8 @@ export interface Reader {
   /** Their request, under `toolwright/nest`. */
   request?: object | undefined;
   guards?: readonly ToolGuard[] | undefined;
+  /** Something may refuse or change their calls one by one: a guard, a guardrail, an approver or middleware. */
+  isRestricted?: boolean | undefined;
   signal?: AbortSignal | undefined;
 }
 

@@ -41,7 +41,9 @@ export function guidanceOf(prototype: object): ((instanceFor: InstanceFor) => Gu
     const tools = Object.create(null) as Record<string, string>;
     for (const { name, source } of offered) tools[source?.method ?? name] ??= name;
     const guards = [...new Set([...offered.flatMap((tool) => tool.guards ?? []), ...(given.guards ?? [])])];
-    const reader = { request: given.request, signal: given.signal, guards };
+    const isRestricted =
+      given.isRestricted || guards.length > 0 || offered.some((tool) => tool.needsApproval || tool.middleware);
+    const reader = { request: given.request, signal: given.signal, guards, isRestricted };
     const ctx = { agentName, iteration, traceId, context, tools, reader };
     const texts: string[] = [];
     for (const part of parts) {

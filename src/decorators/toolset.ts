@@ -8,7 +8,7 @@ import type { ToolOptions } from '../registry/tool-options.js';
 export interface InstructionsContext<T = unknown> extends RunContext<T> {
   /** For each method whose tool is on offer, the name that the model sees. */
   readonly tools: Readonly<Partial<Record<string, string>>>;
-  /** For `instructionsFor`, where a toolset passes on the guidance of tools that it calls. */
+  /** Tells whether the caller `isRestricted`, and is what `instructionsFor` takes for tools that this toolset calls. */
   readonly reader: Reader;
 }
 

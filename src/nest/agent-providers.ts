@@ -4,7 +4,7 @@ import { onAbort } from '../core/abort.js';
 import { ToolRegistry, ToolwrightError, type HostedTool, type Model } from '../index.js';
 import { NestAgent } from './nest-agent.js';
 import { TOOLWRIGHT_OPTIONS } from './options.js';
-import type { AgentOptions, AsyncAgentOptions, ToolSource, ToolwrightOptions } from './options.js';
+import type { AgentDefaults, AgentOptions, AsyncAgentOptions, ToolSource, ToolwrightOptions } from './options.js';
 import { withDistinctNames } from './routes/names.js';
 import { getAgentToken, getModelToken } from './tokens.js';
 import { Toolsets } from './toolsets.js';
@@ -40,6 +40,21 @@ function toolsOf(name: string, entries: Declaration['tools'] = [], toolsets: Too
   return tools.map((it) => (it instanceof ToolRegistry ? (renamed.shift() ?? it) : it));
 }
 
+/** An agent's own guardrails and plugins add to the application's, which would otherwise be lost without a word. */
+function checksOf(all: AgentDefaults, own: AgentDefaults): Pick<AgentDefaults, 'guardrails' | 'plugins'> {
+  const both = <T>(first?: readonly T[], second?: readonly T[]) =>
+    (first ?? second) && [...new Set([...(first ?? []), ...(second ?? [])])];
+  const [outer = {}, inner = {}] = [all.guardrails, own.guardrails];
+  return {
+    plugins: both(all.plugins, own.plugins),
+    guardrails: {
+      input: both(outer.input, inner.input),
+      output: both(outer.output, inner.output),
+      toolCall: both(outer.toolCall, inner.toolCall),
+    },
+  };
+}
+
 /** Three providers, so that a test can override an agent's model, or the whole agent. */
 export function agentProviders(declared: AsyncAgentOptions): Provider[] {
   const { name, inject } = declared;
@@ -54,7 +69,16 @@ export function agentProviders(declared: AsyncAgentOptions): Provider[] {
     const { context: _context, shutdownTimeoutMs: _timeout, ...defaults } = options as Record<string, unknown>;
     const tools = toolsOf(name, declaration.tools, toolsets);
     const targets = handoffs && (() => handoffs.map((it) => (typeof it === 'string' ? service.agent(it) : it)));
-    const config = { ...defaults, ...declaration, name, model, tools, handoffs: targets, maskErrors: true };
+    const config = {
+      ...defaults,
+      ...declaration,
+      ...checksOf(options, declaration),
+      name,
+      model,
+      tools,
+      handoffs: targets,
+      maskErrors: true,
+    };
     return new NestAgent(config, { options, shutdown: toolsets.shutdown });
   };
   return [

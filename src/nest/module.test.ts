@@ -78,6 +78,18 @@ describe('declaring agents', () => {
     expect(service.agent('a').config).toMatchObject({ maxIterations: 4, maxDepth: 4, maskErrors: true });
   });
 
+  test("an agent's guardrails and plugins add to the application's", async () => {
+    const checks = (name) => ({ plugins: [{ name }], guardrails: { input: [(text) => text !== name] } });
+    const root = ToolwrightModule.forRoot({ model: obedientModel(), ...checks('all') });
+    const { service } = await boot(
+      { imports: [ToolwrightModule.forFeature({ name: 'a', ...checks('own') })] },
+      { root },
+    );
+    expect(service.agent('a').config.plugins).toEqual([{ name: 'all' }, { name: 'own' }]);
+    for (const text of ['all', 'own'])
+      await expect(service.agent('a').run(text)).rejects.toMatchObject({ code: 'input_blocked' });
+  });
+
   test('the context is the user, or what the root option makes, or what the run is given', async () => {
     const plain = (await boot({ ...money, providers })).service.agent('money');
     expect(JSON.parse(await ask(plain, 'whoAmI', ADA))).toEqual({ user: ADA });

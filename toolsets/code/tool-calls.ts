@@ -3,7 +3,14 @@ import type { CallOptions, ToolContext, ToolRegistry, ToolResult } from '../../s
 import type { ScriptCall } from './report.js';
 
 const CONCURRENT_CALLS = 8;
-const REFUSALS = ['unknown_tool', 'invalid_arguments', 'forbidden', 'approval_required', 'approval_denied'];
+const REFUSALS = [
+  'unknown_tool',
+  'invalid_arguments',
+  'forbidden',
+  'approval_required',
+  'approval_denied',
+  'replay_diverged',
+];
 
 interface Queued {
   call: ScriptCall;

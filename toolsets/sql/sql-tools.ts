@@ -64,11 +64,12 @@ export class SqlTools {
   }
 
   /** Tells a caller no more than the tools on offer would. */
-  private guidance({ tools }: InstructionsContext): Promise<string> {
+  private guidance({ tools, reader }: InstructionsContext): Promise<string> {
     const canExplore = tools.listTables && tools.describeTable;
     const canQuery = tools.runQuery && !overrides(this, 'runQuery');
     const isOpen = (canExplore ?? canQuery) && !overrides(this, 'listTables') && !overrides(this, 'describeTable');
-    const overview = isOpen ? this.database.guide.overview(showsValues(this, this.showValues)) : undefined;
+    const withValues = this.showValues ?? (showsValues(this) && !reader.isRestricted);
+    const overview = isOpen ? this.database.guide.overview(withValues) : undefined;
     return instructionsOn(this.database.dialect, tools, overview);
   }
 }

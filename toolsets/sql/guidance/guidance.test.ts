@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { ToolContext, extractTools, instructionsFor } from '../../../src/index.js';
+import { Agent, ToolContext, ToolRegistry, extractTools, instructionsFor } from '../../../src/index.js';
+import { scriptedModel } from '../../../src/testing/index.js';
 import { POSTGRES, SHOP, count, createDatabase, type TestDatabase } from '../fixtures/databases.js';
 import { SqlTools } from '../index.js';
 import { filtersOf } from './near-values.js';
@@ -32,6 +33,19 @@ for (const engine of ['sqlite', 'postgres'] as const) {
     afterAll(async () => {
       await Promise.all(opened.map((sql) => sql.close()));
       await shop.remove();
+    });
+
+    it('names no stored value where a check could hold it back from a query', async () => {
+      const model = scriptedModel(() => 'Hello.');
+      const guardrails = { toolCall: [({ args }) => !JSON.stringify(args).includes('orders')] };
+      await new Agent({ name: 'A', model, tools, guardrails }).run('Hi.');
+      const asking = new ToolRegistry(tools.tools.map((it) => ({ ...it, needsApproval: true })));
+      const restricted = [asking, open().guard(() => true), open().use((_call, next) => next())];
+      for (const text of [model.requests[0].instructions, ...(await Promise.all(restricted.map(guidanceOf)))]) {
+        expect(text).toMatch(/status text/i);
+        expect(text).not.toContain("'paid'");
+      }
+      expect(await guidanceOf(open({ showValues: true }).guard(() => true))).toContain("'paid'");
     });
 
     it('gives the dialect, tables, keys and categories', async () => {
