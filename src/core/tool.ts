@@ -52,7 +52,7 @@ export interface ToolPolicy {
   maxResultLength?: number;
   /** Paths left out of the result, beyond what its type leaves out: `'owner.email'`. `*` stands for any key. */
   omit?: readonly string[];
-  /** A predicate receives, as JSON, the values that the method will get. Only `false` waives the approval. */
+  /** A predicate receives the values that the method will get. Only `false` waives the approval. */
   needsApproval?: boolean | ((args: AnyArguments, ctx: AnyContext) => MaybePromise<boolean>);
   /** A disabled tool is neither listed nor callable. */
   enabled?: boolean | ((ctx: AnyContext) => MaybePromise<boolean>);
@@ -60,11 +60,12 @@ export interface ToolPolicy {
   onError?: 'throw' | ((error: Error, ctx: AnyContext) => MaybePromise<string>);
 }
 
-/** A place in a call's arguments that has no value to judge. */
+/** A place in a call's arguments whose JSON has no value to judge, or only stands for it. */
 export interface Gap {
   path: Issue['path'];
-  /** The function will fill it with a default of its own, or a transform has taken it away. */
-  cause: 'default' | 'transform';
+  /** The function will fill it with a default of its own, a transform has taken it away, or it was built as `value`. */
+  cause: 'default' | 'transform' | 'built';
+  value?: unknown;
 }
 
 /** The values that a function will get, as JSON. */
@@ -82,7 +83,7 @@ export interface Bound extends Pick<Invocation, 'args' | 'parameters'> {
 /** A call whose arguments are valid. */
 export interface Invocation {
   readonly tool: Tool;
-  /** The arguments as JSON. For a call that is guarded or may need approval, exactly what the function will get. */
+  /** The arguments as JSON. For a call that is guarded or may need approval, what the function will get: a check sees dates and the like as they were built. */
   readonly args: JsonObject;
   /** For such a call, the normalised JSON that they were built from. */
   readonly given?: JsonObject;

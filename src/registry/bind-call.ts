@@ -108,6 +108,7 @@ class Hearing {
     const { args, tool, gaps } = this.call;
     if (this.#watch) return this.#watch.args;
     this.#watch = new Watch(args, shapeOf(tool.inputSchema), gaps);
+    if (gaps?.some(({ cause }) => cause === 'built')) this.parameters();
     if (this.#isOver) this.#watch.end();
     return this.#watch.args;
   }

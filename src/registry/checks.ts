@@ -39,7 +39,12 @@ async function authorise(site: Site, call: Invocation): Promise<Invocation | Too
     for (const guard of new Set([tool.authorise, ...(tool.guards ?? []), ...(options.guards ?? [])])) {
       if (!guard || options.exempt?.includes(guard)) continue;
       site.judging = guard;
-      const reason = objectionOf(await site.wait(judge(call, guard)));
+      // Nest's guards read a request's body, which is JSON.
+      const shown =
+        guard === tool.authorise && call.gaps
+          ? { ...call, gaps: call.gaps.filter(({ cause }) => cause !== 'built') }
+          : call;
+      const reason = objectionOf(await site.wait(judge(shown, guard)));
       if (reason === undefined) continue;
       return refusal('forbidden', `You are not allowed to make this call to ${tool.name}. ${reason}`.trimEnd());
     }

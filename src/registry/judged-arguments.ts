@@ -3,6 +3,7 @@ import { isRecord, type Constructor, type Json, type JsonObject } from '../core/
 import type { Gap, Issue } from '../core/tool.js';
 import { fieldsOf } from '../schema/dto/fields.js';
 import type { Shape } from '../schema/shape.js';
+import { plainCopy } from './plain-copy.js';
 import { isClassInstance } from './plain-form.js';
 import { toJson } from './to-json.js';
 
@@ -26,18 +27,28 @@ function entriesOf(instance: Fields, given: Fields, shape: Shape): [string, unkn
  * What was built from a call's JSON, as JSON again. What was not changed keeps its spelling, so that it can be sent back.
  *
  * @param shape Says which fields of an instance are arguments.
- * @returns With it, the places that a transform has taken away.
+ * @returns With it, the places that a transform has taken away, and those that JSON only stands for.
  */
 export function asArguments(built: unknown, json: JsonObject, shape: Shape): { args: JsonObject; gaps: Gap[] } {
   const gaps: Gap[] = [];
 
+  function standIn(value: unknown, given: Json | undefined, path: Path): Json {
+    const json = toJson(value);
+    const isScalar = given !== undefined && typeof given !== 'object';
+    // Arguments are stored and shown in browsers, so a record that was loaded by its id stays that id.
+    const isLoaded = isScalar && [json].flat().some(isRecord);
+    if (isLoaded || plainCopy(value) === undefined) gaps.push({ path, cause: 'built', value });
+    const isSameTime = types.isDate(value) && typeof given === 'string' && Date.parse(given) === value.getTime();
+    return isLoaded || isSameTime ? given : json;
+  }
+
   function read(value: unknown, given: Json | undefined, here: Shape, path: Path): Json | undefined {
     if (value === given) return given;
     if (value === undefined || typeof value === 'function') return undefined;
-    if (types.isDate(value) && typeof given === 'string' && Date.parse(given) === value.getTime()) return given;
     if (Array.isArray(value) && Array.isArray(given))
       return value.map((item, index) => read(item, given[index], here.item(index), [...path, index]) ?? null);
-    if (!isRecord(value) || !isRecord(given) || Symbol.iterator in value || types.isDate(value)) return toJson(value);
+    if (!isRecord(value) || !isRecord(given) || Symbol.iterator in value || types.isDate(value))
+      return standIn(value, given, path);
 
     const isInstance = isClassInstance(value);
     const entries = isInstance ? entriesOf(value, given, here) : Object.entries(value);
@@ -51,7 +62,9 @@ export function asArguments(built: unknown, json: JsonObject, shape: Shape): { a
       return shown === undefined ? [] : [[key, shown]];
     });
     // Such an instance keeps its state in private fields.
-    return isInstance && entries.length === 0 && 'toJSON' in value ? toJson(value) : Object.fromEntries(fields);
+    return isInstance && entries.length === 0 && 'toJSON' in value
+      ? standIn(value, given, path)
+      : Object.fromEntries(fields);
   }
 
   const args = read(built, json, shape, []);

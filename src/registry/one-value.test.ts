@@ -198,6 +198,44 @@ describe('a value that is built', () => {
   });
 });
 
+describe('a value that JSON only stands for', () => {
+  const row = { id: 7, hash: 'secret', isStaff: true };
+  const schema = z.object({
+    at: z.string().transform((it) => new Date(it)),
+    to: z.array(z.string()).transform((it) => new Set(it)),
+    cents: z.string().transform(BigInt),
+    user: z.number().transform(async () => row),
+  });
+  const args = { at: '2001-01-01T00:00:00Z', to: ['a', 'b'], cents: '5', user: 7 };
+  const ask = (needsApproval) => registryOf(schema, { needsApproval }).call('t', args) as any;
+
+  test.each([
+    ({ at }) => at.getTime() < Date.now(),
+    ({ at }) => new Date(at) < new Date() && Date.parse(at) < Date.now(),
+    ({ at }) => JSON.stringify(at).startsWith('"2001-'),
+    ({ to }) => to.size > 1,
+    ({ cents }) => cents + 1n === 6n,
+    ({ user }) => user.isStaff === true,
+  ])('is judged as it was built, and is pending as it was given (%#)', async (check) => {
+    expect((await ask(check)).pending.arguments).toEqual(args);
+    expect((await ask((it) => !check(it))).ok).toBe(true);
+  });
+
+  test.each([({ at }) => at < new Date(), ({ at }) => at < '2020-01-01'])(
+    'does not let a comparison of a date pass in silence (%#)',
+    async (check) => {
+      const result = await bank()
+        .guard(({ args }) => !check(args as any))
+        .call('book', { at: args.at }, { context: 'acme' });
+      expect(result).toMatchObject({ error: { code: 'ambiguous_date' } });
+    },
+  );
+
+  test('cannot be changed by a check', async () => {
+    expect((await ask(({ to }) => !to.add('c'))).error.code).toBe('arguments_changed');
+  });
+});
+
 describe('a value that differs on each binding', () => {
   test.each([
     ['a DTO', () => asking(bank()), 'charge', { paid_to: 'a' }],

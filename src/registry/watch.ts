@@ -1,5 +1,8 @@
+import { types } from 'node:util';
+import { ToolwrightError } from '../core/errors.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
 import type { Gap, Issue } from '../core/tool.js';
+import { formatPath } from '../schema/issues.js';
 import { OPEN, type Shape } from '../schema/shape.js';
 import { valueAt } from './judged-arguments.js';
 
@@ -27,6 +30,23 @@ function isSame(a: unknown, b: Json | undefined): boolean {
   );
 }
 
+/** `<` between a date and text is always false, and the other side cannot be seen from here. */
+function explicitDate(date: Date, path: Path): Date {
+  const value = (hint: string) => {
+    if (hint !== 'number') return date.toISOString();
+    const name = formatPath(path);
+    throw new ToolwrightError(
+      'ambiguous_date',
+      `A check compares the Date "${name}". Compare ${name}.getTime() instead.`,
+    );
+  };
+  // The inherited `toJSON` would ask for a number.
+  return Object.defineProperties(new Date(date), {
+    [Symbol.toPrimitive]: { value },
+    toJSON: { value: () => date.toJSON() },
+  });
+}
+
 /**
  * A copy of a call's arguments for one check, which notes any reading of what is not there. Its objects are ordinary
  * ones that inherit from a proxy, so only a missing name reaches the proxy, and they can still be cloned.
@@ -47,7 +67,10 @@ export class Watch {
     this.args = this.#copy(original, shape, []) as JsonObject;
     for (const name of Object.getOwnPropertyNames(original))
       if (!Object.hasOwn(this.args, name)) Object.defineProperty(this.args, name, { value: original[name] });
-    for (const gap of gaps) this.#trap(gap);
+    for (const gap of gaps) {
+      if (gap.cause === 'built') this.#lend(gap);
+      else this.#trap(gap);
+    }
   }
 
   /** Leaves plain data behind, and says whether the check changed it. */
@@ -70,6 +93,16 @@ export class Watch {
     });
     this.#undo.push(() => Reflect.setPrototypeOf(copy, Object.prototype));
     return copy;
+  }
+
+  /** Puts what the function will get in the place of its JSON, while the check lasts. */
+  #lend({ path, value }: Gap): void {
+    const holder = valueAt(this.args, path.slice(0, -1)) as Record<string | number, unknown> | undefined;
+    const key = path.at(-1) ?? '';
+    if (!holder || !Object.prototype.propertyIsEnumerable.call(holder, key)) return;
+    const json = holder[key];
+    const lent = (holder[key] = types.isDate(value) ? explicitDate(value, path) : value);
+    this.#undo.push(() => Object.is(holder[key], lent) && Reflect.set(holder, key, json));
   }
 
   #trap({ path, cause }: Gap): void {
