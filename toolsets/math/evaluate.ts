@@ -45,7 +45,12 @@ export class Evaluation {
     const shown = Math.min(value.e < SOUND_DIGITS ? Math.max(digits, value.e + 3) : digits, SOUND_DIGITS);
     for (const direction of extremes.length > 0 ? ([1, -1] as const) : []) {
       this.observe = nudger(direction);
-      if (agrees(value, this.valueOf(tree), shown)) continue;
+      try {
+        if (agrees(value, this.valueOf(tree), shown)) continue;
+      } catch (error) {
+        // It was the exaggeration that left the range, and not the expression.
+        if ((error as ToolError).code !== 'math_out_of_range') throw error;
+      }
       throw outOfRange(
         `The result rests on digits beyond the ${PRECISION} that are kept. Simplify the expression first.`,
       );

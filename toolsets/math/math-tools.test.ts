@@ -113,6 +113,7 @@ test.each(
 });
 
 test('an error names the next step', async () => {
+  expect((await calculate('(1+1/1e100)^1e100')).text).toMatch('Simplify the expression');
   expect((await calculate('sqr(4)')).text).toBe('Error: There is no function "sqr". Did you mean sqrt?');
 });
 
