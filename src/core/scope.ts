@@ -13,6 +13,8 @@ export interface EnclosingCall {
   readonly stage: 'checking' | 'running' | 'ended';
   /** The guard that is deciding on it at this moment. */
   readonly judging: ToolGuard | undefined;
+  /** Its method has given a value, which was held to the return type before other code saw it. */
+  isConfined: boolean;
   /** Names a call nested in it: alike when it is run again, even if it then makes its calls in another order. */
   keyFor(name: string, args: unknown): string;
 }

@@ -1,4 +1,5 @@
 import { andThen, type JsonSchema } from '../core/json.js';
+import { callOf } from '../core/scope.js';
 import type { Invocation, Tool } from '../core/tool.js';
 import { inEnvelope } from '../schema/envelope.js';
 import { OPEN, shapeOf, type Shape } from '../schema/shape.js';
@@ -24,7 +25,7 @@ export function confine(value: unknown, shape: Shape): unknown {
   if (typeof (value as { subscribe?: unknown }).subscribe === 'function') return value;
   try {
     const { json, writer } = writeJson(value, shape, { live: true });
-    if (!writer.hasDropped || typeof json !== 'object' || json === null) return value;
+    if (!writer.differs || typeof json !== 'object' || json === null) return value;
     return Object.defineProperty(json, ORIGINAL, { value: originalOf(value) });
   } catch {
     return UNREADABLE;
@@ -34,7 +35,9 @@ export function confine(value: unknown, shape: Shape): unknown {
 /** Confines a method's value to its tool's return type, before middleware or an interceptor can reshape it. */
 export function confineResult(value: unknown, { tool, ctx }: Invocation): unknown {
   const shape = tool.checkOutput ? OPEN : declaredShape(tool);
-  if (shape === OPEN) return value;
+  if (shape === OPEN || value === undefined || value === null) return value;
+  const call = callOf(ctx);
+  if (call) call.isConfined = true;
   const limit = tool.maxResultLength ?? DEFAULT_MAX_RESULT_LENGTH;
   return andThen(isIterator(value) ? itemsOf(value, limit, ctx) : value, (read) => confine(read, shape));
 }
@@ -56,11 +59,15 @@ export function executing(run: (parameters: unknown[]) => unknown): Tool['execut
 export const confining = (execute: Tool['execute']): Tool['execute'] =>
   Object.assign(execute, { [CONFINES]: 'always' });
 
-/** What the value at the end of a call is still to be held to. */
-export function finalShape(tool: Tool): Shape {
+/**
+ * What the value at the end of a call is still to be held to.
+ *
+ * @param isConfined The method's own value was confined. If not, this one came from elsewhere, such as a cache.
+ */
+export function finalShape(tool: Tool, isConfined = false): Shape {
   const shape = declaredShape(tool);
   if (shape === OPEN || tool.external) return shape;
   const confines: unknown = Reflect.get(Reflect.get(tool, 'execute'), CONFINES);
   if (confines === 'when wrapped' && !tool.middleware) return shape;
-  return confines && !tool.checkOutput ? OPEN : inEnvelope(shape);
+  return confines && isConfined ? OPEN : inEnvelope(shape);
 }

@@ -88,6 +88,7 @@ export function defineOutput(
     const fault = faultInOmit(path, type ?? {});
     if (fault) throw new ToolwrightError('invalid_omit', `${origin}: ${fault}`);
   }
-  if (omit && output.outputSchema) output.outputSchema = withoutPaths(output.outputSchema, omit);
-  return output;
+  if (!omit || !type || !output.outputSchema) return output;
+  // The whole type says where an omitted field recurs.
+  return { ...output, returnType: type, outputSchema: withoutPaths(output.outputSchema, omit) };
 }

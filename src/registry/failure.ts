@@ -3,6 +3,7 @@ import { ToolError, ToolwrightError, messageOf } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
 import { redact } from '../core/secrets.js';
 import type { ToolFailure } from '../core/tool.js';
+import { LEAVES_AS } from './plain-form.js';
 import { cut } from './success.js';
 
 const MAX_ERROR_LENGTH = 10_000;
@@ -47,7 +48,9 @@ export function describeError(error: Error, masked = false): string {
 }
 
 export function failure(error: Error, description: string): ToolFailure {
-  return { ok: false, error, text: `Error: ${cut(description, MAX_ERROR_LENGTH)}` };
+  const told = { ok: false as const, text: `Error: ${cut(description, MAX_ERROR_LENGTH)}` };
+  // A tool that returns a nested call's failure must not pass on the original error.
+  return Object.defineProperty({ ...told, error }, LEAVES_AS, { value: () => told });
 }
 
 /** A failure that the pipeline itself words. */

@@ -34,6 +34,7 @@ function execute(call: Invocation): unknown {
 class Call implements EnclosingCall, Site {
   stage: EnclosingCall['stage'] = 'checking';
   judging: ToolGuard | undefined;
+  isConfined = false;
   /** The tool has started under middleware, and has not itself failed. */
   #mayHaveWritten = false;
   #repeats?: Map<string, number>;
@@ -92,7 +93,7 @@ class Call implements EnclosingCall, Site {
     }
     const pending = options.nesting?.waitsFor;
     if (pending) return pending[0] ? waiting(pending[0]) : success(undefined);
-    return await resultOf(tool, value, (work) => this.wait(work));
+    return await resultOf(tool, value, (work) => this.wait(work), this.isConfined);
   }
 
   async #throughMiddleware(call: Invocation, index: number): Promise<unknown> {

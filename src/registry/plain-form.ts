@@ -1,16 +1,37 @@
 import { types } from 'node:util';
 import { redact } from '../core/secrets.js';
+import { classOf } from '../schema/dto/fields.js';
 import { toPlain } from '../schema/dto/index.js';
+import { outputMappingOf } from '../schema/dto/one-level.js';
+import { SchemaShape, type Shape } from '../schema/shape.js';
 import { isIterator } from './iterators.js';
+
+/** Names a method that is to a tool's result what `toJSON` is to `JSON.stringify`. */
+export const LEAVES_AS = Symbol.for('toolwright.leavesAs');
 
 export function isClassInstance(value: object): boolean {
   const prototype = Object.getPrototypeOf(value) as object | null;
   return prototype !== null && Object.getPrototypeOf(prototype) !== null;
 }
 
+/** The shape of an instance's plain form, in which `@Expose` may have renamed a field that the type names. */
+export function plainShape(value: object, shape: Shape): Shape {
+  const mapping = shape instanceof SchemaShape && shape.names.size > 0 && outputMappingOf(classOf(value));
+  if (!mapping) return shape;
+  const ownName = (key: string) =>
+    shape.names.has(key) ? key : ([...mapping.properties].find(([, { name }]) => name === key)?.[0] ?? key);
+  const renaming = (inner: Shape): Shape => ({
+    field: (key) => inner.field(ownName(key)),
+    item: (index) => inner.item(index),
+    narrow: (plain) => renaming(inner.narrow(plain)),
+  });
+  return renaming(shape);
+}
+
 /** What stands for an object in JSON, or the object itself if its own fields do. */
 export function plainForm(value: object): unknown {
-  const { toJSON } = value as { toJSON?: unknown };
+  const { toJSON, [LEAVES_AS]: leavesAs } = value as { toJSON?: unknown; [LEAVES_AS]?: unknown };
+  if (typeof leavesAs === 'function') return leavesAs.call(value);
   const hasOwnForm = typeof toJSON === 'function';
   if (!isClassInstance(value) || types.isDate(value)) return hasOwnForm ? toJSON.call(value) : value;
   if (types.isSet(value)) return [...value];

@@ -12,9 +12,9 @@ export { dataOf } from './success.js';
 type Wait = <T>(work: MaybePromise<T>) => MaybePromise<T>;
 
 /** Checks and serialises what a tool returned. It never throws, since the tool has run. */
-export function resultOf(tool: Tool, value: unknown, wait: Wait): MaybePromise<ToolResult> {
+export function resultOf(tool: Tool, value: unknown, wait: Wait, isConfined = false): MaybePromise<ToolResult> {
   if (tool.checkOutput) return checkedResult(tool, value, wait);
-  return success(originalOf(value), tool.maxResultLength, { value, shape: finalShape(tool) });
+  return success(originalOf(value), tool.maxResultLength, { value, shape: finalShape(tool, isConfined) });
 }
 
 async function checkedResult(tool: Tool, value: unknown, wait: Wait): Promise<ToolResult> {

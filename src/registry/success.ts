@@ -6,6 +6,7 @@ import { clip } from '../core/text.js';
 import type { ToolSuccess } from '../core/tool.js';
 import { OPEN, type Shape } from '../schema/shape.js';
 import { isUnfinished } from './iterators.js';
+import { LEAVES_AS } from './plain-form.js';
 import { toJson, writeJson } from './to-json.js';
 
 export const DEFAULT_MAX_RESULT_LENGTH = 50_000;
@@ -49,6 +50,12 @@ class Success implements ToolSuccess {
       this.incomplete = true;
       return null;
     }
+  }
+
+  /** A tool that returns a nested call's result passes on only what may leave of it. */
+  [LEAVES_AS]() {
+    const { ok, data: value, text, attachments, incomplete } = this;
+    return { ok, value, text, attachments, incomplete };
   }
 }
 

@@ -5,7 +5,7 @@ import { TANGLED, TreeWriter, type WriteOptions } from './tree-writer.js';
 
 export interface Written {
   json: Json | undefined;
-  writer: Pick<TreeWriter, 'attachments' | 'overflowed' | 'hasDropped'>;
+  writer: Pick<TreeWriter, 'attachments' | 'overflowed' | 'differs'>;
 }
 
 /** Converts any value to JSON, with only the fields that its shape has. */

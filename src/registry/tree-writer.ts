@@ -2,8 +2,8 @@ import { types } from 'node:util';
 import { isAttachment } from '../core/attachment.js';
 import type { Json, JsonObject } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
-import { OPEN, type Shape } from '../schema/shape.js';
-import { plainForm } from './plain-form.js';
+import { OPEN, SchemaShape, type Shape } from '../schema/shape.js';
+import { isClassInstance, plainForm, plainShape } from './plain-form.js';
 
 export const MAX_DEPTH = 200;
 /** Shared objects are written out each time, until that has cost this much and many times more than all else. */
@@ -23,8 +23,8 @@ export interface WriteOptions {
 /** Converts a value to JSON depth first, with only the fields that its shape has. */
 export class TreeWriter {
   readonly attachments: Attachment[] = [];
-  /** Some field was left out. */
-  hasDropped = false;
+  /** Some field was left out, or read from a getter. */
+  differs = false;
   protected room: number;
   protected readonly live: boolean;
   readonly #ancestors: object[] = [];
@@ -83,7 +83,7 @@ export class TreeWriter {
     const plain = plainForm(value);
     return plain === value
       ? this.#fields(value as Record<string, unknown>, shape.narrow(value))
-      : this.write(plain, shape);
+      : this.write(plain, plainShape(value, shape));
   }
 
   protected count(container: object, size: number): void {
@@ -104,6 +104,10 @@ export class TreeWriter {
 
   #fields(object: Record<string, unknown>, shape: Shape): JsonObject {
     const keys = Object.keys(object);
+    if (shape instanceof SchemaShape && isClassInstance(object)) {
+      const getters = shape.required.filter((key) => key in object && !Object.hasOwn(object, key));
+      this.differs ||= keys.length < keys.push(...getters);
+    }
     this.count(object, keys.length);
     const json: JsonObject = {};
     for (const own of keys) {
@@ -111,7 +115,7 @@ export class TreeWriter {
       let key = own;
       let field = shape.field(key);
       if (!field) {
-        this.hasDropped = true;
+        this.differs = true;
         if (this.live)
           Object.defineProperty(json, own, { get: () => object[own], set: () => undefined, configurable: true });
         // The type names the getter `id`, and the object keeps it as `_id`.

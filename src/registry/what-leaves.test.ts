@@ -47,6 +47,13 @@ class Money {
     return this._cents;
   }
 }
+class Model {
+  id = 1;
+  hash = 'secret';
+  get name() {
+    return 'Ada';
+  }
+}
 class Wrapped {
   toJSON(): { user: User } {
     return { user: row };
@@ -76,6 +83,9 @@ abstract class Store<T> {
 export class Users extends Store<User> {
   @tool('t') omitted(): User { return row; }
   @tool('t') async inferred() { return { user: row as User, at: new Date(0) }; }
+  @tool('t') getter(): User { return new Model(); }
+  @tool('t') renamed(): { id: number } { return new Account(); }
+  @tool('t', { omit: ['account_id'] }) lessRenamed() { return new Account(); }
   @tool('t') dto(): UserDto { return row; }
   @tool('t') maybe(): Promise<User | undefined> { return Promise.resolve(row); }
   @tool('t') generic(): Page<User> { return { items: [row], total: 1n }; }
@@ -108,6 +118,9 @@ describe('the return type', () => {
   test.each([
     ['omitted', user],
     ['inferred', { user, at: '1970-01-01T00:00:00.000Z' }],
+    ['getter', user],
+    ['renamed', { account_id: 1 }],
+    ['lessRenamed', { label: '#true' }],
     ['dto', user],
     ['maybe', user],
     ['generic', { items: [user], total: '1' }],
@@ -131,6 +144,26 @@ describe('the return type', () => {
       const result: any = await tools.call(name);
       expect([JSON.parse(result.text), dataOf(result), dataOf({ ...result })]).toEqual([expected, expected, expected]);
     }
+  });
+
+  test.each([
+    [() => row, user],
+    [() => ({ data: row, cached: true }), { data: user, cached: true }],
+    [() => ({ error: 'Too many calls' }), { error: 'Too many calls' }],
+  ])('holds for middleware that answers by itself (%#)', async (middleware, expected) => {
+    expect(JSON.parse((await users().use(middleware).call('omitted')).text)).toEqual(expected);
+  });
+
+  test('holds for a nested result that is returned whole', async () => {
+    const failing = users().use(() => Promise.reject(new Error('secret')));
+    const { text } = await call(async (_, parent) => [
+      await users().call('omitted', {}, { parent }),
+      await failing.call('omitted', {}, { parent, maskErrors: true }),
+    ]);
+    expect(JSON.parse(text)).toEqual([
+      { ok: true, value: user, text: JSON.stringify(user) },
+      { ok: false, text: 'Error: The tool failed with an internal error.' },
+    ]);
   });
 
   test('leaves the application the original', async () => {
@@ -170,6 +203,23 @@ describe('omit', () => {
     const { text } = await call(() => ({ byName: { ada: owner } }), { omit: ['byName.*.hash'] });
     expect(JSON.parse(text)).toEqual({ byName: { ada: { ...user, posts: [{ owner: '[circular]' }] } } });
   });
+
+  const Friend = z.object({
+    id: z.number(),
+    hash: z.string(),
+    get friends() {
+      return z.array(Friend);
+    },
+  });
+
+  test.each([undefined, z.object({ author: Friend }), z.toJSONSchema(z.object({ author: Friend }))])(
+    'holds below its path, with an outputSchema or no type (%#)',
+    async (outputSchema) => {
+      const author = { id: 1, hash: 'secret', friends: [{ id: 2, hash: 'secret', friends: [] }] };
+      const { text } = await call(() => ({ author }), { outputSchema, omit: ['author.hash'] });
+      expect(JSON.parse(text)).toEqual({ author: { id: 1, friends: [{ id: 2, friends: [] }] } });
+    },
+  );
 
   test.each(['nmae', 'id.low', ''])('refuses the path %j, which the type lacks', (path) => {
     expect(() => call(() => row, { outputSchema: UserDto, omit: [path] })).toThrow(/omit (names|has)/);

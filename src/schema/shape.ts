@@ -70,6 +70,8 @@ export class SchemaShape implements Shape {
   readonly arrays: JsonSchema[];
   /** The fields that its schema or an omitted path names. */
   readonly names: ReadonlySet<string>;
+  /** The fields that it has, whichever part of a union it is. */
+  readonly required: readonly string[];
   /** How many of a tuple's positions have types of their own. */
   readonly positions: number;
   readonly #fields = new Map<string, Shape | null>();
@@ -86,6 +88,7 @@ export class SchemaShape implements Shape {
     const omitted = omissions.flatMap(({ path, within }) => (within === undefined ? path.slice(0, 1) : []));
     const listed = this.objects.flatMap((branch) => [...namesIn(branch), ...(branch.required ?? [])]);
     this.names = new Set([...listed, ...omitted.filter((name) => name !== '*')]);
+    this.required = [...this.names].filter((name) => this.objects.every(({ required }) => required?.includes(name)));
     this.positions = Math.max(0, ...this.arrays.map(({ prefixItems = [] }) => prefixItems.length));
   }
 
@@ -122,17 +125,20 @@ export class SchemaShape implements Shape {
 
   #below(key: string, valuesOf: (branch: JsonSchema) => JsonSchema[]): Shape | null {
     const listings = this.objects.map(listing).filter(Boolean);
+    const values = this.objects.flatMap(valuesOf);
+    const isUntyped = listings.length === 0 && values.some((value) => Object.keys(value).length === 0);
     const next: Omission[] = [];
     for (const { path, within } of this.omissions) {
       const applies = (path[0] === key || path[0] === '*') && (within === undefined || listings.includes(within));
       if (applies && path.length === 1) return null;
       if (applies) next.push({ path: path.slice(1) });
+      if (path.length > 1) continue;
       // A user's posts each have an author, who must not have what the user was stripped of.
-      if (path.length === 1) next.push(...(within ? [within] : listings).map((type) => ({ path, within: type })));
+      if (isUntyped && within === undefined) next.push({ path });
+      else next.push(...(within ? [within] : listings).map((type) => ({ path, within: type })));
     }
     // Where the type is only a list, such as an Iterable, what holds that list has no fields to go by.
     if (this.objects.length === 0) return this.shapes.ofBranches(this.arrays, distinct(next));
-    const values = this.objects.flatMap(valuesOf);
     return values.length > 0 ? this.shapes.of(values, distinct(next)) : null;
   }
 }
