@@ -4,7 +4,7 @@ import { andThen, type Json, type JsonObject, type MaybePromise } from '../core/
 import type { AnyContext, Checked, Gap, Issue, Judged, Tool } from '../core/tool.js';
 import type { Contract, Parsed } from '../schema/contract.js';
 import { formatPath } from '../schema/issues.js';
-import { OPEN, shapeOf, type Shape } from '../schema/shape.js';
+import { shapeOf, type Shape } from '../schema/shape.js';
 import type { ToolOptions } from './tool-options.js';
 import { asArguments, differences, valueAt } from './judged-arguments.js';
 
@@ -50,7 +50,7 @@ export function binder(input: ToolInput, { inject }: ToolOptions, origin: string
     const shape = shapeOf(contract.schema);
     const names = Object.keys(injected ?? {});
     const { args, gaps } = contract.build
-      ? asArguments(value, json as JsonObject, contract.mayReshape ? OPEN : shape)
+      ? asArguments(value, json as JsonObject, shape, contract.mayReshape)
       : { args: json as JsonObject, gaps: [] as Gap[] };
     for (const path of defaulted) {
       const isLeftOut = valueAt(value, path) === undefined && !!valueAt(value, path.slice(0, -1));

@@ -231,6 +231,19 @@ describe('a value that JSON only stands for', () => {
     },
   );
 
+  test.each([
+    [z.object({ id: z.number() }).transform((it) => ({ ...it, user: row })), { id: 7 }],
+    [
+      z.object({ user: z.object({ id: z.number() }).transform(() => Object.assign(new Payment(), row)) }),
+      { user: { id: 7 } },
+    ],
+    [z.object({ user: z.array(z.number()).transform(() => [row]) }), { user: [7, 7] }],
+  ])('is not shown when a transform loaded it (%#)', async (schema, given) => {
+    const tools = asking(registryOf(schema)).guard(({ args }: any) => [args.user].flat()[0].isStaff);
+    expect(((await tools.call('t', given)) as any).pending.arguments).toEqual(given);
+    expect((await tools.call('t', given, { approve: () => true })).ok).toBe(true);
+  });
+
   test('cannot be changed by a check', async () => {
     expect((await ask(({ to }) => !to.add('c'))).error.code).toBe('arguments_changed');
   });

@@ -98,11 +98,14 @@ export class Watch {
   /** Puts what the function will get in the place of its JSON, while the check lasts. */
   #lend({ path, value }: Gap): void {
     const holder = valueAt(this.args, path.slice(0, -1)) as Record<string | number, unknown> | undefined;
-    const key = path.at(-1) ?? '';
-    if (!holder || !Object.prototype.propertyIsEnumerable.call(holder, key)) return;
-    const json = holder[key];
+    const key = path.at(-1);
+    if (!holder || key === undefined) return;
+    const json = Object.getOwnPropertyDescriptor(holder, key);
+    // An injected value is in its place already.
+    if (json && !json.enumerable) return;
     const lent = (holder[key] = types.isDate(value) ? explicitDate(value, path) : value);
-    this.#undo.push(() => Object.is(holder[key], lent) && Reflect.set(holder, key, json));
+    const restore = () => (json ? Reflect.defineProperty(holder, key, json) : Reflect.deleteProperty(holder, key));
+    this.#undo.push(() => Object.is(holder[key], lent) && restore());
   }
 
   #trap({ path, cause }: Gap): void {
