@@ -132,6 +132,8 @@ export interface Tool extends ToolSpec, Readonly<ToolPolicy> {
   readonly authorise?: ToolGuard;
   /** The fields that may leave. Unlike `outputSchema`, it is there even when a part of the type cannot be said exactly. */
   readonly returnType?: JsonSchema;
+  /** Its method was compiled with no generated schemas, so nothing says which fields may leave. */
+  readonly lacksReturnType?: true;
   /** Outermost first. */
   readonly middleware?: readonly ToolMiddleware[];
   /** Normalises and validates parsed JSON, and builds the function's parameters. */

@@ -70,7 +70,7 @@ function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOption
     ? withSharedInject(shared.inject, { origin, parameters, own: options.inject, inputWith })
     : options.inject;
   const omit = shared.omit ? withSharedOmit(shared.omit, options, signature, origin) : options.omit;
-  const definition = defineTool({
+  const defined = defineTool({
     origin,
     options: {
       name: method,
@@ -82,6 +82,7 @@ function define(toolset: Constructor, toolMethod: ToolMethod, shared: ToolOption
     input: inputWith(inject),
     signature,
   });
+  const definition = signature || options.outputSchema ? defined : { ...defined, lacksReturnType: true as const };
   const source = { method, toolset, declaredIn, replaced: replacedVersions(toolMethod), marks: signature?.marks };
   return { ...toolMethod, definition, source, injected: Object.keys(inject ?? {}), omitted: omit ?? [] };
 }

@@ -1,3 +1,5 @@
+import { jest } from '@jest/globals';
+import { execFileSync } from 'node:child_process';
 import { Exclude, Expose, Type } from 'class-transformer';
 import { IsArray, IsString, ValidateNested } from 'class-validator';
 import { ToolRegistry, ToolwrightError, createFunctionTool, describeError, dataOf } from 'toolwright';
@@ -156,4 +158,22 @@ test('NaN is refused rather than taken for a value that was left out', async () 
 test('a copy of a result that was cut gives no field that its text lacks', async () => {
   const tools = registryOf(() => ({ notes: 'n'.repeat(50), hash: 'h' }), { omit: ['hash'], maxResultLength: 20 });
   expect(JSON.stringify(dataOf({ ...(await tools.call('t')) }))).not.toContain('hash');
+});
+
+test('a zod transform that waits runs once, and its failure is the call’s', async () => {
+  const load = jest.fn((_id: number) => Promise.reject(new Error('No such order.')));
+  const schema = z.object({ orders: z.array(z.lazy(() => z.number().transform((id) => load(id)))) });
+  const result = await registryOf(() => 'ran', { schema }).call('t', { orders: [1] });
+  expect([result.text, load.mock.calls.length]).toEqual(['Error: No such order.', 1]);
+});
+
+test('a build that does not know a return type sends no password', () => {
+  const script = `
+    import { extractTools, tool } from 'toolwright';
+    class Users { find({ id }) { return id ? { id, passwordHash: 'h' } : { id }; } }
+    const schema = { type: 'object', properties: { id: { type: 'number' } } };
+    tool('Find.', { schema })(Users.prototype, 'find', { value: Users.prototype.find });
+    for (const id of [0, 1]) console.log((await extractTools(new Users()).call('find', { id })).text);`;
+  const printed = execFileSync(process.execPath, ['--input-type=module', '-e', script], { encoding: 'utf8' });
+  expect(printed).toBe('{"id":0}\nError: find ran and may have taken effect, but its result cannot be shown.\n');
 });

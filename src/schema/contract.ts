@@ -7,7 +7,8 @@ import { defaultsFiller, type Fill } from './fill-defaults.js';
 import { memoise } from './memoise.js';
 import { refuseNestedInjection } from './nested-injection.js';
 import type { TypeSchema } from './signature.js';
-import { isStandardSchema, jsonSchemaOf, toChecked, type StandardSchema } from './standard-schema.js';
+import { checkerOf } from './standard-check.js';
+import { isStandardSchema, jsonSchemaOf, type StandardSchema } from './standard-schema.js';
 import { inlineRef } from './subschemas.js';
 import { createValidator, type Validator } from './validation/validator.js';
 
@@ -122,7 +123,7 @@ function createContract(source: Schema, options: ContractOptions): Contract {
   return naming(place, () => {
     const standard = isStandardSchema(source) ? source : undefined;
     const schema = toCanonical(standard ? jsonSchemaOf(standard, side) : (source as JsonSchema), side);
-    const build = standard && ((json: unknown) => andThen(standard['~standard'].validate(json), toChecked));
+    const build = standard && checkerOf(standard);
     const unknown = omit.find((field) => !schema.properties?.[field]);
     if (unknown)
       throw new ToolwrightError('invalid_inject', `${place}: inject names "${unknown}", which the schema lacks.`);
