@@ -1,5 +1,8 @@
 export { getToolContext } from './exchange.js';
+export type { TokenVerifier } from '../mcp/http-oauth.js';
+export { toHttpException } from './http-status.js';
 export type { McpEndpointOptions } from './mcp-endpoint.js';
+export type { McpOAuthOptions } from './mcp-oauth.js';
 export type { AgentOptions, AsyncAgentOptions, ToolSource, ToolsetRef, ToolwrightOptions } from './options.js';
 export { routeTools, type ChosenRoutes, type RouteChoice } from './routes/allow-list.js';
 export { toReply, toSse, type Reply, type SseOptions } from './sse.js';

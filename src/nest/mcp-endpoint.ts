@@ -1,9 +1,10 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { All, Controller, Inject, Req, Res, ServiceUnavailableException, UseGuards } from '@nestjs/common';
+import { All, Controller, Inject, Req, Res, ServiceUnavailableException, UseFilters, UseGuards } from '@nestjs/common';
 import type { CanActivate, ModuleMetadata, OnModuleDestroy, OnModuleInit, Type } from '@nestjs/common';
 import { ApplicationConfig } from '@nestjs/core';
-import { ToolwrightError } from '../index.js';
+import { ToolwrightError, type ToolRegistry } from '../index.js';
 import { createMcpHandler, type McpHandler, type McpHandlerOptions } from '../mcp/http-handler.js';
+import { BearerAuth, BearerGuard, ChallengeFilter, oauthProviders, type McpOAuthOptions } from './mcp-oauth.js';
 import type { ToolSource } from './options.js';
 import { ToolwrightService } from './toolwright.service.js';
 
@@ -15,6 +16,8 @@ export interface McpEndpointOptions
   tools: readonly ToolSource[];
   /** `'mcp'` by default. */
   path?: string;
+  /** Admits only OAuth access tokens that are meant for this endpoint, and tells clients where to get one. */
+  oauth?: McpOAuthOptions;
   /** Guards of the route, after the global ones. Their dependencies come from `imports`. */
   guards?: (Type<CanActivate> | CanActivate)[];
   /** Other decorators of the route, such as `Roles('staff')`. */
@@ -43,36 +46,44 @@ function takeOver(response: ServerResponse | FastifyReply): ServerResponse {
 
 /** Apart from the controller, which a request-scoped guard would deprive of its lifecycle hooks. */
 class McpEndpoint implements OnModuleInit, OnModuleDestroy {
-  private handler?: McpHandler;
+  private served?: { tools: ToolRegistry; handler: McpHandler };
 
   constructor(
     private readonly options: McpEndpointOptions,
     private readonly service: ToolwrightService,
     private readonly config: ApplicationConfig,
+    private readonly auth?: BearerAuth,
   ) {}
 
   async onModuleInit(): Promise<void> {
-    const { path = 'mcp', tools: sources, guards = [], unguarded, ...settings } = this.options;
+    const { path = 'mcp', tools: sources, guards = [], unguarded, allowedHosts = [], ...settings } = this.options;
     const guardCount =
       guards.length + this.config.getGlobalGuards().length + this.config.getGlobalRequestGuards().length;
-    if (guardCount === 0 && !unguarded) {
-      const remedy = 'Pass guards, or unguarded: true if it is open on purpose or middleware checks callers.';
+    if (guardCount === 0 && !this.auth && !unguarded) {
+      const remedy = 'Pass oauth or guards, or unguarded: true if it is open on purpose or middleware checks callers.';
       throw new ToolwrightError('mcp_unauthenticated', `forMcp: anyone could call the tools at "${path}". ${remedy}`);
     }
     if (!(sources as unknown[] | undefined)?.length) {
       throw new ToolwrightError('no_tools', `forMcp: name the toolsets to serve at "${path}" in tools.`);
     }
-    this.handler = await createMcpHandler(this.service.tools(...sources), settings);
+    const tools = this.service.tools(...sources);
+    const hosts = this.auth ? [this.auth.resource.url.host, ...allowedHosts] : allowedHosts;
+    // So that an illegal scope fails at boot.
+    this.auth?.resource.scopesFor([...tools]);
+    this.auth?.publishMetadata();
+    this.served = { tools, handler: await createMcpHandler(tools, { ...settings, allowedHosts: hosts }) };
   }
 
   async handle(request: PlatformRequest, response: ServerResponse | FastifyReply): Promise<void> {
-    if (!this.handler) throw new ServiceUnavailableException();
+    if (!this.served) throw new ServiceUnavailableException();
+    const { body } = request;
+    const guards = this.auth && [this.auth.authorise(request, body, this.served.tools)];
     const { context } = this.service.callOptions(request);
-    await this.handler(request.raw ?? request, takeOver(response), { body: request.body, context, request });
+    await this.served.handler(request.raw ?? request, takeOver(response), { body, context, request, guards });
   }
 
   async onModuleDestroy(): Promise<void> {
-    await this.handler?.close();
+    await this.served?.handler.close();
   }
 }
 
@@ -80,7 +91,7 @@ class McpEndpoint implements OnModuleInit, OnModuleDestroy {
 export function mcpModuleParts(
   options: McpEndpointOptions,
 ): Pick<ModuleMetadata, 'imports' | 'providers' | 'controllers'> {
-  const { path = 'mcp', guards = [], decorators = [], imports = [] } = options;
+  const { path = 'mcp', guards = [], decorators = [], imports = [], oauth } = options;
 
   @Controller(path)
   class McpController {
@@ -91,13 +102,15 @@ export function mcpModuleParts(
       return this.endpoint.handle(request, response);
     }
   }
-  for (const decorate of [UseGuards(...guards), ...decorators]) decorate(McpController);
+  const bearer = oauth ? [UseGuards(BearerGuard), UseFilters(ChallengeFilter)] : [];
+  for (const decorate of [...bearer, UseGuards(...guards), ...decorators]) decorate(McpController);
 
-  const useFactory = (service: ToolwrightService, config: ApplicationConfig) =>
-    new McpEndpoint(options, service, config);
+  const useFactory = (service: ToolwrightService, config: ApplicationConfig, auth?: BearerAuth) =>
+    new McpEndpoint(options, service, config, auth);
+  const inject = [ToolwrightService, ApplicationConfig, { token: BearerAuth, optional: true }];
   return {
     imports,
     controllers: [McpController],
-    providers: [{ provide: McpEndpoint, inject: [ToolwrightService, ApplicationConfig], useFactory }],
+    providers: [{ provide: McpEndpoint, inject, useFactory }, ...(oauth ? oauthProviders(oauth) : [])],
   };
 }

@@ -2,8 +2,9 @@ import { HttpException, HttpStatus, type MessageEvent } from '@nestjs/common';
 import { Observable } from 'rxjs';
 import type { MaybePromise } from '../core/json.js';
 import { RunError, type PendingCall, type RunEvent, type RunResult } from '../index.js';
-import type { StepEvent } from '../index.js';
+import type { StepEvent, ToolwrightError } from '../index.js';
 import { logger } from './failure.js';
+import { toHttpException } from './http-status.js';
 import type { RequestEvents } from './nest-agent.js';
 
 /** The part of a run's result that its HTTP caller may see. */
@@ -50,7 +51,7 @@ function publicData(event: StepEvent): object | undefined {
 }
 
 function errorEvent(error: unknown): MessageEvent {
-  const code = error instanceof RunError ? error.code : 'run_failed';
+  const code = error instanceof RunError || toHttpException(error) ? (error as ToolwrightError).code : 'run_failed';
   if (error instanceof HttpException) return { type: 'error', data: { code, message: error.message } };
   if (code !== 'aborted') logger.error('A streamed run failed.', error instanceof Error ? error.stack : String(error));
   return { type: 'error', data: { code, message: 'The run ended without an answer.' } };

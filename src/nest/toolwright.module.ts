@@ -1,5 +1,6 @@
 import { Global, Module, type DynamicModule } from '@nestjs/common';
 import { agentProviders } from './agent-providers.js';
+import { RunErrorFilter } from './http-status.js';
 import { mcpModuleParts, type McpEndpointOptions } from './mcp-endpoint.js';
 import { ConfigurableModuleClass, TOOLWRIGHT_OPTIONS } from './options.js';
 import type { AgentOptions, AsyncAgentOptions, ToolwrightOptions } from './options.js';
@@ -14,6 +15,7 @@ import { ToolwrightService, duplicateAgent } from './toolwright.service.js';
 @Module({
   providers: [
     Routes,
+    RunErrorFilter,
     Shutdown,
     Toolsets,
     ToolwrightService,

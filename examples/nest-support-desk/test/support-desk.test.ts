@@ -92,6 +92,8 @@ describe.each([
     const pending = [
       {
         id: expect.any(String),
+        callId: expect.any(String),
+        kind: 'approval',
         agentName: 'support',
         name: 'refund',
         arguments: { orderId: 2, cents: 2000, reason: 'Late' },
