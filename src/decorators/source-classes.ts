@@ -19,9 +19,10 @@ export function withConstructors(
   classes: SourceClass[],
   toolset: Constructor,
   method: string,
+  toolsetFile: string,
 ): StoredSignature {
   const emitted = (Reflect.getMetadata('design:paramtypes', toolset.prototype as object, method) ?? []) as unknown[];
-  const seen: unknown[] = [];
+  const seen = new Set<unknown>();
   let problem: string | undefined;
 
   /** `emittedTypes` are the classes that metadata names for this node, or for the collection around it. */
@@ -29,16 +30,16 @@ export function withConstructors(
     const { instanceOf: marker, ...rest } = schema;
     const id = (marker as ClassMarker | undefined)?.$class;
     if (id === 'Date') return { ...schema, instanceOf: Date };
-    if (schema.$ref) seen.push(...emittedTypes);
+    if (schema.$ref) for (const type of emittedTypes) seen.add(type);
     const source = id === undefined ? undefined : classes[id];
     if (!source) return mapSubschemas(schema, (child) => resolve(child, emittedTypes, inClass));
 
-    const instanceOf = findClass(source, emittedTypes);
+    const instanceOf = findClass(source, emittedTypes, toolsetFile);
     if (!instanceOf && !source.plain) {
       if (!inClass) problem ??= notFound(source);
       return { problem: notFound(source), not: {} };
     }
-    seen.push(instanceOf);
+    seen.add(instanceOf);
     const fields = mapSubschemas(rest, (child, [, field]) =>
       instanceOf ? resolve(child, declaredTypes(instanceOf, String(field)), true) : resolve(child, [], inClass),
     );
@@ -50,7 +51,7 @@ export function withConstructors(
     const schema = marked && resolve(marked, [emitted[index]], false);
     return (problem as string | undefined) ? { ...parameter, problem } : { ...parameter, ...(schema && { schema }) };
   });
-  const $defs = signature.$defs && mapValues(signature.$defs, (schema) => resolve(schema, seen, false));
+  const $defs = signature.$defs && mapValues(signature.$defs, (schema) => resolve(schema, [...seen], false));
   const unusable = (parameter: ParameterSignature) => problem && JSON.stringify(parameter).includes('"$ref"');
   return {
     ...signature,
@@ -59,12 +60,12 @@ export function withConstructors(
   };
 }
 
-function findClass(source: SourceClass, emittedTypes: unknown[]): Constructor | undefined {
+function findClass(source: SourceClass, emittedTypes: unknown[], toolsetFile: string): Constructor | undefined {
   const emitted = emittedTypes.find((type) => typeof type === 'function' && type.name === source.name);
   if (emitted) return emitted as Constructor;
   if (!resolved.has(source)) {
     const validated = validatedClasses(source);
-    const found = validated.length === 1 ? validated[0] : load(source);
+    const found = validated.length === 1 ? validated[0] : load(source, toolsetFile);
     if (found) resolved.set(source, found);
   }
   return resolved.get(source);
@@ -93,11 +94,15 @@ function declaredTypes(Class: Constructor, field: string): unknown[] {
 }
 
 /** Compilers drop an import that is used only as a type, so a parameter's class may never have been loaded. */
-function load({ file, exported, loadable }: SourceClass): Constructor | undefined {
+function load({ file, exported, loadable, runsCommands }: SourceClass, toolsetFile: string): Constructor | undefined {
   try {
     const require = createRequire(file);
-    const isSafe = exported !== undefined && (loadable || file in require.cache);
-    return isSafe ? (require(file) as Record<string, Constructor>)[exported] : undefined;
+    // Where `require` loaded the toolset, it makes no second copy of anything.
+    const isShared = file in require.cache || (!runsCommands && toolsetFile in require.cache);
+    const isSafe = exported !== undefined && (loadable || isShared);
+    return isSafe
+      ? (require(file.replace(/\.d\.([cm]?)ts$/, '.$1js')) as Record<string, Constructor>)[exported]
+      : undefined;
   } catch {
     return undefined;
   }

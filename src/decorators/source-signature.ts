@@ -45,7 +45,7 @@ export function sourceSignature(toolset: Constructor, method: string, sites: Sit
     const message = `${toolset.name}.${method}: several classes of this name could be the one (${places}). Rename one.`;
     throw new ToolwrightError('ambiguous_toolset', message);
   }
-  return first && withConstructors(first.signature, first.classes, toolset, method);
+  return first && withConstructors(first.signature, first.classes, toolset, method, first.toolset.scope.file);
 }
 
 function unread(frames: Frame[]): string[] {

@@ -29,8 +29,11 @@ export function exportPath(
     const target = unaliased(checker, candidate);
     const value = target.valueDeclaration;
     if (target === symbol || value === declaration || value === declaration.parent) return [candidate.name];
-    const encloses = value && ts.isModuleDeclaration(value) && ts.findAncestor(declaration, (node) => node === value);
-    const inner = encloses && exportPath(checker, target, declaration);
+    // Prisma's namespace passes on a class that is declared elsewhere.
+    const mayHold = (namespace: ts.Node) =>
+      ts.findAncestor(declaration, (node) => node === namespace) ??
+      (target !== module && target.exports?.get(symbol.escapedName));
+    const inner = value && ts.isModuleDeclaration(value) && mayHold(value) && exportPath(checker, target, declaration);
     if (inner) return [candidate.name, ...inner];
   }
   return undefined;

@@ -13,6 +13,9 @@ export class Unrepresentable extends Error {
   }
 }
 
+/** The type is sound, but no JSON is a value of it. */
+export class NotJson extends Unrepresentable {}
+
 const leaves = new WeakMap<ts.Type, JsonSchema>();
 
 /**
@@ -57,12 +60,24 @@ export function objectFlags(type: ts.Type): number {
 }
 
 export function classOf(type: ts.Type): ts.ClassLikeDeclaration | undefined {
-  const declaration = type.getSymbol()?.valueDeclaration;
+  const declaration = type.getSymbol()?.declarations?.find(ts.isClassLike);
   const isInstance = objectFlags(type) & (ts.ObjectFlags.Class | ts.ObjectFlags.Reference);
-  return isInstance && declaration && ts.isClassLike(declaration) ? declaration : undefined;
+  return isInstance ? declaration : undefined;
 }
 
 /** True if `test` holds for the node or any node inside it. */
 export function contains(node: ts.Node, test: (node: ts.Node) => boolean): boolean {
   return test(node) || (ts.forEachChild(node, (child) => contains(child, test)) ?? false);
+}
+
+/** True for `Partial<T>` and `T & U`, whose very keys are unknown until `T` is. */
+export function dependsOnParameter(checker: ts.TypeChecker, type: ts.Type): boolean {
+  if (type.isUnionOrIntersection()) return type.types.some((member) => dependsOnParameter(checker, member));
+  if (!(objectFlags(type) & ts.ObjectFlags.Mapped)) {
+    return (type.flags & (ts.TypeFlags.InstantiableNonPrimitive | ts.TypeFlags.Index)) !== 0;
+  }
+  checker.getPropertiesOfType(type);
+  // Not in the compiler's public types, and set once the properties have been asked for.
+  const { constraintType } = type as { constraintType?: ts.Type };
+  return constraintType !== undefined && dependsOnParameter(checker, constraintType);
 }

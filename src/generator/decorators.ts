@@ -29,6 +29,8 @@ const from = (name: string) => (_: string, declaration: ts.Declaration | undefin
   declaration?.getSourceFile().fileName.includes(`/node_modules/${name}/`) ?? false;
 
 export const toolDecorator = decoratedBy((name) => name === 'tool');
+export const toolsetDecorator = decoratedBy((name) => name === 'toolset');
+export const ormDecorator = decoratedBy(from('typeorm'));
 export const validatorDecorator = decoratedBy(from('class-validator'));
 export const transformerDecorator = decoratedBy(from('class-transformer'));
 

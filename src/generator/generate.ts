@@ -4,12 +4,13 @@ import { ToolwrightError } from '../core/errors.js';
 import type { StoredSignature } from '../schema/stored-signature.js';
 import { faultsInOptions } from './check-options.js';
 import { isPlainClass } from './classes.js';
-import { Unrepresentable, contains, ts } from './compiler.js';
-import { routeDecorator, toolDecorator } from './decorators.js';
+import { Unrepresentable, ts } from './compiler.js';
+import { toolDecorator } from './decorators.js';
 import { Imports } from './imports.js';
 import { listedMethods } from './listed.js';
 import { type Project, createProgram, loadProject, sourceFilesOf } from './project.js';
 import type { MarkClass } from './reading.js';
+import { optionTypes, refusedParameters } from './refusals.js';
 import { type RenderedToolset, renderModule } from './render.js';
 import { type ToolMethod, type Toolset, findToolsets, nameOf } from './toolsets.js';
 
@@ -101,9 +102,13 @@ function sourceRoot(project: Project, files: string[], paths: string[]): string 
 function generateModule(program: ts.Program, files: ts.SourceFile[], path: string): Generated {
   const checker = program.getTypeChecker();
   const imports = new Imports(program, path);
+  const classes = new Map<number, ts.ClassLikeDeclaration>();
   const markClass: MarkClass = (declaration) => {
     const $class = imports.indexOf(declaration);
-    if ($class !== undefined) return { $class };
+    if ($class !== undefined) {
+      classes.set($class, declaration);
+      return { $class };
+    }
     if (isPlainClass(checker, declaration)) return undefined;
     throw new Unrepresentable(`the class ${nameOf(declaration)} is not exported, so it cannot be built. Export it.`);
   };
@@ -116,7 +121,8 @@ function generateModule(program: ts.Program, files: ts.SourceFile[], path: strin
     .filter((toolset) => !imports.has(toolset.declaration) && isOutOfReach(toolset, exported))
     .map(notExported);
 
-  const toolsets = exported.flatMap(({ declaration, tools }): RenderedToolset[] => {
+  const toolsets = exported.flatMap((toolset): RenderedToolset[] => {
+    const { declaration, tools } = toolset;
     const methods: Record<string, StoredSignature> = {};
     for (const tool of tools) {
       const isPackaged = tool.owner.getSourceFile().isDeclarationFile;
@@ -127,11 +133,9 @@ function generateModule(program: ts.Program, files: ts.SourceFile[], path: strin
       for (const member of tool.marked.filter(({ parent }) => parent === declaration))
         for (const fault of faultsInOptions(checker, member, signature))
           errors.push(`${placeOf(member)}: ${nameOf(declaration)}.${tool.name}: ${fault}`);
-      if (tool.marked.length === 0 || mayBypassTypes(checker, tool)) continue;
-      for (const { name, problem } of signature.parameters) {
-        const place = `${placeOf(tool.marked[0] ?? declaration)}: ${nameOf(declaration)}.${tool.name}(${name})`;
-        if (problem) errors.push(`${place}: ${problem}`);
-      }
+      const place = `${placeOf(tool.marked[0] ?? declaration)}: ${nameOf(declaration)}.${tool.name}`;
+      for (const [name, problem] of refusedParameters(checker, toolset, tool, signature, classes))
+        errors.push(`${place}(${name}): ${problem}`);
     }
     const $class = Object.keys(methods).length > 0 ? imports.indexOf(declaration) : undefined;
     return $class === undefined ? [] : [{ $class, name: nameOf(declaration), methods }];
@@ -145,7 +149,7 @@ function generateModule(program: ts.Program, files: ts.SourceFile[], path: strin
       (tool) =>
         tool.marked.length > 0 &&
         (tool.owner === declaration || tool.specialised) &&
-        (!hasOption(checker, tool, /^schema$/) || (!hasOption(checker, tool, /^outputSchema$/) && namesFields(tool))),
+        (!hasOption(checker, tool, 'schema') || (!hasOption(checker, tool, 'outputSchema') && namesFields(tool))),
     );
     return needsSchemas && !reachable.some(({ ancestors }) => ancestors.includes(declaration));
   }
@@ -164,22 +168,7 @@ function placeOf(node: ts.Node): string {
   return `${relative('.', file.fileName)}:${file.getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
 }
 
-/** A type that JSON cannot express is no error where `schema`, `inject` or a route's pipes may stand in for it. */
-function mayBypassTypes(checker: ts.TypeChecker, tool: ToolMethod): boolean {
-  const isWrapper = (member: ts.ClassElement) =>
-    !/^@(\w+\.)?tool\(/.test(toolDecorator(checker, member)?.getText() ?? '');
-  const isExempt = (member: ts.ClassElement) => isWrapper(member) || routeDecorator(checker, member) !== undefined;
-  return hasOption(checker, tool, /^(schema|inject)$/) || tool.marked.some(isExempt);
-}
-
-function hasOption(checker: ts.TypeChecker, tool: ToolMethod, names: RegExp): boolean {
-  const givesOption = (node: ts.Node) =>
-    ts.isCallExpression(node) &&
-    node.arguments.some((argument) =>
-      checker
-        .getTypeAtLocation(argument)
-        .getProperties()
-        .some(({ name }) => names.test(name)),
-    );
-  return tool.marked.some((member) => contains(toolDecorator(checker, member) ?? member, givesOption));
+function hasOption(checker: ts.TypeChecker, { marked }: ToolMethod, name: string): boolean {
+  const decorators = marked.map((member) => toolDecorator(checker, member));
+  return optionTypes(checker, decorators, name).length > 0;
 }

@@ -58,6 +58,7 @@ const KEYWORDS = new Map<string, Keyword>(
     uniqueItems: flag('array'),
     minProperties: count('object'),
     maxProperties: count('object'),
+    groups: { expects: 'the names of validation groups', read: (text) => text.match(/[^\s,]+/g) ?? undefined },
     title: words,
     description: words,
     default: { expects: 'a value', read: (text) => (text === 'null' ? null : (json(text) ?? unquoted(text) ?? text)) },

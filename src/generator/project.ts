@@ -77,7 +77,11 @@ export function createProgram(project: Project, roots: string[], emitOptions?: t
       if (/^openai\b/.test(literal.text) && manifestOf(from).name === 'toolwright')
         return { resolvedModule: undefined };
       const mode = ts.getModeForUsageLocation(file, literal, options);
-      return ts.resolveModuleName(literal.text, from, options, host, cache, undefined, mode);
+      const found = ts.resolveModuleName(literal.text, from, options, host, cache, undefined, mode);
+      // A CommonJS project may name a package's inner file in a way that only `require` allows.
+      return found.resolvedModule
+        ? found
+        : ts.resolveModuleName(literal.text, from, options, host, cache, undefined, ts.ModuleKind.CommonJS);
     });
   const declaresGlobals = (file: string) =>
     /\.d\.[cm]?ts$/.test(file) || /^\s*declare (global|module)\b/m.test(readFileSync(file, 'utf8'));

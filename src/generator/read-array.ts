@@ -1,10 +1,18 @@
 import type { OpenSchema } from '../schema/stored-signature.js';
-import { isAbsent, ts } from './compiler.js';
+import { classOf, isAbsent, ts } from './compiler.js';
 import type { Reading } from './reading.js';
 import { type Written, written } from './written-type.js';
 
-export function readArray(reader: Reading, type: ts.TypeReference, shape: Written | undefined): OpenSchema {
-  const [item] = reader.checker.getTypeArguments(type);
+/** An array, or an interface that extends one and needs nothing more. */
+export function isList(checker: ts.TypeChecker, type: ts.Type): boolean {
+  if (checker.isArrayType(type)) return true;
+  const isInherent = ({ flags, declarations = [] }: ts.Symbol) =>
+    flags & ts.SymbolFlags.Optional || declarations.some((it) => it.getSourceFile().hasNoDefaultLib);
+  return checker.isArrayLikeType(type) && !classOf(type) && type.getProperties().every(isInherent);
+}
+
+export function readArray(reader: Reading, type: ts.Type, shape: Written | undefined): OpenSchema {
+  const item = type.getNumberIndexType();
   if (!item || item.flags & ts.TypeFlags.Never) return { type: 'array', maxItems: 0 };
   return { type: 'array', items: readItem(reader, item, itemOf(shape)) };
 }

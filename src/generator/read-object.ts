@@ -1,14 +1,17 @@
 import type { Constructor } from '../core/json.js';
 import type { OpenSchema } from '../schema/stored-signature.js';
+import { isDecorated, isQuery, wholeOf } from './class-parts.js';
 import { commentOf } from './comments.js';
-import { Unrepresentable, classOf, isAbsent, membersOf, objectFlags, ts } from './compiler.js';
-import { transformerDecorator, validatorDecorator } from './decorators.js';
+import { NotJson, Unrepresentable, classOf, isAbsent, membersOf, objectFlags, ts } from './compiler.js';
+import { fieldsOf } from './data-fields.js';
+import { ormDecorator, transformerDecorator } from './decorators.js';
 import { annotate } from './keywords.js';
-import { initialiserOf, mappedTypeOf, withFieldDefault } from './code-defaults.js';
+import { initialiserOf, withFieldDefault } from './code-defaults.js';
 import type { Reading } from './reading.js';
 import { isOptionalInBase } from './optional-in-base.js';
+import { isForeign, isOpaque, isPlatformClass } from './runtime-only.js';
 import { templatePattern } from './template-pattern.js';
-import { type Scope, type Written, scopeInside, written, writtenOrder } from './written-type.js';
+import { type Scope, type Written, scopeInside, written } from './written-type.js';
 
 const REMEDIES: [RegExp, string][] = [
   [/Map$/, 'Take a Record.'],
@@ -31,16 +34,23 @@ export function readObject(reader: Reading, type: ts.Type, shape: Written | unde
   refuseBehaviour(reader, type);
 
   const declaration = classOf(type);
-  const marker = declaration && markClass?.(declaration);
+  const fields = fieldsOf(checker, type, shape);
+  const whole = markClass && wholeOf(checker, type, fields);
+  const built = declaration ?? whole;
+  const marker = built && markClass?.(built);
   const scope = scopeInside(checker, type, shape);
   const properties: Record<string, OpenSchema> = {};
   const required: string[] = [];
-  for (const property of fieldsOf(checker, type, shape)) {
-    const read = () => readField(reader, type, property, scope);
+  for (const property of fields) {
+    const mayBeAbsent =
+      property.flags & ts.SymbolFlags.Optional || membersOf(checker.getTypeOfSymbol(property)).some(isAbsent);
+    const isDispensable = markClass && mayLeaveOut(checker, type, property, !!mayBeAbsent);
+    const read = () => readField(reader, type, property, scope, !!whole);
     try {
-      properties[property.name] = marker ? reader.attempt(read) : read();
+      properties[property.name] = marker || isDispensable ? reader.attempt(read) : read();
     } catch (error) {
       if (!(error instanceof Unrepresentable)) throw error;
+      if (isDispensable && error instanceof NotJson) continue;
       if (!marker) {
         error.path.unshift(property.name);
         throw error;
@@ -48,8 +58,6 @@ export function readObject(reader: Reading, type: ts.Type, shape: Written | unde
       properties[property.name] = { problem: error.describe(), not: {} };
     }
     const hasInitialiser = declaration && markClass && initialiserOf(property);
-    const mayBeAbsent =
-      property.flags & ts.SymbolFlags.Optional || membersOf(checker.getTypeOfSymbol(property)).some(isAbsent);
     if (mayBeAbsent || hasInitialiser) continue;
     required.push(property.name);
     if (marker && isOptionalInBase(checker, property))
@@ -65,6 +73,7 @@ export function readObject(reader: Reading, type: ts.Type, shape: Written | unde
     ...(markClass && { additionalProperties: false }),
     ...indexed,
     ...(marker && { instanceOf: marker as unknown as Constructor }),
+    ...(whole && { partial: true }),
   };
   const named = type.getSymbol()?.declarations?.filter((d) => ts.isInterfaceDeclaration(d) || ts.isClassLike(d)) ?? [];
   return named
@@ -73,15 +82,19 @@ export function readObject(reader: Reading, type: ts.Type, shape: Written | unde
     .reduce(annotate, schema);
 }
 
+/** Whether a field that JSON cannot be is no fault. A library's type and an entity are not the tool's to trim. */
+function mayLeaveOut(checker: ts.TypeChecker, owner: ts.Type, field: ts.Symbol, mayBeAbsent: boolean): boolean {
+  const declaration = classOf(owner);
+  if (!declaration) return mayBeAbsent && (isForeign(field) || isForeign(owner.getSymbol()));
+  const isLazy = checker.getTypeOfSymbol(field).getSymbol()?.name === 'Promise';
+  return (mayBeAbsent || isLazy) && !!ormDecorator(checker, declaration) && !isDecorated(checker, field);
+}
+
 /** Refuses functions, and the platform's own classes. */
 function refuseBehaviour(reader: Reading, type: ts.Type): void {
   if (type.getCallSignatures().length > 0 || type.getConstructSignatures().length > 0) reader.refuse(type, INJECT);
   const symbol = type.getSymbol();
-  const file = symbol?.declarations?.[0]?.getSourceFile();
-  const isPlatform =
-    file && (file.hasNoDefaultLib || /\/node_modules\/(@types\/node|undici-types)\//.test(file.fileName));
-  const hasMethods = () => type.getProperties().some(({ flags }) => flags & ts.SymbolFlags.Method);
-  if (symbol && isPlatform && hasMethods()) {
+  if (symbol && (isPlatformClass(type) || (reader.markClass && isOpaque(type)))) {
     reader.refuse(type, REMEDIES.find(([names]) => names.test(symbol.name))?.[1] ?? INJECT);
   }
   if (type.getProperties().some(isContextField)) {
@@ -96,40 +109,7 @@ export function isContextField(property: ts.Symbol): boolean {
   });
 }
 
-/** The properties that hold data, in an order that does not depend on what else the checker has read. */
-function fieldsOf(checker: ts.TypeChecker, type: ts.Type, shape: Written | undefined): ts.Symbol[] {
-  const fields = checker.getPropertiesOfType(type).filter((property) => {
-    if (/^__[@#]/.test(property.escapedName as string)) return false;
-    const declaration = property.declarations?.[0];
-    if (declaration && ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.NonPublicAccessibilityModifier) {
-      return false;
-    }
-    if (declaration && ts.isClassLike(declaration.parent)) {
-      const isGetter = ts.isAccessor(declaration) && !property.declarations?.some(ts.isSetAccessor);
-      if (isGetter || ts.isMethodDeclaration(declaration)) return false;
-    }
-    const isEmpty = (member: ts.Type) => isAbsent(member) || member.flags & ts.TypeFlags.Never;
-    return !membersOf(checker.getTypeOfSymbol(property)).every(isEmpty);
-  });
-
-  // A mapped type lists its keys in the order of a union, so each run of them is put back in the order of the source.
-  const mapped = fields.filter(mappedTypeOf);
-  if (mapped.length < 2) return fields;
-  const rank = mapped.some((field) => !field.declarations?.length) ? writtenOrder(checker, shape) : () => 0;
-  const place = (field: ts.Symbol) => field.declarations?.[0];
-  const fileOf = (field: ts.Symbol) => place(field)?.getSourceFile().fileName ?? '';
-  const compare = (a: string, b: string) => Number(a > b) - Number(a < b);
-  mapped.sort(
-    (a, b) =>
-      compare(fileOf(a), fileOf(b)) ||
-      (place(a)?.pos ?? rank(a.name)) - (place(b)?.pos ?? rank(b.name)) ||
-      compare(a.name, b.name),
-  );
-  let next = 0;
-  return fields.map((field) => (mappedTypeOf(field) ? (mapped[next++] ?? field) : field));
-}
-
-function readField(reader: Reading, owner: ts.Type, property: ts.Symbol, scope: Scope): OpenSchema {
+function readField(reader: Reading, owner: ts.Type, property: ts.Symbol, scope: Scope, isPart: boolean): OpenSchema {
   const { checker, markClass } = reader;
   const type = checker.getTypeOfSymbol(property);
   const declarations = property.declarations ?? [];
@@ -139,11 +119,7 @@ function readField(reader: Reading, owner: ts.Type, property: ts.Symbol, scope: 
   if (!declaration) return reader.read(type, recordValueOf(owner, scope));
 
   if (!markClass && transformerDecorator(checker, declaration)) reader.refuse(owner, 'class-transformer reshapes it.');
-  if (
-    markClass &&
-    !isClass &&
-    declarations.some((it) => validatorDecorator(checker, it) ?? transformerDecorator(checker, it))
-  ) {
+  if (markClass && !isClass && !isPart && !isQuery(owner) && isDecorated(checker, property)) {
     throw new Unrepresentable(
       `${checker.typeToString(owner)} is not a class, so this field's decorators would never run. ` +
         'Declare a class, with PartialType or PickType from @nestjs/mapped-types if it derives from another.',

@@ -1,10 +1,9 @@
 import type { JsonSchema } from '../core/json.js';
 import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import { distinct, typeOfValues, unionOf } from '../schema/subschemas.js';
-import { isAbsent, membersOf, objectFlags, ts } from './compiler.js';
+import { dependsOnParameter, isAbsent, membersOf, objectFlags, ts } from './compiler.js';
 import { literalValue } from './default-value.js';
 import { leavingFields } from './leaving-fields.js';
-import { dependsOnParameter } from './type-reader.js';
 
 /** A generic type that makes a new type at each level, such as `Nest<T[]>`, is followed no further than this. */
 const MAX_NESTING = 8;

@@ -13,7 +13,8 @@ import { decoratorsOf, toolDecorator, validatorDecorator } from './decorators.js
 import { type Listed, listedMethods } from './listed.js';
 import { createProgram, groupByProject, nearestPackageJson, sourceFilesOf } from './project.js';
 import type { MarkClass } from './reading.js';
-import { type Toolset, findToolsets, instanceMemberName, nameOf } from './toolsets.js';
+import { isDecimal } from './runtime-only.js';
+import { type Toolset, findToolsets, instanceMemberName, instanceTypeOf, nameOf } from './toolsets.js';
 
 /** Describes every toolset that some files declare or import, for a program that is running from them. */
 export function reportOn({ files, wholeProject }: SourceRequest): SourceReport {
@@ -106,8 +107,9 @@ function describeClass(
   );
   const [exported, nested] = exportPath(checker, checker.getSymbolAtLocation(file), declaration) ?? [];
   // Loading a file may give a second copy of its class, which only `instanceof` could tell from the first.
-
-  const isLoadable = !file.isDeclarationFile && !compared.has(name) && isInert(checker, file);
+  const isLoadable = file.isDeclarationFile
+    ? isDecimal(instanceTypeOf(checker, declaration))
+    : !compared.has(name) && isInert(checker, file);
   return {
     name,
     file: resolve(file.fileName),
@@ -116,5 +118,6 @@ function describeClass(
     plain: isPlainClass(checker, declaration),
     exported: nested ? undefined : exported,
     loadable: isLoadable,
+    runsCommands: file.isDeclarationFile || file.statements.some(ts.isExpressionStatement),
   };
 }

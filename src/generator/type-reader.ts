@@ -1,29 +1,43 @@
 import type { Constructor, JsonSchema } from '../core/json.js';
 import type { TypeSchema } from '../schema/signature.js';
 import type { ClassMarker, OpenSchema } from '../schema/stored-signature.js';
-import { Unrepresentable, isAbsent, isUnresolved, leafSchema, membersOf, objectFlags, ts } from './compiler.js';
+import {
+  NotJson,
+  Unrepresentable,
+  classOf,
+  dependsOnParameter,
+  isAbsent,
+  isUnresolved,
+  leafSchema,
+  membersOf,
+  ts,
+} from './compiler.js';
 import { literalValue } from './default-value.js';
 import { annotate } from './keywords.js';
-import { readArray, readTuple } from './read-array.js';
+import { isList, readArray, readTuple } from './read-array.js';
 import { readObject } from './read-object.js';
 import { readUnion } from './read-union.js';
 import type { MarkClass } from './reading.js';
+import { isDate, isDecimal, sendable } from './runtime-only.js';
 import { templatePattern } from './template-pattern.js';
 import { NO_SCOPE, type Written, notFound, unwrap, written } from './written-type.js';
 
-const MAX_TYPES = 20_000;
-const MAX_DEPTH = 64;
+const INLINED = { types: 2000, depth: 64 };
+const SHARED = { types: 100_000, depth: 300 };
+const OUTGROWN = new Error('The type is too large to inline.');
 const { TypeFlags } = ts;
 const LEAF = TypeFlags.String | TypeFlags.Number | TypeFlags.Null | TypeFlags.Literal | TypeFlags.NonPrimitive;
 
 /** Turns the types of one signature into schemas, which share their `$defs`. */
 export class TypeReader {
-  $defs: Record<string, TypeSchema> = {};
+  readonly $defs: Record<string, TypeSchema> = {};
   /** Some type depended on a type parameter. */
   generic = false;
-  private names = new Map<ts.Type, string>();
+  private readonly names = new Map<ts.Type, string>();
   private readonly open = new Set<ts.Type>();
   private count = 0;
+  /** Under `SHARED`, each named object is written once, since linked types such as an ORM's multiply when inlined. */
+  private limits = INLINED;
 
   /** With no `markClass`, it describes results as they are serialised rather than arguments as they are built. */
   constructor(
@@ -33,24 +47,34 @@ export class TypeReader {
 
   /** Reads a whole parameter or result. Its top level is spelt out even when the type is recursive. */
   readRoot(type: ts.Type, spelling: Written | undefined): OpenSchema {
-    const { $ref, ...beside } = this.attempt(() => this.read(type, spelling));
-    return { ...($ref && this.$defs[$ref.slice('#/$defs/'.length)]), ...beside };
+    try {
+      const { $ref, ...beside } = this.attempt(() => this.read(type, spelling));
+      return { ...($ref && this.$defs[$ref.slice('#/$defs/'.length)]), ...beside };
+    } catch (error) {
+      if (error !== OUTGROWN) throw error;
+      this.limits = SHARED;
+      return this.readRoot(type, spelling);
+    }
   }
 
   /** Runs a reading that may be refused, and then forgets the definitions that it began. */
   attempt(read: () => OpenSchema): OpenSchema {
-    const before = { $defs: { ...this.$defs }, names: new Map(this.names) };
+    const before = this.names.size;
     try {
       return read();
     } catch (error) {
-      Object.assign(this, before);
+      for (const [type, name] of [...this.names].slice(before)) {
+        this.names.delete(type);
+        Reflect.deleteProperty(this.$defs, name);
+      }
       throw error;
     }
   }
 
   /** Reads a type, less any `undefined` in it. */
   read(type: ts.Type, spelling: Written | undefined): OpenSchema {
-    if (++this.count > MAX_TYPES || this.open.size > MAX_DEPTH) {
+    if (++this.count > this.limits.types || this.open.size > this.limits.depth) {
+      if (this.limits === INLINED) throw OUTGROWN;
       throw new Unrepresentable(
         'the type is too large to show to a model. Take a smaller one, with the fields needed.',
       );
@@ -74,7 +98,7 @@ export class TypeReader {
   }
 
   refuse(type: ts.Type, remedy: string): never {
-    throw new Unrepresentable(`JSON cannot express the type ${this.checker.typeToString(type)}. ${remedy}`);
+    throw new NotJson(`JSON cannot express the type ${this.checker.typeToString(type)}. ${remedy}`);
   }
 
   /** Inlines a type, unless it turns out to contain itself. */
@@ -86,6 +110,7 @@ export class TypeReader {
     this.open.add(type);
     try {
       const schema = this.readComposite(type, shape);
+      if (this.limits === SHARED && (schema.properties ?? schema.anyOf)) this.referTo(type);
       const name = this.names.get(type);
       if (name === undefined) return schema;
       this.$defs[name] = schema;
@@ -139,7 +164,8 @@ export class TypeReader {
 
   private readComposite(type: ts.Type, shape: Written | undefined): OpenSchema {
     const { checker } = this;
-    if (type.flags & TypeFlags.Union) return readUnion(this, membersOf(type), shape);
+    if (type.flags & TypeFlags.Union)
+      return readUnion(this, this.markClass ? sendable(checker, type) : membersOf(type), shape);
     if (dependsOnParameter(checker, type)) return this.leaveOpen(type);
     if (type.isIntersection()) {
       // The other members of `string & { __brand: 'Id' }` exist only for the compiler.
@@ -154,25 +180,11 @@ export class TypeReader {
       const instanceOf = { $class: 'Date' } satisfies ClassMarker as unknown as Constructor;
       return { type: 'string', format: 'date-time', ...(this.markClass && { instanceOf }) };
     }
+    const decimal = isDecimal(type) ? classOf(type) : undefined;
+    const instanceOf = decimal && (this.markClass?.(decimal) as Constructor | undefined);
+    if (instanceOf) return { type: 'string', pattern: '^-?\\d+(\\.\\d+)?$', instanceOf };
     if (checker.isTupleType(type)) return readTuple(this, type as ts.TupleTypeReference, shape);
-    if (checker.isArrayType(type)) return readArray(this, type as ts.TypeReference, shape);
+    if (isList(checker, type)) return readArray(this, type, shape);
     return readObject(this, type, shape);
   }
-}
-
-function isDate(type: ts.Type): boolean {
-  const symbol = type.getSymbol();
-  return symbol?.name === 'Date' && (symbol.declarations ?? []).some((d) => d.getSourceFile().hasNoDefaultLib);
-}
-
-/** True for `Partial<T>` and `T & U`, whose very keys are unknown until `T` is. */
-export function dependsOnParameter(checker: ts.TypeChecker, type: ts.Type): boolean {
-  if (type.isUnionOrIntersection()) return type.types.some((member) => dependsOnParameter(checker, member));
-  if (!(objectFlags(type) & ts.ObjectFlags.Mapped)) {
-    return (type.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Index)) !== 0;
-  }
-  checker.getPropertiesOfType(type);
-  // Not in the compiler's public types, and set once the properties have been asked for.
-  const { constraintType } = type as { constraintType?: ts.Type };
-  return constraintType !== undefined && dependsOnParameter(checker, constraintType);
 }

@@ -39,6 +39,7 @@ const declarations = `
   type Phone = string;
   type Id = string & { __brand: 'Id' };
   type Status = 'open' | 'closed';
+  interface Names extends ReadonlyArray<string> {}
   interface Item { sku: string; count?: number }
   /** A place. */
   interface Address { city: string }
@@ -197,6 +198,9 @@ const exact: [parameter: string, schema: object][] = [
   ["p: Item = { sku: 'a' }", { ...object({ sku: string, count: number }, ['sku']), default: { sku: 'a' } }],
   ['{ sku, count = 2 }: Item', object({ sku: string, count: { ...number, default: 2 } }, ['sku'])],
   ['p: Shape', instance({ width: { ...number, default: 1, description: 'Across.' }, made: date }, [])],
+  ['p: Partial<Dto>', { ...instance({ name: string }, []), partial: true }],
+  ['p: Names', array(string)],
+  ['p: string | bigint | RegExp | { toJSON(): unknown } | (() => string)', string],
   ['p: Readonly<Dto>[]', array(instance({ name: string }))],
   ['p: Entity', instance({ id: string, cache: { not: {}, problem: expect.stringContaining('Take a Record') } })],
 ];
@@ -220,7 +224,8 @@ const refused: [parameter: string, problem: RegExp][] = [
   ['p: [string, ...number[], boolean]', /rest element/],
   ['p: Computed', /constant value/],
   ['p: Endless<string>', /too large/],
-  ['p: Partial<Dto>', /decorators would never run.*PartialType/],
+  ['p: { [K in keyof Dto]: boolean }', /decorators would never run.*PartialType/],
+  ['p: bigint | null', /bigint/],
   ['p: Dto & { extra: string }', /decorators would never run/],
   ['p: { ctx: ToolContext }', /parameter of its own/],
   ['/** @minimum one */ p: number', /`@minimum one` is not valid/],

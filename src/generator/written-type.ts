@@ -42,7 +42,9 @@ export function unwrap(checker: ts.TypeChecker, start: Written): Written & { com
       node = field.type;
     } else if (alias && !seen.has(alias)) {
       seen.add(alias);
-      if (!alias.getSourceFile().hasNoDefaultLib) comments.unshift(commentOf(alias));
+      // The comment on a library's `DeepPartial<T>` speaks of TypeScript, not of the value.
+      const isUtility = alias.getSourceFile().isDeclarationFile && alias.typeParameters !== undefined;
+      if (!alias.getSourceFile().hasNoDefaultLib && !isUtility) comments.unshift(commentOf(alias));
       if (/^[iI]nteger$/.test(alias.name.text)) comments.unshift({ tags: [['integer', '']] });
       scope = bind(checker, alias.typeParameters, node, scope);
       node = alias.type;

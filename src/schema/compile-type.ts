@@ -1,4 +1,4 @@
-import { type Json, type JsonSchema, type MaybePromise, andThen, isRecord } from '../core/json.js';
+import { type JsonSchema, type MaybePromise, andThen, isRecord } from '../core/json.js';
 import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import type { Checked, Issue } from '../core/tool.js';
 import type { ResolvedClass } from './dto/class-schema.js';
@@ -8,7 +8,7 @@ import { resolveClasses } from './dto/resolve.js';
 import { validateInstances } from './dto/validate.js';
 import { refuseNestedInjection } from './nested-injection.js';
 import type { TypeSchema } from './signature.js';
-import { createValidator } from './validation/validator.js';
+import { createMatcher } from './validation/validator.js';
 
 export { isDto } from './dto/fields.js';
 
@@ -52,10 +52,8 @@ export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptio
   refuseNestedInjection(schema, injectedKeys, place);
   if (built.length === 0) return { schema };
 
-  const make = compileMaker(resolved, omit, (branch) => {
-    const validator = createValidator({ ...toJsonSchema(branch), $defs: schema.$defs });
-    return (json) => validator.verify(json as Json).issues.length === 0;
-  });
+  const matcher = createMatcher(schema);
+  const make = compileMaker(resolved, omit, (branch) => matcher(toJsonSchema(branch)));
   const inexact = new Set(built.flatMap(({ fields, exact, instanceOf }) => (fields && !exact ? [instanceOf] : [])));
   const exact = new Set(built.map(({ instanceOf }) => instanceOf).filter((Class) => !inexact.has(Class)));
   const hasTransforms = built.some(({ fields = [] }) => [...fields].some(([, field]) => field.transformed));

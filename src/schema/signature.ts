@@ -7,6 +7,10 @@ import type { RouteMarks } from '../core/tool.js';
  */
 export interface TypeSchema extends JsonSchema {
   instanceOf?: Constructor;
+  /** It is a `Partial`, `Pick` or the like of its class: `properties` and `required` alone say which fields it has. */
+  partial?: boolean;
+  /** The validation groups that apply to the classes in it. Without them, every rule applies. */
+  groups?: string[];
   /**
    * On a class's field whose type JSON cannot express: why, and the remedy. It is an error only if the field would be
    * shown. The node also has `not: {}`, so it accepts nothing.

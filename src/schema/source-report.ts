@@ -66,6 +66,8 @@ export interface SourceClass {
   exported?: string;
   /** Loading its file again would do nothing but declare things. */
   loadable: boolean;
+  /** Its file may do more than declare things, as an entry point does. */
+  runsCommands: boolean;
 }
 
 /** Asks for the JavaScript of some files and of all that they import. `'native'` goes by each file's package.json. */

@@ -58,7 +58,7 @@ function withDefault({ default: written, ...schema }: TypeSchema, initial: unkno
 
 /** Merges a class's decorators into the fields that its source lists, if any. Nested classes stay unresolved. */
 export function classSchema(node: ClassNode, Class: Constructor, { place, root, omit }: ClassContext): ResolvedClass {
-  const { tag, properties: listed, required: requiredInSource = [], additionalProperties, ...notes } = node;
+  const { tag, partial, properties: listed, required: requiredInSource = [], additionalProperties, ...notes } = node;
   const { validated, decorated, field: describe } = fieldsOf(Class);
   if (!validated && !listed) {
     throw new ToolwrightError(
@@ -69,7 +69,7 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
   }
   const { values, defaults, cleared } = initialValues(Class, place);
   const known = new Map(Object.entries(listed ?? {}));
-  const names = new Set([...known.keys(), ...decorated.map(({ property }) => property)]);
+  const names = new Set([...known.keys(), ...(partial ? [] : decorated).map(({ property }) => property)]);
   const candidates = Array.from(names, describe);
 
   const fields = new Map<string, Field>();
@@ -91,10 +91,17 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
   const shown = new Map<Field, TypeSchema>();
   for (const field of candidates) {
     const { property, name } = field;
-    if (injected.has(field) || isComputed(Class, property) || mustStayEmpty(field)) continue;
+    if (injected.has(field) || isComputed(Class, property)) continue;
     const refuse = (code: string, problem: string): never => {
       throw new ToolwrightError(code, `${place}: ${Class.name}.${property} ${problem}`);
     };
+    if (mustStayEmpty(field)) {
+      if (presenceOf(field) !== 'required') continue;
+      refuse(
+        'dto_field_conflict',
+        'must be both empty and given. Choose its validation groups, as in `@param dto @groups create`.',
+      );
+    }
     const isCleared = cleared.includes(property);
     const hasDefault = !isCleared && Object.hasOwn(values, property) && values[property] !== undefined;
     if (field.hidden) {
@@ -112,7 +119,8 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
     shown.set(field, schema);
     properties.set(name, withDefault(isCleared ? { ...schema, default: undefined } : schema, defaults.get(property)));
     const inSource = known.has(property) ? requiredInSource.includes(property) : undefined;
-    if (!hasDefault && (known.get(property)?.tightened ?? isRequired(field, schema, inSource))) required.push(name);
+    const isNeeded = partial ? inSource : (known.get(property)?.tightened ?? isRequired(field, schema, inSource));
+    if (!hasDefault && isNeeded) required.push(name);
   }
 
   return {

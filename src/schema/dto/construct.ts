@@ -26,6 +26,11 @@ const makeDate: Make = (json, { path, issues }) => {
   return date;
 };
 
+const fromText =
+  (Class: Constructor): Make =>
+  (json) =>
+    typeof json === 'string' ? (Reflect.construct(Class, [json]) as unknown) : json;
+
 /** Compiles the function that makes a resolved type's values; `undefined` when its JSON is the value already. */
 export function compileMaker(root: TypeSchema, injected: readonly string[], matcher: Matcher): Make | undefined {
   const definitions = new Map<TypeSchema, Make | undefined>();
@@ -141,6 +146,7 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
     if (typeof node !== 'object') return undefined;
     if (node.$ref !== undefined) return forRef(node.$ref);
     if (node.instanceOf === Date) return makeDate;
+    if (node.type === 'string' && node.instanceOf) return fromText(node.instanceOf);
     if (node.fields && node.instanceOf) return forClass(node, node.instanceOf);
     const branches = node.anyOf ?? node.oneOf;
     if (branches) return forUnion(branches);

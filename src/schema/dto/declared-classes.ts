@@ -32,7 +32,14 @@ function nodeFor(Class: Constructor, objects: TypeSchema[]): TypeSchema {
     objects.find(({ instanceOf }) => instanceOf === Class) ??
     objects.find(({ instanceOf }) => instanceOf && extendsClass(Class, instanceOf)) ??
     (objects.length === 1 ? objects[0] : objects.find(({ instanceOf }) => instanceOf?.name === Class.name));
-  return { ...classNode(Class), ...(known?.properties && { properties: known.properties, required: known.required }) };
+  return {
+    ...classNode(Class),
+    ...(known?.properties && {
+      properties: known.properties,
+      required: known.required,
+      ...(known.partial && { partial: true }),
+    }),
+  };
 }
 
 /** Puts the classes that `@Type` names in place of those that the type has. */

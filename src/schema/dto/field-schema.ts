@@ -34,7 +34,8 @@ function usableSource(field: Field, { Class, known, refuse }: FieldContext): Typ
   const named = namedClass(field);
   // `@Type(() => String) @Transform(({ value }) => new Decimal(value))`: the JSON is the string.
   const isMadeFromScalar = field.transformed && (named === String || named === Number);
-  if (known?.problem === undefined) return isMadeFromScalar && known?.type === 'object' ? undefined : known;
+  const isObject = known?.type === 'object' || (known?.instanceOf !== undefined && known.instanceOf !== Date);
+  if (known?.problem === undefined) return isMadeFromScalar && isObject ? undefined : known;
   const emitted = emittedType(Class, field);
   const isMade = isMadeFromScalar || emitted === Set || emitted === Map;
   return isMade ? undefined : refuse('unsupported_type', `cannot be shown to a model: ${known.problem}`);

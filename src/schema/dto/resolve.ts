@@ -5,6 +5,7 @@ import type { TypeSchema } from '../signature.js';
 import { resolveRef, unionOf } from '../subschemas.js';
 import { classSchema } from './class-schema.js';
 import type { ClassNode } from './declared-classes.js';
+import { variantOf } from './variant.js';
 
 /** A class being resolved. It gets a name once something inside it refers back to it. */
 interface Visit {
@@ -14,8 +15,8 @@ interface Visit {
 
 const BUILT_IN = new Set<unknown>([Date, Set, Map]);
 
-const classOf = ({ instanceOf }: TypeSchema): Constructor | undefined =>
-  BUILT_IN.has(instanceOf) ? undefined : instanceOf;
+const classOf = ({ instanceOf, type }: TypeSchema): Constructor | undefined =>
+  BUILT_IN.has(instanceOf) || type === 'string' ? undefined : instanceOf;
 
 const isSameClass = (a: ClassNode, b: ClassNode) =>
   a.instanceOf === b.instanceOf && a.properties === b.properties && a.tag?.name === b.tag?.name;
@@ -35,6 +36,20 @@ export function resolveClasses(type: TypeSchema, place: string, omit: readonly s
   const definitions = new Map<string, TypeSchema>();
   const visiting: Visit[] = [];
   const recursive: Visit[] = [];
+  let chosen: string[] | undefined;
+
+  /** Runs `work` on a node as its own validation groups, or those of a node around it, make it. */
+  function varied({ groups, ...node }: TypeSchema, work: (node: TypeSchema) => TypeSchema): TypeSchema {
+    const outer = chosen;
+    chosen = groups ?? outer;
+    const Class = classOf(node);
+    const done = work(
+      Class ? { ...node, instanceOf: variantOf(Class, { partial: node.partial, groups: chosen }) } : node,
+    );
+    chosen = outer;
+    return done;
+  }
+  const resolve = (node: TypeSchema) => varied(node, resolveNode);
 
   function nameFor({ name }: Constructor): string {
     const base = name.replace(/\W/g, '') || 'Dto';
@@ -45,8 +60,8 @@ export function resolveClasses(type: TypeSchema, place: string, omit: readonly s
   }
 
   function resolveClass(node: ClassNode, Class: Constructor): TypeSchema {
-    const { type: types, instanceOf, properties, required, additionalProperties, tag, ...notes } = node;
-    const bare = { instanceOf, properties, required, additionalProperties, tag };
+    const { type: types, instanceOf, properties, required, additionalProperties, tag, partial, ...notes } = node;
+    const bare = { instanceOf, properties, required, additionalProperties, tag, partial };
     const expand = (from: ClassNode) =>
       mapSubschemas(classSchema(from, Class, { place, root: type, omit: [] }), resolve);
     let visit = [...visiting, ...recursive].find((other) => isSameClass(other.node, node));
@@ -62,7 +77,7 @@ export function resolveClasses(type: TypeSchema, place: string, omit: readonly s
     return unionOf([types].flat().includes('null') ? [ref, { type: 'null' }] : [ref], notes);
   }
 
-  function resolve(node: TypeSchema): TypeSchema {
+  function resolveNode(node: TypeSchema): TypeSchema {
     const Class = classOf(node);
     if (Class) return resolveClass(node, Class);
     for (const [name, { problem }] of [
@@ -76,7 +91,10 @@ export function resolveClasses(type: TypeSchema, place: string, omit: readonly s
     const name = Object.entries(type.$defs ?? {}).find(([, definition]) => definition === target)?.[0];
     if (target && name !== undefined && !definitions.has(name)) {
       definitions.set(name, {});
-      definitions.set(name, resolveInPlace(target, []));
+      definitions.set(
+        name,
+        varied(target, (it) => resolveInPlace(it, [])),
+      );
     }
     return mapSubschemas(node, resolve);
   }
@@ -89,6 +107,8 @@ export function resolveClasses(type: TypeSchema, place: string, omit: readonly s
   }
 
   const { $defs: _defs, $ref, ...root } = type;
-  const resolved = resolveInPlace({ ...($ref !== undefined && resolveRef($ref, type)), ...root }, omit);
+  const resolved = varied({ ...($ref !== undefined && resolveRef($ref, type)), ...root }, (it) =>
+    resolveInPlace(it, omit),
+  );
   return definitions.size > 0 ? { ...resolved, $defs: Object.fromEntries(definitions) } : resolved;
 }

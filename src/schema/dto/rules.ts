@@ -1,6 +1,7 @@
 import type { MetadataStorage, ValidatorConstraintInterface } from 'class-validator';
 import type { Constructor } from '../../core/json.js';
 import { loadedValidator } from './libraries.cjs';
+import { hasChosenGroups } from './variant.js';
 
 type Metadata = ReturnType<MetadataStorage['getTargetValidationMetadatas']>[number];
 
@@ -29,7 +30,7 @@ export interface PropertyRules {
 const IS_OPTIONAL = /([\w$]+\[[\w$]+\]) ?!== ?null ?&& ?\1 ?!== ?(undefined|void 0)/;
 
 const metadataOf = (Class: Constructor): Metadata[] =>
-  loadedValidator()?.getMetadataStorage().getTargetValidationMetadatas(Class, '', false, false) ?? [];
+  loadedValidator()?.getMetadataStorage().getTargetValidationMetadatas(Class, '', false, hasChosenGroups(Class)) ?? [];
 
 const isRule = ({ constraintCls }: Partial<Metadata>) => constraintCls !== undefined;
 

@@ -8,6 +8,7 @@ import { classOf, fieldsOf } from './fields.js';
 import { loadedValidator } from './libraries.cjs';
 import { failureOf } from './messages.js';
 import type { Rule } from './rules.js';
+import { hasChosenGroups } from './variant.js';
 
 type Path = Issue['path'];
 
@@ -92,7 +93,9 @@ export function validateInstances(root: unknown, exact: Set<unknown>, injected: 
   const library = loadedValidator();
   if (!library || slow.length > 0 || unchecked.length === 0) return slow;
   const verdicts = unchecked.map(async ([instance, path]) =>
-    (await library.validate(instance, { forbidUnknownValues: false })).flatMap((error) => issuesOf(error, path)),
+    (
+      await library.validate(instance, { forbidUnknownValues: false, strictGroups: hasChosenGroups(classOf(instance)) })
+    ).flatMap((error) => issuesOf(error, path)),
   );
   return Promise.all(verdicts).then((issues) => issues.flat().slice(0, MAX_ISSUES));
 }

@@ -47,9 +47,10 @@ export class WireTypes {
   constructor(private readonly root: TypeSchema) {}
 
   of(node: ClassNode, leniency: Leniency = {}): TypeSchema {
-    const { instanceOf: Class, problem, default: initial, tag, tightened, ...rest } = node;
+    const { instanceOf: Class, problem, default: initial, tag, tightened, partial, groups, ...rest } = node;
     if (problem) return {};
-    const isClass = Class && !BUILT_IN.has(Class);
+    // No pipe sees a class in `Partial<Dto>`.
+    const isClass = Class && !BUILT_IN.has(Class) && !partial && node.type !== 'string';
     const type = isClass ? this.#ofClass(rest, Class, tag, leniency) : this.#ofPlain(rest, leniency);
     if (initial === undefined) return type;
     const described = { ...withSentences(type, [`Default: ${JSON.stringify(initial)}.`]) };

@@ -82,6 +82,15 @@ function createCompiler({ $defs }: JsonSchema): Compiler {
   return compiler;
 }
 
+/** Makes tests of whether JSON fits parts of a schema. They share its definitions, which are compiled once. */
+export function createMatcher(root: JsonSchema): (part: JsonSchema) => (json: unknown) => boolean {
+  const compiler = createCompiler(root);
+  return (part) => {
+    let check: Check | undefined;
+    return (json) => new Walk(false).run((check ??= compiler.compile(part)), json as Json).issues.length === 0;
+  };
+}
+
 /**
  * Normalises, validates and explains in one walk, since each needs the same choice of union branch. A general
  * validator does only the second, takes milliseconds to compile each tool, and is exponential on recursive unions
