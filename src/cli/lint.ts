@@ -30,9 +30,10 @@ export async function runLint(module: string, options: LintOptions): Promise<num
 async function lintModule(module: string, options: LintOptions): Promise<LintReport> {
   const saved = options.against === undefined ? [] : readSavedTools(options.against);
   try {
-    const { tools } = await loadModule(module, { ...options, describeOnly: true });
+    const { tools, hasGlobalGuard } = await loadModule(module, { ...options, describeOnly: true });
     const report = lintTools(tools);
-    return { ...report, findings: [...findBreakingChanges(saved, tools), ...report.findings] };
+    const findings = report.findings.filter(({ rule }) => !hasGlobalGuard || rule !== 'unguarded_write');
+    return { ...report, findings: [...findBreakingChanges(saved, tools), ...findings] };
   } catch (error) {
     if (!(error instanceof ToolwrightError) || !FATAL.includes(error.code) || options.ignore?.includes(error.code))
       throw error;

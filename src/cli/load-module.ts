@@ -3,6 +3,7 @@ import { messageOf } from '../core/errors.js';
 import { type AnyAgent, type Tool, ToolRegistry, ToolwrightError } from '../index.js';
 import { compiledFiles } from './load/compiled.js';
 import { importFile } from './load/import-file.js';
+import { isNestApp, isNestModule, loadNest } from './load/nest-app.js';
 import { type SortedExports, ownToolsOf, sortExports } from './load/sort-exports.js';
 import { toolsOfClass, toolsOfInstance } from './load/toolsets.js';
 
@@ -17,12 +18,15 @@ export interface LoadedModule {
   /** Every tool, once. `tool.source` names its class and instance. */
   tools: ToolRegistry;
   agents: AnyAgent[];
+  /** The tools are those of a Nest application that has one. */
+  hasGlobalGuard?: boolean;
   /** The module's own path, and those of the project's TypeScript files that it imports: what to watch. */
   files: string[];
 }
 
 /**
- * Runs a `.ts` or `.js` module and gathers its exported toolsets (classes or instances), registries, tools and agents.
+ * Runs a `.ts` or `.js` module and gathers its exported toolsets (classes or instances), registries, tools and agents,
+ * or those of the Nest application that it exports.
  * Node keeps a module for the life of the process, so loading it anew takes a new process.
  *
  * @example
@@ -37,17 +41,32 @@ export async function loadModule(file: string, options: LoadOptions = {}): Promi
   }
   const path = realpathSync(file);
   try {
-    const exports = sortExports(await chosenExports(path, file, options.export));
-    const tools = await gather(exports, path, options.describeOnly ?? false);
-    const agents = exports.agents.map(({ value }) => value);
-    if (tools.size > 0 || agents.length > 0)
-      return { tools, agents, files: [...new Set([path, ...compiledFiles.keys()])] };
+    const found = await toolsOf(await chosenExports(path, file, options.export), path, options);
+    if (found.tools.size > 0 || found.agents.length > 0)
+      return { ...found, files: [...new Set([path, ...compiledFiles.keys()])] };
   } catch (cause) {
     if (cause instanceof ToolwrightError) throw cause;
     throw new ToolwrightError('module_failed', `${file} failed while loading: ${messageOf(cause)}`, { cause });
   }
-  const remedy = 'Export a class with @tool methods, an instance of one, a registry, a tool or an agent.';
+  const remedy =
+    'Export a class with @tool methods, an instance of one, a registry, a tool, an agent or a Nest module.';
   throw new ToolwrightError('no_tools', `${file} exports no tools. ${remedy}`);
+}
+
+async function toolsOf(
+  exported: Record<string, unknown>,
+  path: string,
+  { describeOnly = false }: LoadOptions,
+): Promise<Omit<LoadedModule, 'files'>> {
+  const app = Object.values(exported).find(isNestApp);
+  if (app) return loadNest(app, path);
+  const exports = sortExports(exported);
+  const [root, another] = new Set(Object.values(exported).filter(isNestModule));
+  if (root && Object.values(exports).flat().length === 0) {
+    if (!another) return loadNest(root, path);
+    throw new ToolwrightError('unknown_export', `${path} exports several Nest modules. Choose the root with --export.`);
+  }
+  return { tools: await gather(exports, path, describeOnly), agents: exports.agents.map(({ value }) => value) };
 }
 
 async function chosenExports(path: string, file: string, only?: string): Promise<Record<string, unknown>> {

@@ -105,7 +105,7 @@ function unguardedWrite({ source, readOnly, external, enabled, guards = [] }: Li
       rule: 'unguarded_write',
       severity: 'warning',
       message: 'It may write, and neither it nor its class has a guard.',
-      fix: 'Add @UseGuards(), or { readOnly: true } if it only reads. If a global guard covers it, --ignore this rule.',
+      fix: 'Add @UseGuards(), or { readOnly: true } if it only reads. To count global guards, lint the root module.',
     }
   );
 }

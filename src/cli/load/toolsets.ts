@@ -6,15 +6,19 @@ import { TYPESCRIPT, compiledFiles } from './compiled.js';
 import { importFile } from './import-file.js';
 import type { Named } from './sort-exports.js';
 
+/** A compiled application registers its schemas in its entry point, which is seldom the module that holds the tools. */
+export async function registerGenerated(path: string): Promise<boolean> {
+  const generated = TYPESCRIPT.test(path) ? undefined : findGenerated(dirname(path));
+  if (generated) ((await importFile(generated)).registerSchemas as () => void)();
+  return generated !== undefined;
+}
+
 /** The tools of an instance that the module at `path` gave. */
 export async function toolsOfInstance(instance: object, path: string): Promise<Tool[]> {
   try {
     return [...extractTools(instance)];
   } catch (error) {
-    // An application registers its schemas in its entry point, which is seldom the module that holds the tools.
-    const generated = TYPESCRIPT.test(path) ? undefined : findGenerated(dirname(path));
-    if (!generated) throw error;
-    ((await importFile(generated)).registerSchemas as () => void)();
+    if (!(await registerGenerated(path))) throw error;
     return [...extractTools(instance)];
   }
 }
