@@ -45,6 +45,7 @@ export async function loadNest(root: Type | INestApplication, path: string): Pro
   await registerGenerated(path);
   const { ApplicationConfig, ModulesContainer, NestFactory } = await import('@nestjs/core');
   const { ToolwrightService } = await import('../../nest/index.js');
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class.
   const app = isNestApp(root) ? root : await NestFactory.create(root, { logger: ['error'], abortOnError: false });
   const modules = [...app.get(ModulesContainer).values()];
   if (!modules.some(({ providers }) => providers.has(ToolwrightService))) {

@@ -96,7 +96,7 @@ export function classSchema(node: ClassNode, Class: Constructor, { place, root, 
       throw new ToolwrightError(code, `${place}: ${Class.name}.${property} ${problem}`);
     };
     if (mustStayEmpty(field)) {
-      if (presenceOf(field) !== 'required') continue;
+      if (values[property] !== undefined || presenceOf(field) !== 'required') continue;
       refuse(
         'dto_field_conflict',
         'must be both empty and given. Choose its validation groups, as in `@param dto @groups create`.',

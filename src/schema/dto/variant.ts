@@ -35,7 +35,8 @@ function derive(Class: Constructor, { partial, groups }: Variation): Constructor
       (rule) => !groups || rule.always || !groupsOf(rule).length || groupsOf(rule).some((it) => groups.includes(it)),
     );
   // Merely inherited, the rules that a class has overridden in its own parent would apply again.
-  for (const rule of rules) storage.addValidationMetadata({ ...rule, target: Variant, groups: [] });
+  for (const rule of rules)
+    storage.addValidationMetadata(Object.assign(Object.create(rule) as typeof rule, { target: Variant, groups: [] }));
   for (const property of new Set(partial ? rules.map(({ propertyName }) => propertyName) : []))
     library.ValidateIf((_, value) => value !== undefined)(Variant.prototype, property);
   return Variant;
