@@ -10,7 +10,9 @@ const STATE = Symbol('toolwright.nest');
 export class CallState {
   /** The method has started under an interceptor, and has not itself failed. */
   mayHaveWritten = false;
-  #exchange?: Exchange;
+  /** A request-scoped enhancer has run, and may have left state in the caller's sub-tree. */
+  usedSubTree = false;
+  #exchange: Exchange | undefined;
   readonly #ctx: AnyContext;
 
   private constructor(ctx: AnyContext) {
@@ -32,6 +34,17 @@ export class CallState {
 
   exchange(args: JsonObject = {}): Exchange {
     return (this.#exchange ??= exchangeOf(this.request, args, this.#ctx));
+  }
+
+  /** Guards judge each set of arguments on a request of its own, since an approver may have edited them. */
+  newExchange(args: JsonObject): Exchange {
+    this.#exchange = undefined;
+    return this.exchange(args);
+  }
+
+  /** The request that enhancers have seen, if any has run. */
+  get seen(): CallerRequest | undefined {
+    return this.#exchange?.[0];
   }
 
   /** An interceptor that queues calls may resume this one from inside another's, whose restraints are not its own. */

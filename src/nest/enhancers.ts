@@ -35,6 +35,8 @@ export interface Container {
 
 /** The guards, interceptors, pipes and filters of one tool. */
 export class Enhancers {
+  /** One that has run is request-scoped. */
+  anyScoped = false;
   private readonly declared: Record<string, object[]> = {};
   private readonly wrappers = new Map<object, MaybePromise<Wrapper>>();
 
@@ -84,6 +86,7 @@ export class Enhancers {
 
   private instanceOf(wrapper: Wrapper, request: object | undefined): MaybePromise<object> {
     const owner = wrapper.isDependencyTreeStatic() ? this.handler.toolset : request;
+    this.anyScoped ||= owner === request;
     if (!owner) throw noCaller(`${this.origin}: ${String(wrapper.name)}`, 'is request-scoped');
     return this.container.instances.get(wrapper, owner);
   }

@@ -59,13 +59,16 @@ export function exchangeOf(caller: CallerRequest | undefined, args: JsonObject, 
   // Never GET, even under an @Sse() route: a cache would answer by the caller's URL, and a guard take it for a read.
   const own: Record<PropertyKey, unknown> = { method: 'POST', params: { ...args }, body: { ...args }, res: response };
   if (!caller?.headers) own.headers = {};
-  const behind = caller ?? {};
-  const request = new Proxy(own, {
+  return [overlay(caller ?? {}, own), response, () => undefined, ctx];
+}
+
+/** Reads through to a request, and takes what is written. `Object.create` would break getters of private state. */
+export function overlay(behind: CallerRequest, own: Record<PropertyKey, unknown>): CallerRequest {
+  return new Proxy(own, {
     get: (_, key): unknown => (Object.hasOwn(own, key) ? own[key] : Reflect.get(behind, key)),
     has: (_, key) => key in own || key in behind,
     getPrototypeOf: () => Object.getPrototypeOf(behind) as object | null,
   });
-  return [request, response, () => undefined, ctx];
 }
 
 /**

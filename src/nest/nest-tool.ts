@@ -5,7 +5,7 @@ import { InterceptorsConsumer } from '@nestjs/core/interceptors/interceptors-con
 import { EMPTY, fromEvent, isObservable, lastValueFrom, takeUntil, type Observable } from 'rxjs';
 import { andThen, isPromise, type MaybePromise } from '../core/json.js';
 import type { AnyContext } from '../core/tool.js';
-import { ToolError, type Invocation, type JsonObject, type Tool } from '../index.js';
+import { ToolError, toJson, type Invocation, type JsonObject, type Tool } from '../index.js';
 import { confineResult, confining } from '../registry/index.js';
 import { CallState } from './call-state.js';
 import { noCaller } from './caller.js';
@@ -14,6 +14,7 @@ import { describe, describeFiltered } from './failure.js';
 import { handlerOf, type Handler } from './handler.js';
 import { Pipes } from './pipes.js';
 import type { Shutdown } from './shutdown.js';
+import { withWrittenArguments } from './written.js';
 
 const guardsConsumer = new GuardsConsumer();
 const interceptorsConsumer = new InterceptorsConsumer();
@@ -81,7 +82,7 @@ export class NestTool {
     const state = CallState.of(ctx);
     const { request } = state;
     if (!request) throw noCaller(this.tool.origin, 'is guarded');
-    const exchange = state.exchange(args);
+    const exchange = state.newExchange(args);
     return andThen(this.enhancers.of('guards', request), async (guards) => {
       if (!(await guardsConsumer.tryActivate(guards, exchange, this.handler.sample, this.handler.method, 'http'))) {
         throw new ForbiddenException(`You are not allowed to make this call to ${ctx.toolName}.`);
@@ -96,7 +97,7 @@ export class NestTool {
     if (this.enhancers.list('interceptors').length === 0) return this.invoke(call);
     const { sample, method } = this.handler;
     const state = CallState.of(call.ctx);
-    const exchange = state.exchange(call.args);
+    const exchange = state.seen ? state.exchange() : state.exchange(toJson(call.args) as JsonObject);
     return andThen(this.enhancers.of('interceptors', state.request), (interceptors) =>
       interceptorsConsumer
         .intercept(interceptors, exchange, sample, method, () => this.handle(call), 'http')
@@ -118,6 +119,13 @@ export class NestTool {
   }
 
   private invoke(call: Invocation): unknown {
+    const state = CallState.of(call.ctx);
+    if (!state.seen) return this.pipe(call);
+    state.usedSubTree = this.enhancers.anyScoped;
+    return andThen(withWrittenArguments(call, state.seen), (written) => this.pipe(written));
+  }
+
+  private pipe(call: Invocation): unknown {
     if (!this.pipes.any) return this.run(call);
     return this.pipes.apply(call.parameters, CallState.of(call.ctx).request).then((parameters) => {
       if (call.ctx.aborted) throw call.ctx.signal.reason;

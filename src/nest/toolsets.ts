@@ -5,8 +5,6 @@ import { andThen, type Constructor } from '../core/json.js';
 import type { Listing } from '../decorators/index.js';
 import { ToolRegistry, ToolwrightError, extractTools, hasTools } from '../index.js';
 import type { Invocation, Tool } from '../index.js';
-import { CallState } from './call-state.js';
-import { noCaller } from './caller.js';
 import { providerGuidance } from './guidance.js';
 import { Instances, isSingleton, type Wrapper } from './instances.js';
 import { NestTool } from './nest-tool.js';
@@ -17,6 +15,7 @@ import { isRoute } from './routes/route.js';
 import type { RouteTool } from './routes/route-tool.js';
 import { Routes } from './routes/routes.js';
 import { Shutdown } from './shutdown.js';
+import { ownerOf } from './written.js';
 
 /** A provider or controller that has `@tool` methods. */
 export interface DiscoveredToolset {
@@ -131,9 +130,7 @@ export class Toolsets {
       const run = (instance: object) =>
         Reflect.apply((instance as Methods)[method] as Methods[string], instance, parameters);
       if (isSingleton(wrapper)) return run(wrapper.instance);
-      const owner = CallState.of(ctx).request ?? (wrapper.isDependencyTreeStatic() ? ctx : undefined);
-      if (!owner) throw noCaller(tool.origin, 'is request-scoped');
-      return andThen(this.instances.get(wrapper, owner), (instance) => {
+      return andThen(this.instances.get(wrapper, ownerOf(wrapper, ctx, tool.origin)), (instance) => {
         checkClass(instance, toolset);
         if (ctx.aborted) throw ctx.signal.reason;
         return run(instance);
