@@ -4,7 +4,6 @@ import { lineage } from '../core/lineage.js';
 import { shared } from '../core/shared.js';
 import { extend, protectedBy, withoutPromises } from './inherit-options.js';
 import type { ToolOptions } from '../registry/tool-options.js';
-import type { Listing } from './listing.js';
 import type { Site } from './stack-frames.js';
 import { ownToolset, type ToolsetOptions } from './toolset.js';
 
@@ -15,6 +14,9 @@ export interface Declaration {
   options: ToolOptions;
   site: Site;
 }
+
+/** Methods that are declared as tools from outside their class, which stays as it is. */
+export type Listing = ReadonlyMap<string, Declaration>;
 
 /** A tool method as a class has it, after inheritance. */
 export interface ToolMethod extends Declaration {

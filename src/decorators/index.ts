@@ -1,4 +1,5 @@
 // What integrations share with the decorators, beyond the public API.
 export { guidanceOf } from './toolset-guidance.js';
 export { extractAdapted, type Reshape } from './extract-tools.js';
-export { listMethods, type Listing } from './listing.js';
+export type { Listing } from './declarations.js';
+export { listMethods } from './listing.js';

@@ -1,12 +1,9 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { Constructor } from '../core/json.js';
 import type { ToolOptions } from '../registry/tool-options.js';
-import type { Declaration } from './declarations.js';
+import type { Listing } from './declarations.js';
 import { noteToolSite } from './signature-of.js';
 import { captureSite } from './tool.js';
-
-/** Methods that are declared as tools from outside their class, which stays as it is. */
-export type Listing = ReadonlyMap<string, Declaration>;
 
 /** @param entry The function that the application called, whose call the generator looks for. */
 export function listMethods(

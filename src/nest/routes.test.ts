@@ -14,6 +14,7 @@ import {
   VersioningType,
 } from '@nestjs/common';
 import fc from 'fast-check';
+import { map } from 'rxjs';
 import { extractTools, instructionsFor, tool, toolset, ToolContext } from '../index.js';
 import { PLATFORMS, boot, deferred } from './fixtures/harness.js';
 import { NotesController, ShopModule, UsersController, configure, effects } from './fixtures/shop.js';
@@ -174,6 +175,29 @@ describe.each(PLATFORMS)('a route on %s', (platform) => {
     expect(effects).toEqual([]);
   });
 
+  test('optional, wildcard and adjacent path values arrive as they were given', async () => {
+    const [optional, wildcard] = platform === 'express' ? ['page{/:n}', 'file/*path'] : ['page/:n?', 'file/*'];
+    @Controller()
+    class Paths {
+      @tool('t') @Get(optional) page(@Param('n') n?: string) {
+        return { n };
+      }
+      @tool('t') @Get(wildcard) file(@Req() request: any) {
+        return request.url;
+      }
+      @tool('t') @Get('trip/:from-:to') trip(@Param() params: { from: string; to: string }) {
+        return { ...params };
+      }
+    }
+    const { call } = await boot({ controllers: [Paths] }, { platform });
+    const outcome = (name, args) => call(Paths, name, args).then((it) => it.value ?? it.error.code);
+    expect([await outcome('page', {}), await outcome('page', { n: '2' })]).toEqual([{}, { n: '2' }]);
+    expect(await outcome('file', { path: 'a/b c' })).toBe('/file/a/b%20c');
+    expect(await outcome('file', { path: 'a/../b' })).toBe('invalid_arguments');
+    expect(await outcome('trip', { from: 'a', to: 'b' })).toEqual({ from: 'a', to: 'b' });
+    expect(await outcome('trip', { from: 'a', to: 'b-c' })).toBe('invalid_arguments');
+  });
+
   test('a version is chosen by header, and enhancers can tell a tool call', async () => {
     @Controller('v')
     class Versions {
@@ -209,6 +233,65 @@ test('the model is shown what a client sends, and a GET is read-only', async () 
     'record',
     'named',
   ]);
+});
+
+describe('what leaves a route whose interceptor reshapes its result', () => {
+  const row = { id: 1, fullName: 'Ada', passwordHash: 'secret', boss: { id: 2, fullName: 'Bo', passwordHash: 's' } };
+  const shown = { id: 1, fullName: 'Ada' };
+
+  @Controller()
+  class Staff {
+    @tool('t') @Get('one') one(): { id: number; fullName: string } {
+      return row;
+    }
+    @tool('t') @Get('page') page(): { data: { id: number; fullName: string }[]; total: number } {
+      return { data: [row], total: 1 };
+    }
+    @tool('t', { omit: ['passwordHash', 'boss'] }) @Get('any') untyped(): any {
+      return row;
+    }
+    @tool('t') @Get('note') note(): { message: string } {
+      return { message: 'Sent' };
+    }
+  }
+  const snake = ({ fullName, passwordHash, ...rest }) => ({
+    ...rest,
+    full_name: fullName,
+    password_hash: passwordHash,
+  });
+
+  test.each<[string, (value: any) => unknown, unknown]>([
+    ['one', (it) => it, shown],
+    ['one', (it) => ({ ...it, ok: true }), { ...shown, ok: true }],
+    ['one', snake, { id: 1, full_name: 'Ada' }],
+    ['page', (data) => ({ data }), { data: { data: [shown], total: 1 } }],
+    ['page', ({ data, total }) => ({ rows: data, meta: { total } }), { rows: [shown], meta: { total: 1 } }],
+    ['untyped', (data) => ({ data }), { data: shown }],
+    ['note', (data) => ({ message: 'OK', data }), { message: 'OK', data: { message: 'Sent' } }],
+  ])('%s, %#', async (name, reshape, expected) => {
+    const configure = (app) => app.useGlobalInterceptors({ intercept: (_, next) => next.handle().pipe(map(reshape)) });
+    const result = await (await boot({ controllers: [Staff] }, { configure })).call(Staff, name);
+    expect(JSON.parse(result.text)).toEqual(expected);
+    expect(result.value).toEqual(reshape(new Staff()[name]()));
+  });
+});
+
+test('a query is written for the parser that the application has, and inject fills its place', async () => {
+  @Controller()
+  class Search {
+    @tool('t', { inject: { owner: (ctx) => ctx.context.user.id } })
+    @Get()
+    find(@Query() query: { ids?: string[]; where?: { name: string } }, @Query('owner_id') owner: string) {
+      return { ...query, owner };
+    }
+  }
+  const { call } = await boot({ controllers: [Search] }, { configure: (app) => app.set('query parser', 'extended') });
+  const query = { ids: ['1'], where: { name: 'a' } };
+  expect((await call(Search, 'find', query, { user: { id: 'ada' } })).value).toEqual({
+    ...query,
+    owner_id: 'ada',
+    owner: 'ada',
+  });
 });
 
 test('guidance is for callers whom the route lets in', async () => {

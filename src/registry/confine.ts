@@ -1,6 +1,7 @@
 import { andThen, type JsonSchema } from '../core/json.js';
 import { callOf } from '../core/scope.js';
 import type { Invocation, Tool } from '../core/tool.js';
+import { asReturned } from '../schema/as-returned.js';
 import { inEnvelope } from '../schema/envelope.js';
 import { OPEN, shapeOf, type Shape } from '../schema/shape.js';
 import { isIterator, itemsOf } from './iterators.js';
@@ -32,12 +33,17 @@ export function confine(value: unknown, shape: Shape): unknown {
   }
 }
 
-/** Confines a method's value to its tool's return type, before middleware or an interceptor can reshape it. */
-export function confineResult(value: unknown, { tool, ctx }: Invocation): unknown {
+/**
+ * Confines a method's value to its tool's return type, before middleware or an interceptor can reshape it.
+ *
+ * @param original What the method gave, where `value` has been reshaped already.
+ */
+export function confineResult(value: unknown, { tool, ctx }: Invocation, original?: unknown): unknown {
   const shape = tool.checkOutput ? OPEN : declaredShape(tool);
   if (shape === OPEN || value === undefined || value === null) return value;
   const call = callOf(ctx);
   if (call) call.isConfined = true;
+  if (original !== undefined) return confine(value, asReturned(original, shape));
   const limit = tool.maxResultLength ?? DEFAULT_MAX_RESULT_LENGTH;
   return andThen(isIterator(value) ? itemsOf(value, limit, ctx) : value, (read) => confine(read, shape));
 }

@@ -1,6 +1,7 @@
 import type { Constructor } from '../../core/json.js';
 import { listMethods, type Listing } from '../../decorators/index.js';
 import type { ToolOptions } from '../../index.js';
+import { witnessResults } from './result.js';
 
 /** By handler: its description, the options of `@tool`, or `true` where `@ApiOperation` or JSDoc describes it. */
 export type RouteChoice<C> = { [Name in keyof C]?: true | string | ToolOptions };
@@ -20,5 +21,7 @@ export interface ChosenRoutes {
  * const tools = [routeTools(UsersController, { findAll: 'List users.', remove: { needsApproval: true } })];
  */
 export function routeTools<C extends object>(controller: Constructor<C>, handlers: RouteChoice<C>): ChosenRoutes {
-  return { toolset: controller, listing: listMethods(controller, handlers, routeTools) };
+  const listing = listMethods(controller, handlers, routeTools);
+  witnessResults(controller, listing.keys());
+  return { toolset: controller, listing };
 }

@@ -19,6 +19,9 @@ export class Visit extends Connection {
   reached?: 'target' | 'other';
   /** What an interceptor, a pipe or the handler threw. */
   thrown?: unknown;
+  /** What the handler gave, and what its interceptors made of that. */
+  returned?: unknown;
+  sent?: unknown;
 
   constructor(
     peer: Peer,
@@ -56,6 +59,12 @@ export const checkpoint: NestInterceptor = {
     }
     let finalize!: () => void;
     onStart(new Promise((resolve) => (finalize = resolve)));
-    return next.handle().pipe(tap({ error: (error: unknown) => (visit.thrown = error), finalize }));
+    return next.handle().pipe(
+      tap({
+        next: (value: unknown) => (visit.sent = value),
+        error: (error: unknown) => (visit.thrown = error),
+        finalize,
+      }),
+    );
   },
 };

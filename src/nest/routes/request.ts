@@ -4,8 +4,7 @@ import { isRecord, type Constructor } from '../../core/json.js';
 import { formatIssues } from '../../schema/index.js';
 import type { RouteRequest } from './in-process.js';
 import { queryText } from './query.js';
-import type { Part, Route } from './route.js';
-import type { Slot } from './slots.js';
+import type { Part, Route, Slot } from './route.js';
 import { fill, type Template } from './template.js';
 
 type Values = Record<string, unknown>;
@@ -48,7 +47,7 @@ export class RequestWriter {
     const template = fitting.find(({ names }) => names.every((name) => valueOf(name) !== undefined)) ?? fitting.at(-1);
     if (!template) throw badArgument(Object.keys(given).join(', '), 'cannot be given together');
     const filled = fill(template, valueOf);
-    if (typeof filled !== 'string') throw badArgument(filled.unsendable, 'must be text other than "", "." and ".."');
+    if (typeof filled !== 'string') throw badArgument(filled.unsendable, 'cannot stand in the path of a URL');
 
     const text = this.#hasBody ? JSON.stringify(body) : undefined;
     const content = text && { 'content-type': 'application/json', 'content-length': String(Buffer.byteLength(text)) };

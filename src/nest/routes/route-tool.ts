@@ -7,6 +7,7 @@ import { OUTCOME_UNKNOWN, ToolError, ToolwrightError } from '../../core/errors.j
 import { isRecord } from '../../core/json.js';
 import { callOf } from '../../core/scope.js';
 import type { Invocation, Tool } from '../../index.js';
+import { confining } from '../../registry/index.js';
 import { CallState } from '../call-state.js';
 import { textOf } from '../failure.js';
 import type { Shutdown } from '../shutdown.js';
@@ -15,8 +16,8 @@ import { credentialsOf } from './credentials.js';
 import type { RouteResponse } from './in-process.js';
 import { ROUTE } from './names.js';
 import { RequestWriter } from './request.js';
-import type { Route } from './route.js';
-import type { Slot } from './slots.js';
+import { confineResponse } from './result.js';
+import type { Route, Slot } from './route.js';
 
 export interface HttpApplication {
   config: ApplicationConfig;
@@ -68,7 +69,7 @@ export class RouteTool {
       // An inferred schema describes what the handler returns, and interceptors may send something else.
       ...(!tool.checkOutput && { outputSchema: undefined }),
       authorise: (call) => !needsProbe(call) || this.#send(call, true).then(() => true),
-      execute: (call) => this.#send(call, false),
+      execute: confining((call) => this.#send(call, false)),
     };
   }
 
@@ -89,7 +90,8 @@ export class RouteTool {
     return { server, writer: new RequestWriter(this.route, this.slots, config, readsBrackets) };
   }
 
-  async #send({ tool, parameters, ctx }: Invocation, isProbe: boolean): Promise<unknown> {
+  async #send(call: Invocation, isProbe: boolean): Promise<unknown> {
+    const { parameters, ctx } = call;
     const { server, writer } = (this.#ready ??= await this.#prepare());
     const state = CallState.of(ctx);
     const caller = state.request;
@@ -116,7 +118,7 @@ export class RouteTool {
     const sent = resource.runInAsyncScope(() => state.reenter(() => visit.send(server, request, claims)));
     const response = await sent.finally(stopListening);
     ctx.signal.throwIfAborted();
-    return isProbe && visit.reached === 'target' ? undefined : this.#outcome(tool, visit, response);
+    return isProbe && visit.reached === 'target' ? undefined : this.#outcome(call, visit, response);
   }
 
   readonly #isTarget = (context: ExecutionContext): boolean => {
@@ -125,7 +127,9 @@ export class RouteTool {
     return context.getClass() === controller && (reached === handler || reached.name === `bound ${name}`);
   };
 
-  #outcome(tool: Tool, { reached, thrown }: Visit, response: RouteResponse | undefined): unknown {
+  #outcome(call: Invocation, visit: Visit, response: RouteResponse | undefined): unknown {
+    const { tool } = call;
+    const { reached, thrown } = visit;
     const caution = reached === 'target' && !tool.readOnly ? ` ${OUTCOME_UNKNOWN}` : '';
     if (!response && reached !== 'other') throw new ToolError(`The route hung up without an answer.${caution}`);
     if (!response || (response.status < 300 && !reached && this.#hasPathValues())) {
@@ -134,7 +138,7 @@ export class RouteTool {
     }
     const { status } = response;
     const body = bodyOf(response);
-    if (status < 300) return body;
+    if (status < 300) return confineResponse(body, call, visit);
     if (thrown !== undefined && (thrown instanceof ToolError || tool.onError)) throw thrown as Error;
     const cause = thrown ?? new HttpException(body ?? '', status);
     const text = `${body === undefined ? 'The request failed.' : textOf(body)} (HTTP ${status})`;

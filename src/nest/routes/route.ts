@@ -8,6 +8,7 @@ import type { RoutePathMetadata } from '@nestjs/core/router/interfaces/route-pat
 import { RoutePathFactory } from '@nestjs/core/router/route-path-factory.js';
 import { ToolwrightError } from '../../core/errors.js';
 import type { Constructor } from '../../core/json.js';
+import type { ParameterSignature, TypeSchema } from '../../schema/index.js';
 import type { Wrapper } from '../instances.js';
 import { templatesOf, type Template } from './template.js';
 
@@ -20,6 +21,16 @@ export interface ClientParameter {
   /** Absent when it takes the whole part. */
   key: string | undefined;
   pipes: object[];
+}
+
+/** An argument of a route's tool, and its place in the request. */
+export interface Slot extends ParameterSignature {
+  part: Part;
+  /** Absent when it is the whole part. */
+  key: string | undefined;
+  schema: TypeSchema;
+  /** The handler's own name and class for it. */
+  declared?: { name: string; Class: Constructor | undefined };
 }
 
 const PARTS: Record<string, Part | undefined> = {

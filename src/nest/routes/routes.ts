@@ -1,16 +1,17 @@
 import { AsyncResource } from 'node:async_hooks';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import { ApplicationConfig, HttpAdapterHost, ModulesContainer } from '@nestjs/core';
+import { ApplicationConfig, HttpAdapterHost, MetadataScanner, ModulesContainer } from '@nestjs/core';
 import type { Constructor } from '../../core/json.js';
 import { extractAdapted, type Listing, type Reshape } from '../../decorators/index.js';
-import type { Tool } from '../../index.js';
+import { hasTools, type Tool } from '../../index.js';
 import type { Wrapper } from '../instances.js';
-import { sampleOf } from '../providers.js';
+import { allControllers, sampleOf } from '../providers.js';
 import { Shutdown } from '../shutdown.js';
 import { checkpoint, restoreClaims } from './checkpoint.js';
-import { Route, isRoute, unfitRoute } from './route.js';
+import { witnessResults } from './result.js';
+import { Route, isRoute, unfitRoute, type Slot } from './route.js';
 import { RouteTool, type HttpApplication } from './route-tool.js';
-import { slotsOf, type Slot } from './slots.js';
+import { slotsOf } from './slots.js';
 import { operationOf } from './swagger.js';
 
 /** Makes tools of controllers' methods. */
@@ -26,6 +27,11 @@ export class Routes implements HttpApplication, OnModuleInit {
   ) {
     // Providers are built before any of the application's own interceptors is added.
     config.addGlobalInterceptor(checkpoint);
+    for (const { metatype } of allControllers(modules)) {
+      const controller = metatype as Constructor;
+      if (hasTools(sampleOf(controller)))
+        witnessResults(controller, new MetadataScanner().getAllMethodNames(controller.prototype as object));
+    }
   }
 
   onModuleInit(): void {

@@ -3,19 +3,9 @@ import { PIPES_METADATA } from '@nestjs/common/constants.js';
 import { ToolwrightError } from '../../core/errors.js';
 import type { Constructor } from '../../core/json.js';
 import { WireTypes, inlineRef, isDto, typesOf, withoutNull } from '../../schema/index.js';
-import type { Leniency, MethodSignature, ParameterSignature, TypeSchema } from '../../schema/index.js';
-import type { ClientParameter, Part, Route } from './route.js';
+import type { Leniency, MethodSignature, TypeSchema } from '../../schema/index.js';
+import type { ClientParameter, Route, Slot } from './route.js';
 import { documented } from './swagger.js';
-
-/** An argument of a route's tool, and its place in the request. */
-export interface Slot extends ParameterSignature {
-  part: Part;
-  /** Absent when it is the whole part. */
-  key: string | undefined;
-  schema: TypeSchema;
-  /** The handler's own name and class for it. */
-  declared?: { name: string; Class: Constructor | undefined };
-}
 
 const ID: TypeSchema = { type: ['string', 'integer'] };
 const NEST_PIPES = Object.entries(common).flatMap(([name, value]) => (name.endsWith('Pipe') ? [value] : []));
@@ -73,8 +63,9 @@ class Reader {
     const hasDefault = this.types.defaulted.has(own) || pipes.some((pipe) => isPipe(pipe, common.DefaultValuePipe));
     const inner = fields.flatMap(([field, schema]) => (this.types.defaulted.has(schema) ? [[field]] : []));
     const isLenient = pipes.some((pipe) => (pipe as { options?: { optional?: boolean } }).options?.optional);
-    // Nothing but a pipe makes a client send a query value, whatever the parameter's type says.
-    const mayLack = key === undefined ? !type.required?.length : part === 'query' && pipes.length === 0;
+    const mayBeEmpty = key === undefined && type.type === 'object' && !type.required?.length;
+    // Nothing but a pipe makes a client send a query value, or one of no type, whatever the signature says.
+    const mayLack = mayBeEmpty || (key !== undefined && pipes.length === 0 && (part === 'query' || isUnknown(type)));
     return [
       {
         name: key ?? (/^[\w$]+$/.test(name) && name !== 'args' ? name : part),

@@ -1,7 +1,6 @@
 import type { Constructor, Json } from '../../core/json.js';
 import type { TypeSchema, WireTypes } from '../../schema/index.js';
-import type { Part, Route } from './route.js';
-import type { Slot } from './slots.js';
+import type { Part, Route, Slot } from './route.js';
 
 /** What `@ApiQuery`, `@ApiParam` and `@ApiBody` record. */
 interface Documented {

@@ -31,12 +31,17 @@ const isUnsendable = (segment: string) => /^\.{0,2}$/.test(segment) || !segment.
 
 /** The path with its values, each encoded so that it stays one value; or the name of one that cannot be sent. */
 export function fill({ pieces }: Template, valueOf: (name: string) => unknown): string | { unsendable: string } {
+  // In `:from-:to`, a value with a dash would spill into its neighbour.
+  const isSeparator = (piece: unknown, index: number): piece is string =>
+    typeof piece === 'string' && !piece.includes('/') && index > 0 && index < pieces.length - 1;
+  const separators = pieces.filter(isSeparator);
+  const spills = (segment: string) => separators.some((separator) => segment.includes(separator));
   let path = '';
   for (const piece of pieces) {
     if (typeof piece === 'string') path += piece;
     else {
       const segments = segmentsOf(valueOf(piece.name) ?? '', piece.isWildcard);
-      if (segments.some(isUnsendable)) return { unsendable: piece.name };
+      if (segments.some(isUnsendable) || segments.some(spills)) return { unsendable: piece.name };
       path += segments.map(encodeURIComponent).join('/');
     }
   }
