@@ -1,13 +1,19 @@
-// CPU time of one tool call through Nest, beside a direct one. Run: npm run build && node bench/nest.js
+// CPU time of one tool call through Nest, beside a direct one and a request over loopback.
+// Run: npm run build && node bench/nest.js
+import { Body, Controller, Post, ValidationPipe } from '@nestjs/common';
 import { Inject, Injectable, Module, Scope, SetMetadata, UseGuards, UseInterceptors } from '@nestjs/common';
 import { ContextIdFactory, ExternalContextCreator, NestFactory, REQUEST, Reflector } from '@nestjs/core';
+import { ExpressAdapter } from '@nestjs/platform-express';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
 import * as is from 'class-validator';
 import assert from 'node:assert/strict';
+import { Agent, request as httpRequest } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { map } from 'rxjs';
 import { extractTools, tool } from '../dist/esm/src/index.js';
 import { ToolwrightModule, ToolwrightService } from '../dist/esm/src/nest/index.js';
 
-const CALLS = 5000;
+const CALLS = Number(process.env.CALLS ?? 5000);
 const ROUNDS = 7;
 const ORDER = JSON.stringify({ customer: 'Acme', quantity: 2, gift: false });
 
@@ -82,6 +88,38 @@ cases["direct, after Nest's own resolve for a request"] = async () => {
   return direct.call('place', ORDER);
 };
 
+const servers = [];
+for (const [platform, Adapter] of Object.entries({ Express: ExpressAdapter, Fastify: FastifyAdapter })) {
+  const Orders = toolset([...guarded, Post()]);
+  Body(new ValidationPipe())(Orders.prototype, 'place', 0);
+  Controller('orders')(Orders);
+  class Shop {}
+  Module({ imports: [ToolwrightModule.forRoot()], controllers: [Orders] })(Shop);
+  const server = await NestFactory.create(Shop, new Adapter(), { logger: false, forceCloseConnections: true });
+  server.useGlobalGuards({
+    canActivate(context) {
+      const request = context.switchToHttp().getRequest();
+      return !!(request.user = { role: request.headers.authorization });
+    },
+  });
+  server.getHttpServer().keepAliveTimeout = 0;
+  await server.listen(0, '127.0.0.1');
+  servers.push(server);
+
+  const toolwright = server.get(ToolwrightService);
+  const tools = toolwright.tools(Orders);
+  const headers = { authorization: 'admin', 'content-type': 'application/json' };
+  cases[`route on ${platform}, as a tool`] = () => tools.call('place', ORDER, toolwright.callOptions({ headers }));
+
+  // Both ends are in this process, so both are counted.
+  const url = `${await server.getUrl()}/orders`;
+  const options = { method: 'POST', headers, agent: new Agent({ keepAlive: true }) };
+  cases[`route on ${platform}, over loopback`] = async () => {
+    const response = await new Promise((resolve) => httpRequest(url, options, resolve).end(ORDER));
+    return { text: await text(response) };
+  };
+}
+
 // The cases take turns, so that a busy moment weighs on all alike.
 const best = {};
 for (let round = 0; round < ROUNDS; round++) {
@@ -93,7 +131,7 @@ for (let round = 0; round < ROUNDS; round++) {
     best[name] = Math.min(best[name] ?? Infinity, (user + system) / CALLS);
   }
 }
-await app.close();
+for (const each of [app, ...servers]) await each.close();
 
 const round = (value) => Number(value.toFixed(1));
 console.log(`Microseconds of CPU a call, best of ${ROUNDS} rounds, Node ${process.version}`);
