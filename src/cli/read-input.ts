@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../core/errors.js';
+import { isRecord } from '../core/json.js';
 import { ToolwrightError } from '../index.js';
 import type { ContextOptions } from './options.js';
 
@@ -29,3 +30,6 @@ export function readContext({ context }: ContextOptions): unknown {
     throw new ToolwrightError('invalid_arguments', `--context is not JSON: ${messageOf(cause)}. ${remedy}`);
   }
 }
+
+/** There is no HTTP request here, so for a Nest application's agents the context stands in for one. */
+export const callerOf = (context: unknown) => ({ context, request: isRecord(context) ? context : undefined });

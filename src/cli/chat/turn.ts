@@ -1,4 +1,5 @@
 import { type AnyAgent, type Decision, type Message, RunError, type RunEvent, type RunResult } from '../../index.js';
+import { callerOf } from '../read-input.js';
 import { EXIT, errorColors, note, printJson } from '../terminal/output.js';
 import { INTERRUPTED, askDecision, interruptible } from '../terminal/prompts.js';
 import { describeFailure, showFailure } from '../terminal/run-command.js';
@@ -19,7 +20,7 @@ export async function takeTurn(
 ): Promise<[Message[], exitCode: number]> {
   const { agent, context, transcript } = chat;
   const cancel = new AbortController();
-  const options = { context, signal: cancel.signal };
+  const options = { ...callerOf(context), signal: cancel.signal };
   const follow = (events: AsyncIterable<RunEvent<unknown>>) =>
     interruptible(
       () => showAll(events, transcript),

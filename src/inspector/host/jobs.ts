@@ -1,4 +1,5 @@
 import { pendingCalls, type Decisions, type RunState } from '../../agent/loop/loop.js';
+import { callerOf } from '../../cli/read-input.js';
 import { type AnyAgent, type Decision, RunError, type StepEvent, type ToolRegistry } from '../../index.js';
 import { faultOf, shown } from './fault.js';
 import type { ChatInput, JobEnd, Progress } from './messages.js';
@@ -59,7 +60,7 @@ function withoutResults({ state, decisions }: { state: RunState; decisions: Deci
 
 /** One turn of the chat. The server keeps the history, so that it outlives a reload. */
 export async function chatTurn(agent: AnyAgent, input: ChatInput, link: JobLink): Promise<JobEnd> {
-  const options = { context: link.context, signal: link.signal };
+  const options = { ...callerOf(link.context), signal: link.signal };
   const events =
     'state' in input
       ? agent.resumeStream(input.state, withoutResults(input), options)
