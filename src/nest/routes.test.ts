@@ -1,4 +1,5 @@
 import {
+  Body,
   Controller,
   Get,
   Module,
@@ -292,6 +293,24 @@ test('a query is written for the parser that the application has, and inject fil
     owner_id: 'ada',
     owner: 'ada',
   });
+});
+
+test('a body with a Standard Schema is shown as that schema reads it', async () => {
+  const input = { type: 'object', properties: { day: { type: 'string' } }, required: ['day'] };
+  class Booking {
+    static schema = { '~standard': { vendor: 'own', jsonSchema: { input: () => input } } };
+    day!: number;
+  }
+  const parsing = { transform: ({ day }) => ({ day: Number(day) }) };
+  @Controller()
+  class Bookings {
+    @tool('t') @Post() book(@Body(parsing) booking: Booking) {
+      return booking;
+    }
+  }
+  const { call, service } = await boot({ controllers: [Bookings] });
+  expect(service.tools(Bookings).get('book')!.inputSchema).toMatchObject(input);
+  expect((await call(Bookings, 'book', { day: '3' })).value).toEqual({ day: 3 });
 });
 
 test('guidance is for callers whom the route lets in', async () => {

@@ -4,7 +4,7 @@ export { toPortableSchema } from './dialects/portable.js';
 export { memoise } from './memoise.js';
 export { mapSubschemas } from '../core/map-subschemas.js';
 export { isDto } from './dto/fields.js';
-export { WireTypes, transformed, type Leniency } from './dto/wire-types.js';
+export { WireTypes, inputOfStandard, transformed, type Leniency } from './dto/wire-types.js';
 export { formatIssues } from './issues.js';
 export { withoutNull } from './nullable.js';
 export type { MethodSignature, ParameterSignature, TypeSchema } from './signature.js';

@@ -21,6 +21,8 @@ export interface ClientParameter {
   /** Absent when it takes the whole part. */
   key: string | undefined;
   pipes: object[];
+  /** As in `@Body({ schema })`. */
+  schema: unknown;
 }
 
 /** An argument of a route's tool, and its place in the request. */
@@ -128,16 +130,17 @@ export class Route {
   }
 
   private readParameters(): void {
-    type Written = Record<string, { index: number; data?: unknown; pipes?: object[] }>;
+    type Written = Record<string, { index: number; data?: unknown; pipes?: object[]; schema?: unknown }>;
     const written = (Reflect.getMetadata(keys.ROUTE_ARGS_METADATA, this.controller, this.name) ?? {}) as Written;
     const passesThrough: unknown = Reflect.getMetadata(keys.RESPONSE_PASSTHROUGH_METADATA, this.controller, this.name);
-    for (const [id, { index, data, pipes = [] }] of Object.entries(written)) {
+    for (const [id, { index, data, pipes = [], schema }] of Object.entries(written)) {
       const [kind = ''] = id.split(':');
       const reason = passesThrough && kind === String(RouteParamtypes.RESPONSE) ? undefined : UNFIT_PARAMETERS[kind];
       if (reason) throw unfitRoute(this.origin, reason);
       this.decorated.add(index);
       const part = PARTS[kind];
-      if (part) this.parameters.push({ index, part, key: data && typeof data === 'string' ? data : undefined, pipes });
+      if (part)
+        this.parameters.push({ index, part, key: data && typeof data === 'string' ? data : undefined, pipes, schema });
     }
     this.parameters.sort((a, b) => a.index - b.index);
   }

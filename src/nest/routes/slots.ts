@@ -2,7 +2,7 @@ import * as common from '@nestjs/common';
 import { PIPES_METADATA } from '@nestjs/common/constants.js';
 import { ToolwrightError } from '../../core/errors.js';
 import type { Constructor } from '../../core/json.js';
-import { WireTypes, inlineRef, isDto, typesOf, withoutNull } from '../../schema/index.js';
+import { WireTypes, inlineRef, inputOfStandard, isDto, typesOf, withoutNull } from '../../schema/index.js';
 import type { Leniency, MethodSignature, TypeSchema } from '../../schema/index.js';
 import type { ClientParameter, Route, Slot } from './route.js';
 import { documented } from './swagger.js';
@@ -32,7 +32,9 @@ function beforePipes(type: TypeSchema, { part, key, pipes }: ClientParameter): T
   if (mayBeId && (isObject(type) || isUnknown(type))) return { ...ID, ...notes };
   if (mayBeId && type.items && isObject(type.items)) return { type: 'array', items: ID, ...notes };
   if (pipes.some((pipe) => isPipe(pipe, common.ParseIntPipe))) return { ...type, type: 'integer' };
-  return part === 'query' && isUnknown(type) ? { ...type, type: ['string', 'number', 'boolean', 'array'] } : type;
+  return part === 'query' && isUnknown(type)
+    ? { ...type, type: ['string', 'number', 'boolean', 'array'], items: { type: 'string' } }
+    : type;
 }
 
 /** Reads a handler's signature as the path values, query and body that a client sends. */
@@ -52,8 +54,10 @@ class Reader {
     const { name = part, schema, optional, defaulted = [] } = this.signature.parameters[index] ?? {};
     const { controller, handler } = this.route;
     const shared = [controller, handler].flatMap((it) => (this.route.read(PIPES_METADATA, it) ?? []) as object[]);
-    const source: TypeSchema = schema ? inlineRef(schema, this.#root) : this.#emitted(index);
-    const own = this.types.of(source, leniencyOf([...shared, ...pipes]));
+    const emitted = this.#emitted(index);
+    const source: TypeSchema = schema ? inlineRef(schema, this.#root) : isDto(emitted) ? { instanceOf: emitted } : {};
+    const standard = inputOfStandard(parameter.schema ?? (emitted as { schema?: unknown } | undefined)?.schema);
+    const own = this.types.of(standard ?? source, leniencyOf([...shared, ...pipes]));
     const type = beforePipes(own, parameter);
     const fields = Object.entries(type.properties ?? {});
     if (part === 'path' && key === undefined) {
@@ -80,12 +84,10 @@ class Reader {
   }
 
   /** Where the source cannot give a type, a DTO's own decorators still can. */
-  #emitted(index: number): TypeSchema {
+  #emitted(index: number): unknown {
     const { controller, name } = this.route;
-    const Class = (
-      Reflect.getMetadata('design:paramtypes', controller.prototype as object, name) as unknown[] | undefined
-    )?.[index];
-    return isDto(Class) ? { instanceOf: Class } : {};
+    const types: unknown = Reflect.getMetadata('design:paramtypes', controller.prototype as object, name);
+    return (types as unknown[] | undefined)?.[index];
   }
 }
 

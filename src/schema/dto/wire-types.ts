@@ -8,9 +8,11 @@ import { fieldsOf, isComputed, type Field } from './fields.js';
 import { initialValuesOf } from './initial-values.js';
 import { readMapping } from './mapping.js';
 import { groupedProperties, noRules } from './rules.js';
+import { toCanonical } from '../canonical.js';
 import { acceptsNull, orNull } from '../nullable.js';
 import { withSentences } from '../prose.js';
 import type { TypeSchema } from '../signature.js';
+import { isStandardSchema, jsonSchemaOf, type StandardSchema } from '../standard-schema.js';
 import { resolveRef } from '../subschemas.js';
 
 /** How the `ValidationPipe`s of a parameter depart from the plain reading of its rules. */
@@ -123,6 +125,17 @@ export function transformed(Class: Constructor, key: string, text: string): unkn
       field &&
       Reflect.get(transformer?.plainToInstance(Class as new () => object, { [key]: text }) ?? {}, field.property)
     );
+  } catch {
+    return undefined;
+  }
+}
+
+/** What a Standard Schema reads. A handler's type is only what the schema gives, after its defaults and transforms. */
+export function inputOfStandard(schema: unknown): TypeSchema | undefined {
+  if (!isStandardSchema(Object(schema) as object)) return undefined;
+  try {
+    const type = toCanonical(jsonSchemaOf(schema as StandardSchema, 'input'), 'input');
+    return type.$defs ? undefined : type;
   } catch {
     return undefined;
   }
