@@ -8,6 +8,7 @@ const INTENT = String.raw`\b(?:let me|let's|let us|(?:i|we)(?:'ll| will| need to
 const FILLER = String.raw`(?: (?:now|first|just|then|quickly|need to|try to|go ahead and|start by))*`;
 const LOOKING = 'call|run|execute|query|search|check|look|fetch|retrieve|list|read|find';
 const PLAN = new RegExp(`${INTENT}${FILLER} (?:(?:${LOOKING})(?:n?ing)?\\b|(?:use|try) (?:the )?\`?([\\w-]+))`, 'i');
+const RETRY = /\b(?:try again|retry)\b/i;
 /** It waits for the user, or speaks of another day. */
 const DEFERRED = /\?|\b(?:if|once|when|unless|after|as soon as|later|tomorrow|back|forward|let me know)\b/i;
 
@@ -27,10 +28,12 @@ export function announcesCall(text: string, names: Set<string>): boolean {
     return found !== undefined && (used === undefined || names.has(used)) && !DEFERRED.test(sentence);
   };
   const last = sentences.at(-1) ?? '';
-  if (isPlan(last) || (/[}`]\s*$/.test(text) && toolNamedIn(text, names) && sentences.some(isPlan))) return true;
-  // Told to call again, a small model may pass that on to the user.
-  if (/\bagain\b.*\bcall\b/i.test(last) && last.split(/[^\w-]+/).some((word) => /_/.test(word) && names.has(word)))
-    return true;
+  if (isPlan(last)) return true;
+  const endsInCall = /[}`]\s*$/.test(text) && toolNamedIn(text, names) !== undefined;
+  if (endsInCall && (sentences.some(isPlan) || RETRY.test(text))) return true;
+  // Told to call again, a small model may pass that on to the user. A one-word name could be there by chance.
+  const namesTool = last.split(/[^\w-]+/).some((word) => word.includes('_') && names.has(word));
+  if (namesTool && RETRY.test(last)) return true;
   // A plan is often followed by the call's text, or by what it is going to show.
   const staysInFuture =
     /\b(?:will|should|moment|please wait)\b|[;{}]\s*$/i.test(last) || text.trimEnd().endsWith('```');

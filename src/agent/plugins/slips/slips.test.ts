@@ -32,6 +32,7 @@ describe.each(modes)('$mode', ({ run }) => {
     'I will run this query:\n```sql\nSELECT 1\n```\nThe result will show the stock.',
     `I need to look it up. Here it is. It is short. It is plain. Call:\n${CALL}`,
     'No such order. Please try again with a new find_order tool call.',
+    `That was a typo. Let's try again: ${CALL}`,
     '',
     '<think>Hm.</think>',
   ])('%j is followed by a real call', async (slip) => {
