@@ -111,6 +111,7 @@ describe.each(STARTERS)('Nest $major as $type', ({ major, type, packages, testCo
     const files = {
       ...sources('src/nest', 'own/nest', type, /\.test\.ts$|^fixtures\/./),
       ...sources('src/mcp/fixtures', 'own/mcp/fixtures', type, /^clients\.ts$/),
+      ...sources('src/core', 'own/core', type, /^listen\.ts$/),
       'own/index.ts': "export * from 'toolwright';",
       'own/nest/index.ts': "export * from 'toolwright/nest';",
       'own/testing/index.ts': "export * from 'toolwright/testing';",
