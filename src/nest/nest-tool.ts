@@ -53,7 +53,9 @@ export class NestTool {
         needsApproval: (args: JsonObject, ctx) => this.shielded(() => needsApproval(args, ctx), ctx, args),
       }),
       bind: (args, ctx) => this.shielded(() => tool.bind(args, ctx), ctx),
-      authorise: (call) => this.shielded(() => this.authorise(call), call.ctx, call.args),
+      // Reading a call's arguments copies them, so that is left until there is a guard to show them to.
+      authorise: (call) =>
+        this.enhancers.list('guards').length === 0 || this.shielded(() => this.authorise(call), call.ctx, call.args),
       execute: confining((call) => this.execute(call)),
       onError: tool.onError ?? ((error, ctx) => this.describe(error, ctx)),
     };
@@ -77,8 +79,6 @@ export class NestTool {
   }
 
   private authorise({ args, ctx }: Invocation): MaybePromise<boolean> {
-    const declared = this.enhancers.list('guards');
-    if (declared.length === 0) return true;
     const state = CallState.of(ctx);
     const { request } = state;
     if (!request) throw noCaller(this.tool.origin, 'is guarded');
