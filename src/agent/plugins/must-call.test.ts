@@ -20,6 +20,14 @@ describe.each(modes)('$mode', ({ run, resume }) => {
     expect(error.messages.at(-1).role).toBe('user');
   });
 
+  test('after three failures the model may give up, which is an error', async () => {
+    const agent = agentOf([...Array(3).fill(calls(['query', { bad: true }])), 'I cannot.'], [query], {
+      mustCall: 'query',
+    });
+    expect((await failureOf(run(agent, 'How many?'))).code).toBe('call_required');
+    expect(choicesOf(agent).at(-1)).toBeUndefined();
+  });
+
   test('a name that matches no tool is an error before any request', async () => {
     const error = await failureOf(run(agentOf([], [query], { mustCall: 'qeury' }), 'How many?'));
     expect(error.message).toMatch(/must call qeury, but no such tool/);

@@ -7,6 +7,8 @@ interface Own {
   succeeded: string[];
   /** A person refused one of them, and is not to be asked again and again. */
   declined: boolean;
+  /** Failed calls of them. A model that is forced to go on has no way to say that the task cannot be done. */
+  failures: number;
   /** Answers in a row that came too early. */
   retries: number;
 }
@@ -29,7 +31,8 @@ async function demand(names: string[], step: ModelStep, next: Next<ModelStep, Mo
   if (step.agent.handoffs.length === 0 && !request.tools.some(({ name }) => names.includes(name))) {
     throw callRequired(step, names, 'no such tool is on offer. Correct mustCall, or enable the tool.');
   }
-  const isChosen = typeof settings.toolChoice === 'object' || own.declined;
+  const isStuck = own.declined ?? (own.failures ?? 0) > MAX_RETRIES;
+  const isChosen = typeof settings.toolChoice === 'object' || isStuck;
   const forced = isChosen ? settings : { ...settings, toolChoice: 'required' as const };
   // Text is held back, since it may be the answer that is not allowed yet. Reasoning and calls still stream.
   const held = onText && (() => undefined);
@@ -41,7 +44,7 @@ async function demand(names: string[], step: ModelStep, next: Next<ModelStep, Mo
     if (reply.message.content) onText?.(reply.message.content);
     return reply;
   }
-  if (own.declined ?? retries >= MAX_RETRIES) {
+  if (isStuck || retries >= MAX_RETRIES) {
     const problem = own.declined ? 'the call was not approved.' : 'its model would not, or no call succeeded.';
     return { usage: reply.usage, finishReason: reply.finishReason, error: callRequired(step, names, problem) };
   }
@@ -63,6 +66,7 @@ export const mustCall: Plugin<Own> = {
       const { result, pause } = outcome;
       if (pause || !result) return outcome;
       if (result.ok) own.succeeded = [...(own.succeeded ?? []), name];
+      own.failures = result.ok ? 0 : (own.failures ?? 0) + 1;
       if (result.ok) delete own.declined;
       else if (result.error instanceof ToolError && result.error.code === 'approval_denied') own.declined = true;
       return outcome;
