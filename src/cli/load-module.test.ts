@@ -16,9 +16,9 @@ const FILES = {
     export abstract class Base { @tool('Say who asks.') who(ctx: ToolContext) { return ctx.context; } }
     export class Mail extends Base {
       constructor(options?: object) { super(); }
-      @tool('Send.') async send(draft: Draft, filter: Filter) {
+      @tool('Send.') async send(draft: Draft, filter: Filter, parent: ToolContext) {
         const types = Reflect.getMetadata('design:paramtypes', Mail.prototype, 'send').map((it: any) => it.name);
-        return [draft.shout(), types, SECRET, (await extractTools(this).call('who')).text, new Error().stack];
+        return [draft.shout(), types, SECRET, (await extractTools(this).call('who', {}, { parent })).text, new Error().stack];
       }
     }`,
 };
@@ -32,7 +32,7 @@ test.each(['module', 'commonjs'])(
     expect(stderr).toBe('');
     expect(JSON.parse(stdout)).toEqual([
       'Ada!',
-      ['Draft', 'Object'],
+      ['Draft', 'Object', 'ToolContext'],
       '[redacted]',
       'u1',
       expect.stringContaining('tools.ts:12:'),

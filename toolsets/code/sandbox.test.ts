@@ -72,11 +72,13 @@ test('a busy script leaves the event loop free, and does not outlive its cancell
   const result = run('await tools.tick(); for (;;);', { tools, timeoutMs: Infinity }, { signal: controller.signal });
   while (ticks === 0) await sleep(10);
   await sleep(50);
+  // Other test files may have left idle threads in this process.
   const threads = () => process.report.getReport().workers.length;
-  expect(threads()).toBe(1);
+  const before = threads();
+  expect(before).toBeGreaterThan(0);
   controller.abort();
   expect((await result).error.code).toBe('cancelled');
-  while (threads() > 0) await sleep(10);
+  while (threads() >= before) await sleep(10);
 });
 
 test.each([

@@ -50,6 +50,12 @@ it.each([
   expect(await lines('search_files', args)).toEqual(expected);
 });
 
+it('offers the lines with most of the words of a phrase that is nowhere', async () => {
+  expect(await text('search_files', { query: 'net total', glob: '*.ts' })).toMatch(
+    /^No matches. Leave out glob[^]*some of its words:\nREADME.md:1: Total \(net\)\n/,
+  );
+});
+
 it('says what it did not search', async () => {
   expect(await text('search_files', { query: 'zebra' })).toBe(
     'No matches.\n[Folders not entered: node_modules. Binary, so not searched: logo.png.]',

@@ -4,10 +4,14 @@ import { Folder } from './folder.js';
 import { Job } from './job.js';
 import { listLines, matching } from './list.js';
 import { FILE_LIMITS, type FileLimits, type FileToolsOptions, checkedOptions } from './options.js';
+import { nearLines } from './near-lines.js';
 import { page } from './page.js';
 import { type Range, readRange } from './read.js';
 import { type Query, searchLines } from './search.js';
 import { changeFile } from './write.js';
+
+/** They are only a hint, so they are not waited for long. */
+const NEAR_LINES_MS = 1000;
 
 /** Which files to go through, and how many results to pass over. */
 export interface Selection {
@@ -53,7 +57,14 @@ export class Workspace {
     const job = new Job(timeoutMs, signal);
     const lines = searchLines(matching(this.#folder, this.#folder.find(path), glob, job), query, job);
     const hint = !query.regex && /[|\\^]|\.[*+]/.test(query.query) ? ' For a regular expression, set regex=true.' : '';
-    return await page(lines, { offset, maxLines: maxMatches, maxChars }, `No matches.${hint}`, job);
+    const none = `No matches.${hint}${glob ? ' Leave out glob to search the other files.' : ''}`;
+    const text = await page(lines, { offset, maxLines: maxMatches, maxChars }, none, job);
+    if (query.regex || text.split('\n')[0] !== none) return text;
+
+    const again = new Job(Math.min(timeoutMs, NEAR_LINES_MS), signal);
+    const everywhere = matching(this.#folder, this.#folder.find(path), undefined, again);
+    const near = await nearLines(everywhere, query.query, again).catch(() => []);
+    return near.length > 0 ? `${text}\nLines with some of its words:\n${near.join('\n')}` : text;
   }
 
   async write(path: string, content: string, signal?: AbortSignal): Promise<string> {
