@@ -25,8 +25,12 @@ function usesOf(checker: ts.TypeChecker, node: ts.Node | undefined, name: string
   });
 }
 
-/** The fields that a type names, by their keys in JSON: the public ones, as class-transformer renames and hides them. */
-export function leavingFields(checker: ts.TypeChecker, type: ts.Type): Map<string, LeavingField> {
+/**
+ * The fields that a type names, by their keys in JSON: the public ones, as class-transformer renames and hides them.
+ *
+ * @param groups Those that the result is serialised for.
+ */
+export function leavingFields(checker: ts.TypeChecker, type: ts.Type, groups: unknown[]): Map<string, LeavingField> {
   const Class = classOf(type);
   const onlyExposed = usesOf(checker, Class, 'Exclude').length > 0 && usesOf(checker, Class, 'Expose').length === 0;
   const fields = new Map<string, LeavingField>();
@@ -38,7 +42,9 @@ export function leavingFields(checker: ts.TypeChecker, type: ts.Type): Map<strin
     const isPrivate =
       declaration && ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.NonPublicAccessibilityModifier;
     if (!exposed && (onlyExposed || isPrivate)) continue;
-    if (exposed?.options.groups !== undefined || usesOf(checker, declaration, 'Exclude').length > 0) continue;
+    const audience = exposed?.options.groups;
+    if (audience !== undefined && ![audience].flat().some((group) => groups.includes(group))) continue;
+    if (usesOf(checker, declaration, 'Exclude').length > 0) continue;
 
     const resultsOf = (callable: ts.Type) => callable.getCallSignatures().map((it) => it.getReturnType());
     const declared = membersOf(checker.getTypeOfSymbol(property));

@@ -25,7 +25,10 @@ export class ReturnTypeReader {
   readonly #schemas: JsonSchema[] = [];
   readonly #open: (ts.Symbol | undefined)[] = [];
 
-  constructor(private readonly checker: ts.TypeChecker) {}
+  constructor(
+    private readonly checker: ts.TypeChecker,
+    private readonly groups: unknown[],
+  ) {}
 
   /** Reads the result of each overload. It gives nothing for a type that lets everything through. */
   readRoot(returned: ts.Type[]): JsonSchema | undefined {
@@ -150,7 +153,7 @@ export class ReturnTypeReader {
   }
 
   #fields(type: ts.Type): JsonSchema {
-    const fields = leavingFields(this.checker, type);
+    const fields = leavingFields(this.checker, type, this.groups);
     const indexed = this.checker.getIndexInfosOfType(type).flatMap((index) => membersOf(index.type));
     const others = indexed.filter((member) => !isAbsent(member) && !(member.flags & TypeFlags.Never));
     if (fields.size + indexed.length === 0) return {};

@@ -10,7 +10,7 @@ import { destructuredKeys, parameterNames } from './parameter-names.js';
 import { isContextField } from './read-object.js';
 import { ReturnTypeReader } from './read-return-type.js';
 import type { MarkClass } from './reading.js';
-import { isFilledByNest, streamsResponse } from './route-handler.js';
+import { isFilledByNest, serialisedGroups, streamsResponse } from './route-handler.js';
 import { TypeReader } from './type-reader.js';
 import { type Scope, scopeInside, written } from './written-type.js';
 
@@ -33,7 +33,7 @@ export function readSignature(
   const implementation = declarations.findLast(ts.isMethodDeclaration) ?? signature.getDeclaration();
   const names = implementation.parameters.map(({ name }) => (ts.isIdentifier(name) ? name.text : ''));
   const writtenNames = names.filter((name) => name !== 'this');
-  const results = new ReturnTypeReader(checker);
+  const results = new ReturnTypeReader(checker, serialisedGroups(checker, owner, first));
   const returnType = results.readRoot(signatures.map((it) => it.getReturnType()));
   if (signatures.length > 1) {
     const problem = 'the method is overloaded, and a tool has one signature. Take a union, or write a tool for each.';
