@@ -1,5 +1,6 @@
 import {
   Body,
+  ClassSerializerInterceptor,
   Controller,
   Get,
   Module,
@@ -8,12 +9,17 @@ import {
   Query,
   Req,
   Res,
+  SerializeOptions,
   Sse,
   StreamableFile,
   UploadedFile,
+  UseInterceptors,
+  ValidationPipe,
   Version,
   VersioningType,
 } from '@nestjs/common';
+import { ExpressAdapter } from '@nestjs/platform-express';
+import { Exclude, Expose, Transform } from 'class-transformer';
 import fc from 'fast-check';
 import { map } from 'rxjs';
 import { extractTools, instructionsFor, tool, toolset, ToolContext } from '../index.js';
@@ -277,7 +283,55 @@ describe('what leaves a route whose interceptor reshapes its result', () => {
   });
 });
 
-test('a query is written for the parser that the application has, and inject fills its place', async () => {
+test('a field that is exposed to a group leaves the routes that serialise for that group', async () => {
+  class Member {
+    id = 1;
+    @Expose({ groups: ['me', 'admin'] }) email: string = 'ada@example.com';
+    @Expose({ groups: ['payroll'] }) salary: number = 5;
+    @Exclude() hash: string = 'secret';
+  }
+  @Controller()
+  @UseInterceptors(ClassSerializerInterceptor)
+  @SerializeOptions({ groups: ['payroll'] })
+  class Members {
+    @tool('t') @Get('page') @SerializeOptions({ groups: ['admin'] }) page(): { rows: Member[] } {
+      return { rows: [new Member()] };
+    }
+    @tool('t') @Get('pay') pay(): Member {
+      return new Member();
+    }
+    @tool('t') @Get('open') @SerializeOptions({}) open(): Member {
+      return new Member();
+    }
+    @tool('t', { omit: ['email'] }) @Get('me') @SerializeOptions({ groups: ['me'] }) me(): Member {
+      return new Member();
+    }
+  }
+  const { call } = await boot({ controllers: [Members] });
+  const shown = async (name) => JSON.parse((await call(Members, name)).text);
+  expect(await shown('page')).toEqual({ rows: [{ id: 1, email: 'ada@example.com' }] });
+  expect(await shown('pay')).toEqual({ id: 1, salary: 5 });
+  expect([await shown('open'), await shown('me')]).toEqual([{ id: 1 }, { id: 1 }]);
+});
+
+test.each([true, false])('%s in a query is spelled as its transform reads it', async (flag) => {
+  class Flags {
+    @Transform(({ value }) => value === 'true') word!: boolean;
+    @Transform(({ value }) => value === '1') digit!: boolean;
+    @Transform(({ value }) => value !== 'no') answer!: boolean;
+  }
+  @Controller()
+  class Flagged {
+    @tool('t') @Get() read(@Query(new ValidationPipe({ transform: true })) flags: Flags) {
+      return { ...flags };
+    }
+  }
+  const { call } = await boot({ controllers: [Flagged] });
+  const flags = { word: flag, digit: flag, answer: flag };
+  expect((await call(Flagged, 'read', flags)).value).toEqual(flags);
+});
+
+test.each(PLATFORMS)('a query is written for the parser that %s has, and inject fills its place', async (platform) => {
   @Controller()
   class Search {
     @tool('t', { inject: { owner: (ctx) => ctx.context.user.id } })
@@ -286,7 +340,13 @@ test('a query is written for the parser that the application has, and inject fil
       return { ...query, owner };
     }
   }
-  const { call } = await boot({ controllers: [Search] }, { configure: (app) => app.set('query parser', 'extended') });
+  const fastify = {
+    routerOptions: {
+      querystringParser: new ExpressAdapter().getInstance().set('query parser', 'extended').get('query parser fn'),
+    },
+  };
+  const configure = (app) => platform === 'express' && app.set('query parser', 'extended');
+  const { call } = await boot({ controllers: [Search] }, { platform, fastify, configure });
   const query = { ids: ['1'], where: { name: 'a' } };
   expect((await call(Search, 'find', query, { user: { id: 'ada' } })).value).toEqual({
     ...query,

@@ -13,8 +13,13 @@ function inBrackets(key: string, value: unknown): Pair[] {
   );
 }
 
-/** A field with a `@Transform` may expect its list or object as one text. The transform itself shows which. */
-function textFor(key: string, value: object, Class: Constructor): string | undefined {
+/** A field with a `@Transform` may expect its list or object as one text, or `1` for true. The transform shows which. */
+function textFor(key: string, value: unknown, Class: Constructor): string | undefined {
+  if (typeof value === 'boolean') {
+    const spellings = value ? ['true', '1', 'yes', 'on'] : ['false', '0', 'no', 'off'];
+    return spellings.find((text) => transformed(Class, key, text) === value);
+  }
+  if (!isNested(value)) return undefined;
   const isFlat = Array.isArray(value) && !value.some((item) => isNested(item) || String(item).includes(','));
   return [...(isFlat ? [value.join()] : []), JSON.stringify(value)].find((text) => {
     const read = transformed(Class, key, text);
@@ -30,12 +35,11 @@ function textFor(key: string, value: object, Class: Constructor): string | undef
  * @param readsBrackets Its parser takes `a[b]=1` for an object. Otherwise lists repeat their key, and objects are JSON.
  * @param classes The DTOs that will be made of it.
  */
-export function queryText(query: object, readsBrackets: boolean, classes: Constructor[]): string {
+export function queryText(query: object, readsBrackets: () => boolean, classes: Constructor[]): string {
   const pairs = Object.entries(query).flatMap(([key, value]: [string, unknown]): Pair[] => {
-    if (!isNested(value)) return inBrackets(key, value);
     const text = classes.map((Class) => textFor(key, value, Class)).find((it) => it !== undefined);
     if (text !== undefined) return [[key, text]];
-    if (readsBrackets) return inBrackets(key, value);
+    if (!isNested(value) || readsBrackets()) return inBrackets(key, value);
     const isFlat = Array.isArray(value) && !value.some(isNested);
     return isFlat ? value.flatMap((item) => inBrackets(key, item)) : [[key, JSON.stringify(value)]];
   });

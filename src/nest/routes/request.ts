@@ -28,7 +28,7 @@ export class RequestWriter {
     private readonly route: Route,
     private readonly slots: Slot[] | undefined,
     config: ApplicationConfig,
-    private readonly readsBrackets: boolean,
+    private readonly readsBrackets: (method: string, path: string) => boolean,
   ) {
     this.#templates = route.templates(config).sort((a, b) => b.names.length - a.names.length);
     this.#headers = { accept: 'application/json', ...route.versionHeaders(config) };
@@ -51,9 +51,10 @@ export class RequestWriter {
 
     const text = this.#hasBody ? JSON.stringify(body) : undefined;
     const content = text && { 'content-type': 'application/json', 'content-length': String(Buffer.byteLength(text)) };
+    const method = this.route.method === 'ALL' ? (text ? 'POST' : 'GET') : this.route.method;
     return {
-      method: this.route.method === 'ALL' ? (text ? 'POST' : 'GET') : this.route.method,
-      url: filled + queryText(query as Values, this.readsBrackets, this.#queryClasses),
+      method,
+      url: filled + queryText(query as Values, () => this.readsBrackets(method, filled), this.#queryClasses),
       headers: { ...this.#headers, ...content },
       body: text,
     };

@@ -31,6 +31,7 @@ export interface HttpApplication {
 interface Platform {
   ready?: () => PromiseLike<unknown>;
   settings?: { 'query parser fn'?: (text: string) => Record<string, unknown> };
+  findRoute?: (request: { method: string; url: string }) => { searchParams?: Record<string, unknown> } | null;
 }
 
 /** A route's answer outside 2xx. Its `cause` is what was thrown, or else an `HttpException` with the response. */
@@ -86,7 +87,11 @@ export class RouteTool {
     }
     const platform = adapter.getInstance<Platform>();
     await platform.ready?.();
-    const readsBrackets = isRecord(platform.settings?.['query parser fn']?.('a[b]=1').a);
+    const readsBrackets = (method: string, path: string) => {
+      // Fastify shows its parser only at work, on the address of a route.
+      const found = platform.findRoute?.({ method, url: `${path}?a[b]=1` });
+      return isRecord((found?.searchParams ?? platform.settings?.['query parser fn']?.('a[b]=1'))?.a);
+    };
     return { server, writer: new RequestWriter(this.route, this.slots, config, readsBrackets) };
   }
 
