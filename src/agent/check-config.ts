@@ -1,9 +1,9 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { AgentConfig } from './config.js';
-import { builtInPlugins } from './plugins/built-in.js';
+import { allBuiltIns } from './plugins/built-in.js';
 
 function faultInPlugins(plugins: readonly unknown[]): string | undefined {
-  const taken = new Set(builtInPlugins().map(({ name }) => name));
+  const taken = new Set(allBuiltIns().map(([{ name }]) => name));
   for (const plugin of plugins) {
     const { name } = Object(plugin) as { name?: unknown };
     if (typeof plugin !== 'object' || typeof name !== 'string' || !name || name in Object.prototype)

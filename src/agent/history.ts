@@ -57,7 +57,11 @@ export function callIdsIn(messages: readonly Message[]): Set<string> {
 /** Some servers send no ids, or the same one for every call. */
 export function withUniqueCallIds(message: AssistantMessage, history: readonly Message[]): AssistantMessage {
   if (!message.toolCalls?.length) return message;
-  const taken = callIdsIn(history);
+  const ids = new Set(message.toolCalls.map(({ id }) => id));
+  const taken = new Set<string>();
+  for (const earlier of history) if (earlier.role === 'tool' && ids.has(earlier.callId)) taken.add(earlier.callId);
+  if (taken.size === 0 && ids.size === message.toolCalls.length && message.toolCalls.every(({ id }) => id))
+    return message;
   const toolCalls = message.toolCalls.map((call) => {
     const unique = call.id && !taken.has(call.id) ? call : { ...call, id: newId('call') };
     taken.add(unique.id);

@@ -7,6 +7,7 @@ export { messagesOf } from './history.js';
 export { modelStep } from './model-step.js';
 export { handedDown } from './plugin.js';
 export { outOfTime, tokenLimit } from './plugins/budget.js';
+export { builtInPlugins } from './plugins/built-in.js';
 export { guardsOf } from './plugins/guardrails.js';
 export { targetOf } from './plugins/handoffs.js';
 export { resultOf } from './result.js';

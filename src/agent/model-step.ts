@@ -1,6 +1,7 @@
 import { untilAborted } from '../core/abort.js';
 import type { ModelSettings } from '../core/model.js';
 import { usageOfRequest } from '../core/usage.js';
+import { memoise } from '../schema/memoise.js';
 import { aborted } from './errors.js';
 import { withUniqueCallIds } from './history.js';
 import type { Reply, RunState, Slot } from './loop/loop.js';
@@ -11,6 +12,8 @@ async function respond({ model, request }: ModelStep): Promise<ModelReply> {
   const { message, finishReason, usage } = await model.respond(request);
   return { message, finishReason, usage: usageOfRequest(usage) };
 }
+
+const through = memoise((plugins: Run['plugins']) => wrap(plugins, 'model', respond));
 
 /** A forced call holds for the first turn only, or the model could never answer. */
 function settingsFor(iteration: number, settings: ModelSettings = {}): ModelSettings {
@@ -27,18 +30,19 @@ async function ask(run: Run, state: RunState): Promise<Reply> {
   const request = {
     instructions: typeof instructions === 'function' ? await instructions(ctx) : instructions,
     messages: state.messages,
-    tools: await agent.tools.list({ ...ctx, parent: null }),
+    tools: await agent.tools.list({ parent: null, ...ctx }),
     hostedTools: agent.hostedTools,
     settings: settingsFor(ctx.iteration, modelSettings),
     signal: run.signal,
   };
-  const reply = await wrap(run.plugins, 'model', respond)({ run, state, agent, model: agent.model, request });
+  const reply = await through(run.plugins)({ run, state, agent, model: agent.model, request });
 
   const { usage, finishReason, followUp, retry, error, answered } = reply;
   const message = reply.message && withUniqueCallIds(reply.message, state.messages);
   const slots = message?.toolCalls?.map(({ name }, index): Slot => {
     const [tool, result] = [agent.tools.get(name), answered?.[index]];
-    return { concurrent: !tool || tool.readOnly === true || tool.concurrent === true, ...(result && { result }) };
+    const concurrent = !tool || tool.readOnly === true || tool.concurrent === true;
+    return result ? { concurrent, result } : { concurrent };
   });
   const output = reply.output === undefined ? message?.content : reply.output;
   return { message, slots, output, usage, finishReason, followUp, retry, error };

@@ -104,15 +104,13 @@ type NextAt<S extends Seam> = Parameters<NonNullable<Plugin[S]>>[1];
 
 /** Puts `core` inside the plugins' wrappers at one seam. */
 export function wrap<S extends Seam>(plugins: readonly Plugin[], seam: S, core: NextAt<S>): NextAt<S> {
-  type Wrapper = (step: StepAt<S>, next: unknown, own: object) => unknown;
-  const from = (index: number, step: StepAt<S>): unknown => {
-    while (index < plugins.length && !plugins[index]?.[seam]) index++;
-    const plugin = plugins[index];
-    if (!plugin) return (core as (step: StepAt<S>) => unknown)(step);
-    const own = (step.state.plugins[plugin.name] ??= {});
-    return (plugin[seam] as Wrapper).call(plugin, step, (next: StepAt<S>) => from(index + 1, next), own);
+  type Inner = (step: StepAt<S>) => unknown;
+  const around = (next: Inner, plugin: Plugin): Inner => {
+    const wrapper = plugin[seam] as ((step: StepAt<S>, next: Inner, own: object) => unknown) | undefined;
+    const { name } = plugin;
+    return wrapper ? (step) => wrapper.call(plugin, step, next, (step.state.plugins[name] ??= {})) : next;
   };
-  return ((step: StepAt<S>) => from(0, step)) as NextAt<S>;
+  return plugins.reduceRight(around, core as Inner) as NextAt<S>;
 }
 
 /** Adds a plugin for this run alone, outside all others. It may close over what JSON cannot hold. */

@@ -1,6 +1,7 @@
 import type { CallOptions } from '../core/call-options.js';
 import { ToolwrightError } from '../core/errors.js';
 import { inherit } from '../core/scope.js';
+import { memoise } from '../schema/memoise.js';
 import type { RunOptions } from './config.js';
 import { runLoop, type RunEnd } from './loop/loop.js';
 import { modelStep } from './model-step.js';
@@ -13,7 +14,14 @@ const DEFAULT_MAX_DEPTH = 5;
 
 export function createRun(root: AgentView, options: RunOptions): Run {
   const { parent, context, request, conversation, onEvent } = options;
-  const given = inherit<CallOptions>({ parent, context, request, signal: options.signal });
+  const given = inherit<CallOptions>({
+    parent,
+    context,
+    request,
+    signal: options.signal,
+    maskErrors: undefined,
+    depthLeft: undefined,
+  });
   const { signal, depthLeft = Infinity } = given;
   if (depthLeft === 0) {
     const message = `Agent "${root.name}" would run too deep inside other agents. Raise maxDepth on the outermost one if that is intended.`;
@@ -25,7 +33,8 @@ export function createRun(root: AgentView, options: RunOptions): Run {
     maskErrors: given.maskErrors === true || maskErrors,
     depthLeft: depthLeft === Infinity ? (maxDepth ?? DEFAULT_MAX_DEPTH) : Math.min(depthLeft - 1, maxDepth ?? Infinity),
   };
-  const plugins = [...(given.plugins ?? []), ...builtInPlugins(conversation)];
+  const own = builtInPlugins(root, conversation);
+  const plugins = given.plugins ? [...given.plugins, ...own] : own;
   return { root, plugins, caller, signal, dispatch: dispatchCall, decisions: {}, emit: onEvent };
 }
 
@@ -36,4 +45,6 @@ const loopInProcess = ({ run, state }: RunStep): Promise<RunEnd> =>
     maxConcurrency: run.root.config.maxConcurrency ?? DEFAULT_MAX_CONCURRENCY,
   });
 
-export const runToEnd = (step: RunStep): Promise<RunEnd> => wrap(step.run.plugins, 'run', loopInProcess)(step);
+const through = memoise((plugins: Run['plugins']) => wrap(plugins, 'run', loopInProcess));
+
+export const runToEnd = (step: RunStep): Promise<RunEnd> => through(step.run.plugins)(step);

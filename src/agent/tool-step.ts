@@ -1,5 +1,6 @@
 import { ToolwrightError, messageOf } from '../core/errors.js';
 import { describeError, failure, toError } from '../registry/failure.js';
+import { memoise } from '../schema/memoise.js';
 import { aborted } from './errors.js';
 import type { Dispatch, Outcome, RunState } from './loop/loop.js';
 import { wrap, type Run, type ToolOutcome, type ToolStep } from './plugin.js';
@@ -14,6 +15,8 @@ async function callTool({ agent, call, options }: ToolStep): Promise<ToolOutcome
     return { result: failure(cause, describeError(cause, options.maskErrors)), error };
   }
 }
+
+const through = memoise((plugins: Run['plugins']) => wrap(plugins, 'tool', callTool));
 
 /** Takes one call through the run's plugins. It never rejects. */
 export async function dispatchCall(run: Run, state: RunState, dispatch: Dispatch): Promise<ToolOutcome> {
@@ -38,8 +41,14 @@ export async function dispatchCall(run: Run, state: RunState, dispatch: Dispatch
       idempotencyKey: `${state.runId}:${call.id}`,
       callId: call.id,
       dryRun: held,
+      // Plugins fill these in. A copy that changes fields is several times faster than one that adds them.
+      approve: undefined,
+      answer: undefined,
+      nesting: undefined,
+      plugins: undefined,
+      onProgress: undefined,
     };
-    return await wrap(run.plugins, 'tool', callTool)({ run, state, agent, options, call, held, pause });
+    return await through(run.plugins)({ run, state, agent, options, call, held, pause });
   } catch (error) {
     return { pause, error: toError(error) };
   }
@@ -47,10 +56,11 @@ export async function dispatchCall(run: Run, state: RunState, dispatch: Dispatch
 
 /** What the state keeps of an outcome. */
 export function toStored({ result, pause, transfer, usage, error }: ToolOutcome): Outcome {
-  const outcome: Outcome = { pause, transfer, usage, error };
+  const outcome: Outcome = { result: undefined, pause, transfer, usage, error };
   if (!result || pause) return outcome;
   if (!result.ok) outcome.result = { content: result.text, isError: true };
-  else outcome.result = { content: result.text, ...(result.attachments && { attachments: result.attachments }) };
+  else if (result.attachments) outcome.result = { content: result.text, attachments: result.attachments };
+  else outcome.result = { content: result.text };
   return outcome;
 }
 

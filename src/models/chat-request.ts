@@ -48,8 +48,9 @@ export function chatAttachments(toolName: string, callId: string, attachments: r
 
 function wireCall(call: ToolCall, vendor: Vendor): JsonObject {
   const extras = call.provider?.[CHAT] as { function?: JsonObject } | undefined;
-  const called = { ...extras?.function, name: call.name, arguments: argumentsToReplay(call.arguments, vendor) };
-  return { ...extras, id: wireId(call.id, vendor), type: 'function', function: called };
+  const called = { name: call.name, arguments: argumentsToReplay(call.arguments, vendor) };
+  const plain = { id: wireId(call.id, vendor), type: 'function', function: called };
+  return extras ? { ...extras, ...plain, function: { ...extras.function, ...called } } : plain;
 }
 
 function wireAssistant({ content, toolCalls, provider }: AssistantMessage, vendor: Vendor): JsonObject {

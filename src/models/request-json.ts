@@ -15,37 +15,50 @@ export function toolListEncoder(dialect: Dialect): (tools: readonly ToolSpec[]) 
   return memoise((tools: readonly ToolSpec[]) => tools.map(encode).join(','));
 }
 
+const NOTHING: unknown[] = [];
+
 const partsOf = (message: Message): string | readonly ContentPart[] =>
   (message.role === 'tool' && message.attachments) || message.content;
 
-/** The values a message's JSON was made from. Applications do edit histories between runs, such as to redact them. */
-function fingerprint(message: Message, vendor: Vendor): unknown[] {
-  const values: unknown[] = [vendor, message.role, message.content];
+/** Every value that a message's JSON is made from, in a fixed order. */
+function forEachSource(message: Message, visit: (value: unknown) => void): void {
+  visit(message.role);
+  visit(message.content);
   const parts = partsOf(message);
-  if (typeof parts !== 'string') for (const part of parts) values.push(part.type === 'text' ? part.text : part.url);
-  if (message.role === 'tool') values.push(message.callId);
-  if (message.role === 'assistant') {
-    values.push(message.provider);
-    for (const call of message.toolCalls ?? [])
-      values.push(call.id, call.name, call.arguments, call.provider, call.hosted);
+  if (typeof parts !== 'string') for (const part of parts) visit(part.type === 'text' ? part.text : part.url);
+  if (message.role === 'tool') visit(message.callId);
+  if (message.role !== 'assistant') return;
+  visit(message.provider);
+  for (const { id, name, arguments: args, provider, hosted } of message.toolCalls ?? []) {
+    visit(id);
+    visit(name);
+    visit(args);
+    visit(provider);
+    visit(hosted);
   }
-  return values;
 }
 
-function same(a: unknown[], b: unknown[]): boolean {
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
-}
-
+/** Applications do edit histories between runs, such as to redact them. Each turn checks them all, so it allocates nothing. */
 export function messageEncoder<T>(encode: (message: Message, vendor: Vendor) => T): typeof encode {
-  const cache = new WeakMap<Message, { madeFrom: unknown[]; encoded: T }>();
+  const cache = new WeakMap<Message, { vendor: Vendor; madeFrom: unknown[]; encoded: T }>();
+  let expected = NOTHING;
+  let matched = 0;
+  const match = (value: unknown) => {
+    matched = matched >= 0 && expected[matched] === value ? matched + 1 : -1;
+  };
   return (message, vendor) => {
-    const madeFrom = fingerprint(message, vendor);
     const known = cache.get(message);
-    if (known && same(known.madeFrom, madeFrom)) return known.encoded;
+    if (known?.vendor === vendor) {
+      expected = known.madeFrom;
+      matched = 0;
+      forEachSource(message, match);
+      expected = NOTHING;
+      if (matched === known.madeFrom.length) return known.encoded;
+    }
+    const madeFrom: unknown[] = [];
+    forEachSource(message, (value) => madeFrom.push(value));
     const encoded = encode(message, vendor);
-    cache.set(message, { madeFrom, encoded });
+    cache.set(message, { vendor, madeFrom, encoded });
     return encoded;
   };
 }

@@ -2,6 +2,7 @@ import {
   Body,
   ClassSerializerInterceptor,
   Controller,
+  Delete,
   Get,
   Module,
   Param,
@@ -353,6 +354,20 @@ test.each(PLATFORMS)('a query is written for the parser that %s has, and inject 
     owner_id: 'ada',
     owner: 'ada',
   });
+});
+
+test('a write is not sent without the empty list that it was given', async () => {
+  @Controller()
+  class Purge {
+    @tool('t')
+    @Delete()
+    purge(@Query('ids') ids?: string[]) {
+      return ids ?? 'everything';
+    }
+  }
+  const { call } = await boot({ controllers: [Purge] }, { platform: 'express' });
+  expect((await call(Purge, 'purge', { ids: [] }, {})).error.code).toBe('invalid_arguments');
+  expect((await call(Purge, 'purge', { ids: ['a', 'b'] }, {})).value).toEqual(['a', 'b']);
 });
 
 test('a body with a Standard Schema is shown as that schema reads it', async () => {

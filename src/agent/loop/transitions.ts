@@ -9,7 +9,7 @@ export const EARLIER_STEPS = 'Its earlier steps may have taken effect.';
 export function applyReply(state: RunState, { message, usage, slots, followUp }: Reply): RunState {
   const next = { ...state, iteration: state.iteration + 1, usage: addUsage(state.usage, usage) };
   if (!message) return next;
-  if (slots?.length) return { ...next, turn: { message: message as Turn['message'], slots } };
+  if (slots?.length) return Object.assign(next, { turn: { message: message as Turn['message'], slots } });
   const added = followUp ? [message, { role: 'user', content: followUp, followUp: true } as const] : [message];
   return { ...next, messages: [...state.messages, ...added] };
 }
@@ -22,12 +22,11 @@ export function applyOutcomes(state: RunState, turn: Turn, outcomes: readonly (O
     if (!outcome) return slot;
     if (outcome.usage) usage = addUsage(usage, outcome.usage);
     const { result, pause, transfer } = outcome;
-    return {
-      concurrent: slot.concurrent,
-      ...(result && { result }),
-      ...(pause && { pause }),
-      ...(transfer && { transfer }),
-    };
+    const next: Slot = { concurrent: slot.concurrent };
+    if (result) next.result = result;
+    if (pause) next.pause = pause;
+    if (transfer) next.transfer = transfer;
+    return next;
   });
   return { ...state, usage, turn: { message: turn.message, slots } };
 }
@@ -54,7 +53,9 @@ export function closeTurn({ turn, ...state }: RunState): RunState {
     name,
     ...resultOf(turn.slots[index] as Slot),
   }));
-  return { ...state, agentName: takesOver ?? state.agentName, messages: [...state.messages, turn.message, ...results] };
+  state.agentName = takesOver ?? state.agentName;
+  state.messages = state.messages.concat(turn.message, results);
+  return state;
 }
 
 export function pendingCalls({ turn }: RunState): PendingCall[] {

@@ -1,5 +1,6 @@
+import { memoise } from '../../schema/memoise.js';
 import type { Conversation } from '../conversations/conversation.js';
-import type { Plugin } from '../plugin.js';
+import type { AgentView, Plugin } from '../plugin.js';
 import { application } from './application.js';
 import { timeBudget, tokenBudget, turnLimit } from './budget.js';
 import { conversations } from './conversations.js';
@@ -19,29 +20,46 @@ import { structuredOutput } from './structured-output.js';
 import { toolSearch } from './tool-search.js';
 import { modelSpans, runSpan } from './tracing.js';
 
-/** Outermost first. Whatever the application's plugins do is inside its guardrails, budgets and stored history. */
-export const builtInPlugins = (conversation?: Conversation): Plugin[] => [
-  runSpan(conversation?.id),
-  timeBudget,
-  earlyReads,
-  conversations(conversation),
-  tokenBudget,
-  turnLimit,
-  guardInput,
-  events,
-  guardOutput,
-  handoffs,
-  guardToolCalls,
-  structuredOutput,
-  mustCall,
-  application,
-  toolSearch,
-  guidance,
-  unmadeCalls,
-  repeatedCalls,
-  cutOffReplies,
-  thinkTags,
-  hostedApprovals,
-  pauses,
-  modelSpans,
+type Option = keyof AgentView['config'];
+
+/**
+ * Outermost first, each with the option that it serves, if it serves only one. Whatever the application's plugins do
+ * is inside its guardrails, budgets and stored history.
+ */
+export const allBuiltIns = (conversation?: Conversation): [Plugin, Option?][] => [
+  [runSpan(conversation?.id)],
+  [timeBudget, 'budget'],
+  [earlyReads],
+  [conversations(conversation)],
+  [tokenBudget, 'budget'],
+  [turnLimit],
+  [guardInput, 'guardrails'],
+  [events],
+  [guardOutput, 'guardrails'],
+  [handoffs, 'handoffs'],
+  [guardToolCalls, 'guardrails'],
+  [structuredOutput, 'outputSchema'],
+  [mustCall, 'mustCall'],
+  [application, 'plugins'],
+  [toolSearch],
+  [guidance],
+  [unmadeCalls],
+  [repeatedCalls],
+  [cutOffReplies],
+  [thinkTags],
+  [hostedApprovals],
+  [pauses],
+  [modelSpans],
 ];
+
+/** Those that have work in this agent's runs. After a handoff, any of them may. */
+function needed({ config }: AgentView, conversation?: Conversation): Plugin[] {
+  const hasWork = (option?: Option) => !option || config.handoffs !== undefined || config[option] !== undefined;
+  return allBuiltIns(conversation).flatMap(([plugin, option]) => (hasWork(option) ? plugin : []));
+}
+
+/** One list for most of an agent's runs, so that it is wrapped only once. */
+const usual = memoise((root: AgentView) => needed(root));
+
+export const builtInPlugins = (root: AgentView, conversation?: Conversation): readonly Plugin[] =>
+  conversation === undefined ? usual(root) : needed(root, conversation);

@@ -17,6 +17,8 @@ export type Resolve = (
 ) => Promise<{ result?: ToolResult; pause?: Pause; usage?: Usage; edits?: string[] }>;
 
 const NAME = 'nested-work';
+/** Things are only ever taken from it, so every call that has not paused can share it. */
+const NOTHING = { calls: new Map<string, NestedCall>(), runs: [] };
 
 /**
  * The calls and runs inside one call. If one of them waits, the method is unwound, and when it starts again those that
@@ -45,7 +47,9 @@ export class NestedWork implements Nesting {
   ) {
     this.mayPause = !!(tool?.resumable ?? (tool?.idempotent || tool?.readOnly));
     this.decisions = pause ? nestedDecisions(pause, decisions) : {};
-    this.earlier = { calls: new Map(Object.entries(pause?.calls ?? {})), runs: [...(pause?.runs ?? [])] };
+    this.earlier = pause
+      ? { calls: new Map(Object.entries(pause.calls ?? {})), runs: [...(pause.runs ?? [])] }
+      : NOTHING;
   }
 
   get isBusy(): boolean {
@@ -53,9 +57,9 @@ export class NestedWork implements Nesting {
   }
 
   /** The plugins for the agents that run inside the call. */
-  plugins(inherited: CallOptions['plugins'] = []): Plugin[] {
+  plugins(inherited: CallOptions['plugins']): Plugin[] {
     const own: Plugin = { name: NAME, run: (step, next) => this.track(this.run(step, next)) };
-    return [own, ...inherited.filter(({ name }) => name !== NAME)];
+    return inherited ? [own, ...inherited.filter(({ name }) => name !== NAME)] : [own];
   }
 
   call(key: string, attempt: Attempt & { tool: Tool }): Promise<ToolResult> {

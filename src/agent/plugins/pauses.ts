@@ -110,11 +110,11 @@ export const pauses: Plugin = {
   async tool(step, next): Promise<ToolOutcome> {
     const { run, agent, call, options } = step;
     let error: Error | undefined;
-    const start: Attempt['start'] = async (_args, given) => {
-      const outcome = await next({ ...step, options: given });
-      ({ error } = outcome);
-      return outcome.result as ToolFailure;
-    };
+    const start: Attempt['start'] = (_args, given) =>
+      next({ ...step, options: given }).then((outcome) => {
+        ({ error } = outcome);
+        return outcome.result as ToolFailure;
+      });
     const attempt = { tool: agent.tools.get(call.name), args: call.arguments, options, start };
     const { result, pause, usage, edits } = await resolve(attempt, step.pause, run.decisions);
     if (!result || !edits?.length) return { result, pause, usage, error };

@@ -52,9 +52,14 @@ export class RequestWriter {
     const text = this.#hasBody ? JSON.stringify(body) : undefined;
     const content = text && { 'content-type': 'application/json', 'content-length': String(Buffer.byteLength(text)) };
     const method = this.route.method === 'ALL' ? (text ? 'POST' : 'GET') : this.route.method;
+    const write = (values: Values) => queryText(values, () => this.readsBrackets(method, filled), this.#queryClasses);
+    // A write must not take "none of them" for "no filter".
+    const isLost = ([key, value]: [string, unknown]) => Array.isArray(value) && !write({ [key]: value });
+    const lost = method === 'GET' ? undefined : Object.entries(query as Values).find(isLost);
+    if (lost) throw badArgument(lost[0], 'cannot be empty, since a URL has no way to say that');
     return {
       method,
-      url: filled + queryText(query as Values, () => this.readsBrackets(method, filled), this.#queryClasses),
+      url: filled + write(query as Values),
       headers: { ...this.#headers, ...content },
       body: text,
     };

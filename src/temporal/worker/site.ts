@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { agentNamed, createRun, detached, guardsOf, outOfTime, tokenLimit } from '../../agent/index.js';
+import { agentNamed, builtInPlugins, createRun, detached, guardsOf, outOfTime, tokenLimit } from '../../agent/index.js';
 import { nearest } from '../../core/nearest.js';
 import {
   ToolwrightError,
@@ -83,7 +83,7 @@ export class Site {
       limit(root, since, tool.timeoutMs, 'timeoutMs');
     }
     const left = allowances.map((tokens = Infinity, depth) => tokens - (step.spent[depth] ?? 0));
-    const plugins = [tokenLimit(Math.min(...left)), ...run.plugins];
+    const plugins = [tokenLimit(Math.min(...left)), ...builtInPlugins(run.root)];
     run = { ...run, plugins, signal: attempt.signal };
     return stream ? { ...run, streaming: true } : withWholeReplies(run);
   }

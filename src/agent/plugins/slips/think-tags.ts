@@ -13,6 +13,11 @@ class Sorter {
   constructor(private readonly to: Listeners) {}
 
   readonly add = (piece: string): void => {
+    if (this.place === 'text') this.to.onText?.(piece);
+    else this.sort(piece);
+  };
+
+  private sort(piece: string): void {
     this.held += piece;
     if (this.place === 'start') {
       const start = this.held.trimStart();
@@ -28,7 +33,7 @@ class Sorter {
     }
     if (this.place === 'gap' && (this.held = this.held.trimStart())) this.place = 'text';
     if (this.place === 'text') this.pass(this.to.onText);
-  };
+  }
 
   end(): void {
     this.pass(this.place === 'thoughts' ? this.to.onReasoning : this.to.onText);
