@@ -32,15 +32,13 @@ function measure(name) {
 }
 
 console.log(
-  `| Workload | ${Object.values(runners).join(' | ')} | Best peer ÷ Toolwright | Target |\n| --- |${' --: |'.repeat(7)}`,
+  `| Workload | ${Object.values(runners).join(' | ')} | Best peer ÷ Toolwright |\n| --- |${' --: |'.repeat(6)}`,
 );
 const rows = (positionals.length > 0 ? positionals : Object.keys(workloads)).map((name) => {
-  const { label, target, unit = 'CPU ms' } = workloads[name];
+  const { label, unit = 'CPU ms' } = workloads[name];
   const figures = measure(name);
   const ratio = Math.min(...Object.values(peers).map((peer) => figures[peer])) / figures.Toolwright;
-  console.log(
-    `| ${label} (${unit}) | ${Object.values(figures).map(show).join(' | ')} | ${ratio.toFixed(1)} | ${target} |`,
-  );
+  console.log(`| ${label} (${unit}) | ${Object.values(figures).map(show).join(' | ')} | ${ratio.toFixed(1)} |`);
   return { title: `${label} (${unit})`, figures };
 });
 if (values.chart) writeFileSync(values.chart, chart(rows, show));

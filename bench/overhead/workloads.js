@@ -1,11 +1,11 @@
 /** `turns` counts the turns with calls, and one more gives the answer. A timed round has `runs` runs. */
 export const workloads = {
-  short: { label: '10 tools, 3 turns, 2 calls a turn', tools: 10, turns: 2, calls: 2, runs: 300, target: 10 },
-  long: { label: '10 tools, 50 turns', tools: 10, turns: 49, calls: 2, runs: 12, target: 10 },
-  wide: { label: '128 tools, 5 turns, 8 calls a turn', tools: 128, turns: 4, calls: 8, runs: 40, target: 10 },
-  stream: { label: '2,000 streamed deltas', tools: 10, turns: 0, calls: 0, deltas: 2000, runs: 25, target: 6 },
-  start: { label: 'Process start to first answer', tools: 10, turns: 2, calls: 2, cold: true, target: 1 },
-  memory: { label: '1,000 runs at once', tools: 10, turns: 2, calls: 2, atOnce: 1000, unit: 'peak MiB', target: 2 },
+  short: { label: '10 tools, 3 turns, 2 calls a turn', tools: 10, turns: 2, calls: 2, runs: 300 },
+  long: { label: '10 tools, 50 turns', tools: 10, turns: 49, calls: 2, runs: 12 },
+  wide: { label: '128 tools, 5 turns, 8 calls a turn', tools: 128, turns: 4, calls: 8, runs: 40 },
+  stream: { label: '2,000 streamed deltas', tools: 10, turns: 0, calls: 0, deltas: 2000, runs: 25 },
+  start: { label: 'Process start to first answer', tools: 10, turns: 2, calls: 2, cold: true },
+  memory: { label: '1,000 runs at once', tools: 10, turns: 2, calls: 2, atOnce: 1000, unit: 'peak MiB' },
 };
 
 export const BASE_URL = 'http://127.0.0.1:9/v1';

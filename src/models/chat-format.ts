@@ -13,6 +13,7 @@ import {
 } from './chat-reply.js';
 import { chatBody } from './chat-request.js';
 import { mergeDelta } from './merge-delta.js';
+import { TextEnvelope } from './text-envelope.js';
 import type { StreamListener, StreamReader, WireFormat } from './wire-format.js';
 
 class ChatStream implements StreamReader<Completion> {
@@ -25,19 +26,31 @@ class ChatStream implements StreamReader<Completion> {
   readonly #annotations: NonNullable<WireMessage['annotations']> = [];
   readonly #extras: JsonObject = {};
   readonly #calls: CallAssembler;
+  readonly #envelope = new TextEnvelope();
 
   constructor(private readonly listener: StreamListener) {
     this.#calls = new CallAssembler(listener);
   }
 
-  push({ id, model, usage, choices }: Completion): void {
+  pushKnown(data: string): boolean {
+    const text = this.#envelope.textIn(data);
+    if (text === undefined) return false;
+    this.#content += text;
+    this.listener.onText(text);
+    return true;
+  }
+
+  push({ id, model, usage, choices }: Completion, data: string): void {
     this.#head.id ||= id;
     this.#head.model ||= model;
     if (usage) this.#head.usage = usage;
     const choice = choices?.[0];
     if (!choice || choice.index) return;
     checkChoice(choice);
-    if (choice.delta) this.#add(choice.delta);
+    const { delta } = choice;
+    if (delta) this.#add(delta);
+    const isOnlyText = typeof delta?.content === 'string' && Object.keys(delta).length === 1 && !usage;
+    if (isOnlyText && !choice.finish_reason) this.#envelope.learn(data, delta.content as string);
     if (!choice.finish_reason) return;
     // A later, blander reason must not hide that the reply was cut off.
     if (this.#finishReason !== 'length') this.#finishReason = choice.finish_reason;

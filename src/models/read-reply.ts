@@ -47,7 +47,7 @@ export function eventReader<Reply>(exchange: Exchange<Reply>, listener: StreamLi
       if (closed || !data) return;
       events++;
       if (data.startsWith('[DONE]')) closed = true;
-      else stream.push(parseObject(data));
+      else if (!stream.pushKnown?.(data)) stream.push(parseObject(data), data);
     },
   });
   return {

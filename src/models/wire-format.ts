@@ -14,7 +14,9 @@ export type { StreamListener };
 
 /** Gathers a stream's events into the reply that a plain request would have had. */
 export interface StreamReader<Reply> {
-  push(event: JsonObject): void;
+  push(event: JsonObject, data: string): void;
+  /** Takes an event that it can read without parsing, and says whether it could. */
+  pushKnown?(data: string): boolean;
   /** Takes the reply of a server that ignored the request to stream. */
   pushWhole(reply: Reply): void;
   /** `finished`: the reply is whole, though its token counts may still follow. `closed`: nothing follows. */
