@@ -6,14 +6,15 @@ import type { Dispatch, Outcome, RunState } from './loop/loop.js';
 import { wrap, type Run, type ToolOutcome, type ToolStep } from './plugin.js';
 import { agentNamed } from './team.js';
 
-async function callTool({ agent, call, options }: ToolStep): Promise<ToolOutcome> {
-  try {
-    return { result: await agent.tools.call(call.name, call.arguments, options) };
-  } catch (thrown) {
-    const cause = toError(thrown);
-    const error = new ToolwrightError('tool_threw', `${call.name} threw: ${messageOf(cause)}`, { cause });
-    return { result: failure(cause, describeError(cause, options.maskErrors)), error };
-  }
+function callTool({ agent, call, options }: ToolStep): Promise<ToolOutcome> {
+  return agent.tools.call(call.name, call.arguments, options).then(
+    (result) => ({ result }),
+    (thrown: unknown) => {
+      const cause = toError(thrown);
+      const error = new ToolwrightError('tool_threw', `${call.name} threw: ${messageOf(cause)}`, { cause });
+      return { result: failure(cause, describeError(cause, options.maskErrors)), error };
+    },
+  );
 }
 
 const through = memoise((plugins: Run['plugins']) => wrap(plugins, 'tool', callTool));

@@ -3,7 +3,7 @@ import type { JsonObject } from '../core/json.js';
 import type { AssistantMessage, ContentPart, Message, ToolCall } from '../core/message.js';
 import type { ModelRequest } from '../core/model.js';
 import { argumentsToReplay, attachmentLabel, shortenId } from './calls.js';
-import { append, bodyJson, messageEncoder, outputFormat, toolListEncoder } from './request-json.js';
+import { append, bodyJson, historyEncoder, outputFormat, toolListEncoder } from './request-json.js';
 import type { Target, Vendor } from './wire-format.js';
 
 /** The key of this format's provider data: the fields of a message or call that the API itself does not define. */
@@ -65,7 +65,7 @@ function wireAssistant({ content, toolCalls, provider }: AssistantMessage, vendo
 }
 
 /** A tool message holds only text, so its attachments are returned apart, for a user message to carry. */
-const encodeMessage = messageEncoder((message, vendor): { json: string; attachments?: string } => {
+function encodeMessage(message: Message, vendor: Vendor): { json: string; attachments?: string } {
   if (message.role === 'assistant') return { json: JSON.stringify(wireAssistant(message, vendor)) };
   if (message.role !== 'tool') {
     const { role, content } = message;
@@ -75,9 +75,9 @@ const encodeMessage = messageEncoder((message, vendor): { json: string; attachme
   const json = JSON.stringify({ role: 'tool', tool_call_id: id, content: message.content });
   if (!message.attachments?.length) return { json };
   return { json, attachments: JSON.stringify(chatAttachments(message.name, id, message.attachments)).slice(1, -1) };
-});
+}
 
-function encodeHistory(messages: readonly Message[], vendor: Vendor): string {
+const encodeHistory = historyEncoder((messages, vendor) => {
   let list = '';
   let waiting = '';
   messages.forEach((message, index) => {
@@ -91,7 +91,7 @@ function encodeHistory(messages: readonly Message[], vendor: Vendor): string {
     }
   });
   return list;
-}
+});
 
 const encodeTools = toolListEncoder('openai-chat');
 

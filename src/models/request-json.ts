@@ -15,8 +15,6 @@ export function toolListEncoder(dialect: Dialect): (tools: readonly ToolSpec[]) 
   return memoise((tools: readonly ToolSpec[]) => tools.map(encode).join(','));
 }
 
-const NOTHING: unknown[] = [];
-
 const partsOf = (message: Message): string | readonly ContentPart[] =>
   (message.role === 'tool' && message.attachments) || message.content;
 
@@ -38,28 +36,44 @@ function forEachSource(message: Message, visit: (value: unknown) => void): void 
   }
 }
 
-/** Applications do edit histories between runs, such as to redact them. Each turn checks them all, so it allocates nothing. */
-export function messageEncoder<T>(encode: (message: Message, vendor: Vendor) => T): typeof encode {
-  const cache = new WeakMap<Message, { vendor: Vendor; madeFrom: unknown[]; encoded: T }>();
-  let expected = NOTHING;
+/** Whether these messages still hold those values. Applications do edit histories between runs, such as to redact them. */
+function areMadeFrom(messages: readonly Message[], count: number, sources: unknown[]): boolean {
   let matched = 0;
   const match = (value: unknown) => {
-    matched = matched >= 0 && expected[matched] === value ? matched + 1 : -1;
+    matched = matched >= 0 && sources[matched] === value ? matched + 1 : -1;
   };
+  for (let index = 0; index < count; index++) forEachSource(messages[index] as Message, match);
+  return matched === sources.length;
+}
+
+export function messageEncoder<T>(encode: (message: Message, vendor: Vendor) => T): typeof encode {
+  const cache = new WeakMap<Message, { vendor: Vendor; sources: unknown[]; encoded: T }>();
   return (message, vendor) => {
     const known = cache.get(message);
-    if (known?.vendor === vendor) {
-      expected = known.madeFrom;
-      matched = 0;
-      forEachSource(message, match);
-      expected = NOTHING;
-      if (matched === known.madeFrom.length) return known.encoded;
-    }
-    const madeFrom: unknown[] = [];
-    forEachSource(message, (value) => madeFrom.push(value));
+    if (known?.vendor === vendor && areMadeFrom([message], 1, known.sources)) return known.encoded;
+    const sources: unknown[] = [];
+    forEachSource(message, (value) => sources.push(value));
     const encoded = encode(message, vendor);
-    cache.set(message, { vendor, madeFrom, encoded });
+    cache.set(message, { vendor, sources, encoded });
     return encoded;
+  };
+}
+
+/** For a format in which a history's JSON starts with that of the turn before, so that only the rest is encoded. */
+export function historyEncoder(encode: (messages: readonly Message[], vendor: Vendor) => string): typeof encode {
+  const byLastMessage = new WeakMap<Message, { vendor: Vendor; sources: unknown[]; json: string }>();
+  return (messages, vendor) => {
+    const count = messages.findLastIndex(({ role }) => role === 'assistant');
+    const before = messages[count - 1];
+    const known = before && byLastMessage.get(before);
+    if (before) byLastMessage.delete(before);
+    const goesOn = known?.vendor === vendor && areMadeFrom(messages, count, known.sources);
+    const history = goesOn ? known : { vendor, sources: [] as unknown[], json: '' };
+    const added = goesOn ? messages.slice(count) : messages;
+    for (const message of added) forEachSource(message, (value) => history.sources.push(value));
+    history.json = append(history.json, encode(added, vendor));
+    if (added.length > 0) byLastMessage.set(messages.at(-1) as Message, history);
+    return history.json;
   };
 }
 
