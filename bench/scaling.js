@@ -46,8 +46,9 @@ async function resuming(length, stateSecret) {
     stateSecret,
   });
   const history = range(length, (n) => ({ role: n % 2 ? 'user' : 'assistant', content: `Message ${n}. `.repeat(10) }));
-  const state = JSON.stringify((await agent.run(history)).state);
-  return async () => assert.equal((await agent.resume(JSON.parse(state), { c0: true })).output, 'Done.');
+  const paused = await agent.run(history);
+  const [state, decisions] = [JSON.stringify(paused.state), { [paused.pending[0].id]: true }];
+  return async () => assert.equal((await agent.resume(JSON.parse(state), decisions)).output, 'Done.');
 }
 
 const rows = (length) => range(length, (id) => ({ ...order, id, at: new Date(id) }));
