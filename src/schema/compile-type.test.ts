@@ -1,5 +1,5 @@
 import { compile, source, withField } from './dto/fixtures/compile.js';
-import { OmitType, PartialType, PickType, IntersectionType } from '@nestjs/mapped-types';
+import { PartialType, PickType, IntersectionType } from '@nestjs/mapped-types';
 import { Exclude, Expose, Transform, Type, plainToInstance } from 'class-transformer';
 import * as cv from 'class-validator';
 import { ToolError } from '../core/errors.js';
