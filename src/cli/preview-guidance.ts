@@ -3,13 +3,7 @@ import { ToolContext } from '../core/context.js';
 import { messageOf } from '../core/errors.js';
 import { redact } from '../core/secrets.js';
 import { type Tool, instructionsFor } from '../index.js';
-
-/** One toolset's guidance as a model reads it, or why it cannot be shown. */
-export interface GuidancePreview {
-  tools: string[];
-  text?: string;
-  problem?: string;
-}
+import type { GuidancePreview } from './guidance-preview-type.js';
 
 const PATIENCE_MS = 3000;
 

@@ -1,5 +1,5 @@
 // What the server and the page say to each other. The page's compiler reads this too, so it imports nothing of Node.
-import type { GuidancePreview } from '../cli/preview-guidance.js';
+import type { GuidancePreview } from '../cli/guidance-preview-type.js';
 import type { Finding } from '../cli/lint/finding-type.js';
 import type { JsonObject, JsonSchema } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
