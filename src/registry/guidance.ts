@@ -12,7 +12,7 @@ async function mayUseAny(tools: readonly Tool[], ctx: RunContext, { request, gua
   const { context, agentName, iteration, traceId } = ctx;
   const options = { context, agentName, iteration, traceId, request, guards, signal, parent: null, dryRun: true };
   for (const tool of tools) {
-    const probe = { ...tool, bind: noArguments, withDefaults: undefined, needsApproval: false, external: false };
+    const probe = { ...tool, bind: noArguments, needsApproval: false, external: false };
     if ((await new ToolRegistry([probe]).call(tool.name, {}, options)).ok) return true;
   }
   return false;

@@ -6,8 +6,6 @@ import { finalShape, originalOf } from './confine.js';
 import { failure, toError } from './failure.js';
 import { success } from './success.js';
 
-export { dataOf } from './success.js';
-
 /** Applies the call's time limit and cancellation. */
 type Wait = <T>(work: MaybePromise<T>) => MaybePromise<T>;
 

@@ -6,9 +6,9 @@ import { applyOutcomes, applyReply, closeTurn } from './transitions.js';
 export { decisionOn, mayWrite } from './decisions.js';
 export type { Dispatch } from './dispatch.js';
 export { afterCall, afterReply, beforeCall, beforeReply, ofCall, type StepEvent } from './events.js';
-export { nestedDecisions, nestedPause, pendingIn } from './nesting.js';
+export { nestedDecisions, nestedPause } from './nesting.js';
 export type * from './state.js';
-export { EARLIER_STEPS, applyOutcomes, closeTurn, errorResult, pendingCalls } from './transitions.js';
+export { EARLIER_STEPS, closeTurn, errorResult, pendingCalls } from './transitions.js';
 export { TurnRecord, UNREPORTED } from './turn-record.js';
 export { upgrade, upgradePause } from './upgrade.js';
 

@@ -4,7 +4,7 @@ import { pendingCalls } from './transitions.js';
 
 type Work = Pick<Pause, 'calls' | 'runs' | 'edit'>;
 
-export const pendingIn = ({ calls = {}, runs = [] }: Work): PendingCall[] => [
+const pendingIn = ({ calls = {}, runs = [] }: Work): PendingCall[] => [
   ...Object.values(calls).flatMap(({ pause }) => pause?.pending ?? []),
   ...runs.flatMap(({ state }) => pendingCalls(state)),
 ];

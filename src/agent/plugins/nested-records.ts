@@ -1,10 +1,8 @@
 // A pause holds only what a model could have read of its nested work, since state may pass through a browser.
 import { ToolError, ToolwrightError } from '../../core/errors.js';
-import type { Json } from '../../core/json.js';
-import { removeSecrets } from '../../core/secrets.js';
 import type { ToolResult } from '../../core/tool.js';
 import { describeError, toError } from '../../registry/failure.js';
-import { dataOf } from '../../registry/result.js';
+import { dataOf } from '../../registry/success.js';
 import type { NestedCall, NestedRun, RunEnd, StoredError } from '../loop/loop.js';
 import type { AgentView } from '../plugin.js';
 import { detached } from '../stored-state.js';
@@ -20,7 +18,7 @@ export function recordedResult(result: ToolResult): Recorded {
   if (!result.ok)
     return { text, error: { code: codeOf(result.error, 'tool_error'), message: text.replace(/^Error: /, '') } };
   if (result.value === undefined) return { text };
-  const value = JSON.parse(removeSecrets(JSON.stringify(dataOf(result)))) as Json;
+  const value = structuredClone(dataOf(result));
   return { text, value, ...(result.attachments && { attachments: result.attachments }) };
 }
 
