@@ -49,14 +49,23 @@ export interface ModelRequest {
   onRestart?: (reason: string) => void;
   /** While streaming, receives each call in order, as soon as its arguments are complete. A model may skip this. */
   onToolCall?: (call: ToolCall) => void;
+  /** Is told of each attempt that may be billed although its reply is not given, with its counts if there are any. */
+  onDiscarded?: (usage?: TokenCounts) => void;
+  /** Another model takes the request if this one is down or at its limit, so that is not worth waiting out. */
+  hasFallback?: boolean;
 }
 
 /** A model's whole answer to one request. */
 export interface ModelResponse {
   /** Call ids may be empty or repeated: the runner replaces those. */
   message: AssistantMessage;
-  /** `length`: cut off by a token limit. `refusal`: declined by the model or a content filter. */
-  finishReason: 'stop' | 'tool_calls' | 'length' | 'refusal';
+  /**
+   * `length`: cut off by a token limit. `refusal`: declined by the model or a content filter. `malformed_call`: the
+   * provider could not read a call that the model wrote, so nothing of the message stands.
+   */
+  finishReason: 'stop' | 'tool_calls' | 'length' | 'refusal' | 'malformed_call';
+  /** What the provider said is wrong with a malformed call. */
+  fault?: string;
   usage?: TokenCounts;
   id?: string;
   model?: string;
@@ -74,7 +83,10 @@ export interface ModelResponse {
  */
 export interface Model {
   readonly name: string;
+  /** As OpenTelemetry names it, such as `'anthropic'` or `'gcp.gemini'`. */
   readonly provider: string;
+  /** Where its requests go, if that is known. */
+  readonly baseURL?: string | undefined;
   /** The {@link HostedTool.hostedBy} whose tools this model can run. */
   readonly hosts?: string;
   /** The most tools one request may carry; 128 when absent. */

@@ -5,6 +5,7 @@ export interface Usage {
   outputTokens: number;
   totalTokens: number;
   cachedTokens: number;
+  cacheWriteTokens: number;
   reasoningTokens: number;
 }
 
@@ -14,16 +15,20 @@ export const noUsage: Readonly<Usage> = Object.freeze({
   outputTokens: 0,
   totalTokens: 0,
   cachedTokens: 0,
+  cacheWriteTokens: 0,
   reasoningTokens: 0,
 });
 
 /** What a model reports for one request; whatever it leaves out counts as zero. */
-export type TokenCounts = Partial<Omit<Usage, 'requests' | 'totalTokens'>>;
+export type TokenCounts = Partial<Omit<Usage, 'requests' | 'totalTokens'>> & {
+  /** In US dollars, where the provider says what it charged. */
+  cost?: number;
+};
 
 export function usageOfRequest(counts: TokenCounts = {}): Usage {
-  const { inputTokens = 0, outputTokens = 0, cachedTokens = 0, reasoningTokens = 0 } = counts;
+  const { inputTokens = 0, outputTokens = 0, cachedTokens = 0, cacheWriteTokens = 0, reasoningTokens = 0 } = counts;
   const totalTokens = inputTokens + outputTokens;
-  return { requests: 1, inputTokens, outputTokens, totalTokens, cachedTokens, reasoningTokens };
+  return { requests: 1, inputTokens, outputTokens, totalTokens, cachedTokens, cacheWriteTokens, reasoningTokens };
 }
 
 export function addUsage(a: Usage, b: Usage): Usage {
@@ -33,6 +38,7 @@ export function addUsage(a: Usage, b: Usage): Usage {
     outputTokens: a.outputTokens + b.outputTokens,
     totalTokens: a.totalTokens + b.totalTokens,
     cachedTokens: a.cachedTokens + b.cachedTokens,
+    cacheWriteTokens: a.cacheWriteTokens + b.cacheWriteTokens,
     reasoningTokens: a.reasoningTokens + b.reasoningTokens,
   };
 }

@@ -1,7 +1,7 @@
 import { inlineData } from '../core/attachment.js';
 import type { Attachment, JsonObject, Tool, ToolRegistry } from '../index.js';
 import { toPortableSchema } from '../schema/index.js';
-import { filePart } from './ai-sdk-model/prompt.js';
+import { filePart } from '../models/index.js';
 import { type AdapterOptions, ShownError, awaitsApproval, optionsFor, withDecision } from './foreign-call.js';
 import { toolsOnOffer } from './guidance.js';
 import { Turn } from './turn.js';

@@ -1,6 +1,4 @@
-export { aiSdkModel } from './ai-sdk-model/ai-sdk-model.js';
-export type { AiSdkModelOptions } from './ai-sdk-model/call-options.js';
-export type { AiSdkLanguageModel } from './ai-sdk-model/specification.js';
+export { aiSdkModel, type AiSdkLanguageModel, type AiSdkModelOptions } from '../models/index.js';
 export { toAiSdkTools, type AiSdkTool, type AiSdkToolOutput } from './ai-sdk-tools.js';
 export { toAnthropic } from './anthropic.js';
 export type { BareLoop } from './bare-loop.js';

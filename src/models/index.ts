@@ -1,7 +1,7 @@
-// What adapters to other models and runners share with the built-in wire formats.
-export { argumentsToReplay, attachmentLabel, observedFinish } from './calls.js';
+// What adapters to other runners share with the models.
+export { aiSdkModel } from './ai-sdk/ai-sdk-model.js';
+export type { AiSdkModelOptions } from './ai-sdk/call-options.js';
+export { filePart } from './ai-sdk/prompt.js';
+export type { AiSdkLanguageModel } from './ai-sdk/specification.js';
 export { chatAttachments } from './chat-request.js';
-export { Failure, cutReply, sendFailure } from './model-errors.js';
-export { Relay, type StreamListener } from './relay.js';
 export { wirePart as responsesPart } from './responses-request.js';
-export { backOff, retryDelay } from './transport.js';

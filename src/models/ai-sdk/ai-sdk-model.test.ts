@@ -1,8 +1,8 @@
 import { Agent } from 'toolwright';
 import { aiSdkModel } from 'toolwright/interop';
 import { z } from 'zod';
-import { serve } from '../fixtures/serve.js';
-import { MIXED, MIXED_RESULTS, calls, context, shop } from '../fixtures/shop.js';
+import { serve } from '../../interop/fixtures/serve.js';
+import { MIXED, MIXED_RESULTS, calls, context, shop } from '../../interop/fixtures/shop.js';
 
 async function setUp(replies, config = {}, options = {}) {
   const { model, requests } = await serve(replies);

@@ -1,5 +1,7 @@
-import { type JsonObject, type JsonSchema, type ModelRequest, type ModelSettings, type ToolSpec } from '../../index.js';
-import { renderTool, toStrictSchema } from '../../index.js';
+import type { JsonObject, JsonSchema } from '../../core/json.js';
+import type { ModelRequest, ModelSettings } from '../../core/model.js';
+import type { ToolSpec } from '../../core/tool.js';
+import { renderTool, toStrictSchema } from '../../schema/dialects/index.js';
 import { toGeminiSchema, toPortableSchema } from '../../schema/index.js';
 import { promptOf } from './prompt.js';
 import type { AiSdkLanguageModel } from './specification.js';

@@ -1,5 +1,5 @@
 // The AI SDK's language model specifications 2 to 4 (AI SDK 5 to 7), as far as they are used here.
-import type { JsonObject } from '../../index.js';
+import type { JsonObject } from '../../core/json.js';
 
 /** What an AI SDK provider gives, such as `anthropic('claude-sonnet-4-5')`. */
 export interface AiSdkLanguageModel {

@@ -1,5 +1,10 @@
-import type { AssistantMessage, Json, ModelRequest, ModelResponse, TokenCounts, ToolCall } from '../../index.js';
-import { type StreamListener, cutReply, observedFinish } from '../../models/index.js';
+import type { Json } from '../../core/json.js';
+import type { AssistantMessage, ToolCall } from '../../core/message.js';
+import type { ModelRequest, ModelResponse } from '../../core/model.js';
+import type { TokenCounts } from '../../core/usage.js';
+import { observedFinish } from '../calls.js';
+import { cutReply } from '../model-errors.js';
+import type { StreamListener } from '../relay.js';
 import type { Ending, Generated, Part, StreamPart } from './specification.js';
 
 const REPLAYED = ['text', 'reasoning', 'custom', 'tool-call'];

@@ -1,6 +1,9 @@
-import { messageOf } from '../../core/errors.js';
-import { type Model, type ModelRequest, type ModelResponse, ToolwrightError, redact } from '../../index.js';
-import { Failure, Relay, backOff, cutReply, retryDelay, sendFailure } from '../../models/index.js';
+import { ToolwrightError, messageOf } from '../../core/errors.js';
+import type { Model, ModelRequest, ModelResponse } from '../../core/model.js';
+import { redact } from '../../core/secrets.js';
+import { Failure, cutReply, sendFailure } from '../model-errors.js';
+import { Relay } from '../relay.js';
+import { backOff, retryDelay } from '../transport.js';
 import { type AiSdkModelOptions, callOptionsOf } from './call-options.js';
 import { gather, responseOf } from './reply.js';
 import { type AiSdkLanguageModel, type Generated, type StreamPart, providerKey } from './specification.js';

@@ -1,6 +1,7 @@
 import { inlineData } from '../../core/attachment.js';
-import type { AssistantMessage, Attachment, ContentPart, ModelRequest, ToolCall, ToolMessage } from '../../index.js';
-import { argumentsToReplay, attachmentLabel } from '../../models/index.js';
+import type { AssistantMessage, Attachment, ContentPart, ToolCall, ToolMessage } from '../../core/message.js';
+import type { ModelRequest } from '../../core/model.js';
+import { argumentsToReplay, attachmentLabel } from '../calls.js';
 import { type AiSdkLanguageModel, type Part, providerKey } from './specification.js';
 
 export function filePart(part: Attachment, version: AiSdkLanguageModel['specificationVersion']): object {
