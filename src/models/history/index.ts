@@ -1,0 +1,13 @@
+export { checkNewAttachments } from './attachments.js';
+export { legalHistory } from './legal-history.js';
+export { markOrigin } from './origin.js';
+export {
+  ALTERNATING,
+  IMAGE_TYPES,
+  MB,
+  PDF,
+  PLAIN_RULES,
+  type HistoryRules,
+  type Origin,
+  type Recipient,
+} from './rules.js';

@@ -1,0 +1,51 @@
+// What a model demands wherever it is served. The first row that fits its name and its server applies.
+import { ALTERNATING } from '../history/rules.js';
+import type { Profile } from './profile.js';
+import { PROFILES, type ProfileName } from './servers.js';
+
+interface Family {
+  models: RegExp;
+  on: readonly ProfileName[];
+  changes: Partial<Profile>;
+}
+
+const { openai, anthropic, gemini, mistral, deepseek, plain } = PROFILES;
+
+const pick = (profile: Profile, ...keys: (keyof Profile)[]): Partial<Profile> =>
+  Object.fromEntries(keys.map((key) => [key, profile[key]]));
+
+const GPT = /^(openai\/)?(gpt-\d|o\d)/;
+const MISTRAL = /(mi[sx]|minis|magis|codes|devs|pix)tral/i;
+const mistralTurns = { callIds: mistral.callIds, refusedOrders: ALTERNATING };
+const geminiTurns = pick(gemini, 'toolNames', 'refusedOrders');
+const otherOnAzure = {
+  ...pick(plain, 'api', 'maxTokensField', 'strict', 'responseFormat', 'brokenArguments'),
+  provider: 'azure.ai.inference',
+};
+
+export const FAMILIES: readonly Family[] = [
+  { models: GPT, on: ['plain'], changes: pick(openai, 'maxTokensField', 'strict', 'responseFormat') },
+  { models: GPT, on: ['openrouter'], changes: pick(openai, 'strict', 'responseFormat') },
+  {
+    models: /claude/i,
+    on: ['plain', 'openrouter'],
+    changes: pick(anthropic, 'refusedOrders', 'maxImageBytes', 'responseFormat'),
+  },
+  { models: /gemini-[12]\b/i, on: ['gemini'], changes: { callStandIns: {} } },
+  { models: /gemini-(?![12]\b)/i, on: ['plain'], changes: { ...geminiTurns, ...pick(gemini, 'callStandIns') } },
+  { models: /gemini/i, on: ['plain', 'openrouter'], changes: geminiTurns },
+  {
+    models: /^deepseek-(chat|reasoner|v\d)/,
+    on: ['plain'],
+    changes: pick(deepseek, 'messageStandIns', 'responseFormat', 'toolChoices'),
+  },
+  {
+    models: MISTRAL,
+    on: ['plain', 'openrouter', 'vllm', 'llama.cpp'],
+    changes: { ...mistralTurns, ownCallIds: false },
+  },
+  { models: /gemma/i, on: ['plain'], changes: { refusedOrders: ALTERNATING } },
+  { models: MISTRAL, on: ['azure'], changes: { ...otherOnAzure, ...mistralTurns, streamOptions: false } },
+  { models: /^(deepseek|(meta-)?llama|phi-|grok|cohere|kimi|mai-|gpt-oss)/i, on: ['azure'], changes: otherOnAzure },
+  { models: /^gpt-(35|4)(-turbo|-32k|$)/, on: ['azure'], changes: { api: 'chat' } },
+];

@@ -1,0 +1,40 @@
+import type { JsonObject } from '../../core/json.js';
+import type { HistoryRules, Origin } from '../history/rules.js';
+
+/** What a kind of server takes, wants back and refuses. */
+export interface Profile extends HistoryRules {
+  /** As OpenTelemetry names it. */
+  provider: string;
+  api: 'responses' | 'chat';
+  /** The most tools in one request. */
+  maxTools: number;
+  /** Where Chat Completions takes `maxTokens`. */
+  maxTokensField: 'max_tokens' | 'max_completion_tokens';
+  /** Takes `stream_options`, which asks for a stream's token counts. */
+  streamOptions: boolean;
+  /** Takes `parallel_tool_calls`. */
+  parallelToolCalls: boolean;
+  /** The forms of `tool_choice` that it obeys. For any other, the tools are narrowed and the instructions ask. */
+  toolChoices: readonly ('auto' | 'none' | 'required' | 'named')[];
+  /** Holds decoding to a strict schema. One that only checks afterwards would fail a call over a skipped optional field. */
+  strict: boolean;
+  /** When an output schema goes as the response format, rather than in the instructions. */
+  responseFormat: 'always' | 'without tools' | 'never';
+  /** Which of the fields that it adds to a message or a call go back to it. */
+  returnedFields: readonly string[] | 'all';
+  /** Fields that it demands of a message with calls, with what stands in when another model made it. */
+  messageStandIns?: JsonObject;
+  /** The same, for the first call of a message. */
+  callStandIns?: JsonObject;
+  /** How far a reply's reasoning and signatures hold: at any server of this kind, at one base URL, or for one model there. */
+  replayScope: 'provider' | 'server' | 'model';
+  /** Its `completion_tokens` leaves out the reasoning. */
+  reasoningOutsideOutput: boolean;
+}
+
+/** Who a request is written for. */
+export interface Target {
+  model: string;
+  profile: Profile;
+  origin: Origin;
+}
