@@ -31,7 +31,7 @@ export type {
   ToolSpec,
   ToolSuccess,
 } from './core/tool.js';
-export type { TokenCounts, Usage } from './core/usage.js';
+export type { StepUsage, TokenCounts, Usage } from './core/usage.js';
 export type { Verdict } from './core/verdict.js';
 
 export type { Infer, Schema } from './schema/contract.js';
@@ -65,9 +65,11 @@ export {
 } from './models/hosted-tools.js';
 export type { OpenAIClient } from './models/openai-client.js';
 export { openaiModel, type OpenAIModelOptions } from './models/openai-model.js';
+export type { ModelChoice } from './models/to-model.js';
 
 export type { AgentToolOptions } from './agent/agent-tool.js';
 export { Agent, type AnyAgent } from './agent/agent.js';
+export type { Price, Prices } from './agent/billing/prices.js';
 export type { AgentConfig, RunOptions } from './agent/config.js';
 export { ConversationStore } from './agent/conversations/conversation-store.js';
 export type { Conversation, ConversationOptions, StoredPause } from './agent/conversations/conversation.js';

@@ -3,6 +3,7 @@ import { ToolError } from '../core/errors.js';
 import type { MaybePromise } from '../core/json.js';
 import { callOf } from '../core/scope.js';
 import type { AnyContext, Tool, ToolGuard } from '../core/tool.js';
+import { canWrite } from '../models/fallback.js';
 import { describeError, toError } from '../registry/failure.js';
 import { createFunctionTool } from '../registry/function-tool.js';
 import type { ToolOptions } from '../registry/tool-options.js';
@@ -29,15 +30,11 @@ const INPUT = {
   required: ['input'],
 };
 
-/** A request to its model may itself have side effects. */
-export const writesThroughProvider = ({ hostedTools }: AgentView): boolean =>
-  hostedTools.some((tool) => tool.definition.type === 'mcp');
-
 /** What a handoff's target or a remote MCP server does cannot be known from here. */
 function onlyReads(agent: AgentView, seen = new Set<unknown>()): boolean {
   if (seen.has(agent)) return true;
   seen.add(agent);
-  if (agent.config.handoffs || writesThroughProvider(agent)) return false;
+  if (agent.config.handoffs || canWrite(agent.hostedTools)) return false;
   return agent.tools.tools.every((tool) => (tool.agent ? onlyReads(tool.agent as AgentView, seen) : tool.readOnly));
 }
 

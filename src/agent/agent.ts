@@ -1,7 +1,7 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { HostedTool, Model } from '../core/model.js';
 import type { AnyArguments, Tool } from '../core/tool.js';
-import { openaiModel } from '../models/openai-model.js';
+import { toModel } from '../models/to-model.js';
 import type { ToolRegistry } from '../registry/tool-registry.js';
 import { agentTool, type AgentToolOptions } from './agent-tool.js';
 import { checkConfig } from './check-config.js';
@@ -12,6 +12,7 @@ import { pendingCalls, type Decisions, type RunEnd, type RunState } from './loop
 import type { AgentView, Run, RunStep } from './plugin.js';
 import { checkDecisions } from './plugins/decisions.js';
 import { handoffsOf, transferTool } from './plugins/handoffs.js';
+import { checkModelIsGiven } from './plugins/model-choice.js';
 import { answerFormatOf } from './plugins/structured-output.js';
 import { finderFor } from './plugins/tool-search.js';
 import { resultOf, type CompletedRun, type RunEvent, type RunResult } from './result.js';
@@ -54,7 +55,7 @@ export class Agent<Output = string, Context = unknown, out Given extends Option 
     checkConfig(config);
     this.config = config;
     this.name = config.name;
-    this.model = typeof config.model === 'string' ? openaiModel(config.model) : config.model;
+    this.model = toModel(config.model, `Agent "${config.name}"`);
     this.toolbox = new Toolbox(config, this.model, (given) => {
       const transfers = this.handoffs.map(transferTool);
       return [...transfers, ...finderFor(this, given + transfers.length)];
@@ -127,13 +128,19 @@ export class Agent<Output = string, Context = unknown, out Given extends Option 
   private reopen(stored: RunState, decisions: Decisions, options: RunOptions): RunStep {
     const state = unseal(stored, this.config.stateSecret);
     checkDecisions(state, decisions);
-    return { run: { ...createRun(this, options), decisions }, state };
+    const step = { run: { ...createRun(this, options), decisions }, state };
+    checkModelIsGiven(step);
+    return step;
   }
 
   /** @internal */
   private async finish(step: RunStep, { pause, parent }: RunOptions): Promise<RunResult<Output>> {
     const end = await runToEnd(step);
-    return resultOf(pause === false ? refusingPause(end) : end, this.config.stateSecret, parent?.idempotencyKey);
+    return resultOf(pause === false ? refusingPause(end) : end, {
+      stateSecret: this.config.stateSecret,
+      within: parent?.idempotencyKey,
+      reported: step.state.usage,
+    });
   }
 
   /** @internal */

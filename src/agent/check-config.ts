@@ -1,6 +1,9 @@
 import { ToolwrightError } from '../core/errors.js';
+import { isRecord } from '../core/json.js';
+import { faultInPrices } from './billing/prices.js';
 import type { AgentConfig } from './config.js';
 import { allBuiltIns } from './plugins/built-in.js';
+import type { Budget } from './settings.js';
 
 function faultInPlugins(plugins: readonly unknown[]): string | undefined {
   const taken = new Set(allBuiltIns().map(([{ name }]) => name));
@@ -14,15 +17,29 @@ function faultInPlugins(plugins: readonly unknown[]): string | undefined {
   return undefined;
 }
 
-export function checkConfig(config: Partial<AgentConfig<unknown, never>>): void {
-  const { name, model, budget, stateSecret, maxIterations, maxConcurrency, plugins } = config;
-  const invalid = (fault: string) => new ToolwrightError('invalid_option', `Agent "${name ?? ''}": ${fault}.`);
-  if (!name) throw invalid('give it a name');
-  if (!model) throw invalid("give it a model: a name, openaiModel(…), or localModel() from 'toolwright/local'");
-  if (stateSecret === '') throw invalid('stateSecret is empty, so it would protect nothing');
-  for (const [key, limit = 1] of Object.entries({ maxIterations, maxConcurrency, ...budget })) {
-    if (!(limit >= 1)) throw invalid(`${key} is ${limit}, and must be at least 1`);
+const invalid = (place: string, fault: string) => new ToolwrightError('invalid_option', `${place}: ${fault}.`);
+
+/** A budget that is mistyped, or is `NaN` after a failed look-up, would limit nothing. */
+export function checkLimits(place: string, budget: Budget): void {
+  if (!isRecord(budget as unknown)) throw invalid(place, 'budget must be { tokens, cost, timeMs }');
+  for (const [key, limit = 0] of Object.entries<unknown>({ ...budget })) {
+    if (!['tokens', 'cost', 'timeMs'].includes(key))
+      throw invalid(place, `budget takes tokens, cost and timeMs, not ${key}`);
+    if (typeof limit !== 'number' || Number.isNaN(limit)) throw invalid(place, `budget.${key} must be a number`);
   }
-  const fault = plugins && faultInPlugins(plugins);
-  if (fault) throw invalid(fault);
+}
+
+export function checkConfig(config: Partial<AgentConfig<unknown, never>>): void {
+  const { name, budget = {}, prices, stateSecret, maxIterations, maxConcurrency, plugins } = config;
+  const place = `Agent "${name ?? ''}"`;
+  if (!name) throw invalid(place, 'give it a name');
+  if (stateSecret === '') throw invalid(place, 'stateSecret is empty, so it would protect nothing');
+  checkLimits(place, budget);
+  const { cost = 1, ...counts } = budget;
+  if (cost <= 0) throw invalid(place, `budget.cost is ${cost}, and must be above zero`);
+  for (const [key, limit = 1] of Object.entries({ maxIterations, maxConcurrency, ...counts })) {
+    if (!(limit >= 1)) throw invalid(place, `${key} is ${limit}, and must be at least 1`);
+  }
+  const fault = (plugins && faultInPlugins(plugins)) ?? (prices && faultInPrices(prices));
+  if (fault) throw invalid(place, fault);
 }

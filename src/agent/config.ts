@@ -1,8 +1,9 @@
 import type { AnyContext } from '../core/tool.js';
+import type { ModelChoice } from '../models/to-model.js';
 import type { Conversation } from './conversations/conversation.js';
 import type { StepEvent } from './loop/loop.js';
 import type { Extensions } from './plugin.js';
-import type { AgentSettings } from './settings.js';
+import type { AgentSettings, Budget, UsageListener } from './settings.js';
 
 /** What `new Agent` takes. */
 export interface AgentConfig<Output = string, Context = unknown> extends AgentSettings<Output, Context>, Extensions {}
@@ -19,6 +20,12 @@ export interface RunOptions<Context = unknown> {
    */
   parent?: AnyContext | null | undefined;
   signal?: AbortSignal | undefined;
+  /** Takes the place of the agent's model, and of those it hands off to. Give it again to `resume`. */
+  model?: ModelChoice | undefined;
+  /** Each limit takes the place of the agent's own. */
+  budget?: Budget | undefined;
+  /** Hears of each request of the run and of the agents inside it, however it ends. */
+  onUsage?: UsageListener | undefined;
   /** The stored history that the run starts from and adds to. Give it again to `resume`. */
   conversation?: Conversation | undefined;
   /** `false` promises an `output`: a run that would pause fails with `unexpected_pause` instead. */

@@ -17,10 +17,12 @@ type Original = Error & { [ENDED]?: { failure?: RunError; within?: string } };
 export class RunError extends ToolwrightError {
   override readonly name: string = 'RunError';
   readonly #state: RunState;
+  readonly #usage: Usage;
 
-  constructor(code: string, message: string, state: RunState, options?: ErrorOptions) {
+  constructor(code: string, message: string, state: RunState, options?: ErrorOptions & { usage?: Usage }) {
     super(code, message, options);
     this.#state = state;
+    this.#usage = options?.usage ?? state.usage;
   }
 
   /**
@@ -40,8 +42,9 @@ export class RunError extends ToolwrightError {
     return this.#state.messages;
   }
 
+  /** Spent since the run started or was last resumed. */
   get usage(): Usage {
-    return this.#state.usage;
+    return this.#usage;
   }
 }
 brand(RunError, Symbol.for('toolwright.RunError'));
@@ -81,10 +84,16 @@ export function aborted(signal: AbortSignal): ToolwrightError {
  *
  * @param within The idempotency key of the call that the run is nested in.
  */
-export function errorOfRun(error: unknown, state: RunState, within?: string): unknown {
-  if (!(error instanceof ToolwrightError)) return new RunError('run_failed', messageOf(error), state, { cause: error });
+export function errorOfRun(error: unknown, state: RunState, usage: Usage, within?: string): unknown {
+  if (!(error instanceof ToolwrightError))
+    return new RunError('run_failed', messageOf(error), state, { cause: error, usage });
   const { code, message, cause } = error;
-  const failure = new (CLASS_BY_CODE[code] ?? RunError)(code, message, state, 'cause' in error ? { cause } : undefined);
+  const failure = new (CLASS_BY_CODE[code] ?? RunError)(
+    code,
+    message,
+    state,
+    'cause' in error ? { cause, usage } : { usage },
+  );
   if (code !== 'tool_threw' || !cause) return failure;
   const earlier = (cause as Original)[ENDED];
   const isOwn = !earlier || earlier.within?.startsWith(`${state.runId}:`);

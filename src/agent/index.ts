@@ -1,12 +1,12 @@
 // What a runner outside this process needs to take one step of a run.
-export { writesThroughProvider } from './agent-tool.js';
 export { messagesEntry } from './conversations/entry.js';
 export { Journal } from './conversations/journal.js';
 export { Claims, openQuestion } from './conversations/opening.js';
 export { messagesOf } from './history.js';
 export { modelStep } from './model-step.js';
 export { handedDown } from './plugin.js';
-export { outOfTime, tokenLimit } from './plugins/budget.js';
+export { accountsOf } from './plugins/billing.js';
+export { allowanceOf, outOfTime, spendingLimit } from './plugins/budget.js';
 export { builtInPlugins } from './plugins/built-in.js';
 export { guardsOf } from './plugins/guardrails.js';
 export { targetOf } from './plugins/handoffs.js';

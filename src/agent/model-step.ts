@@ -1,16 +1,19 @@
 import { untilAborted } from '../core/abort.js';
+import type { RunContext } from '../core/context.js';
 import type { ModelSettings } from '../core/model.js';
-import { usageOfRequest } from '../core/usage.js';
+import { noUsage } from '../core/usage.js';
 import { memoise } from '../schema/memoise.js';
+import { Meter } from './billing/meter.js';
 import { aborted } from './errors.js';
 import { withUniqueCallIds } from './history.js';
-import type { Reply, RunState, Slot } from './loop/loop.js';
+import type { NoReply, Reply, RunState, Slot } from './loop/loop.js';
 import { contextOf, wrap, type ModelReply, type ModelStep, type Run } from './plugin.js';
+import { accountsOf } from './plugins/billing.js';
 import { agentNamed } from './team.js';
 
-async function respond({ model, request }: ModelStep): Promise<ModelReply> {
-  const { message, finishReason, usage } = await model.respond(request);
-  return { message, finishReason, usage: usageOfRequest(usage) };
+async function respond({ model, request, meter }: ModelStep): Promise<ModelReply> {
+  const { message, finishReason, fault } = await meter.ask(model, request);
+  return { message, finishReason, fault };
 }
 
 const through = memoise((plugins: Run['plugins']) => wrap(plugins, 'model', respond));
@@ -23,10 +26,9 @@ function settingsFor(iteration: number, settings: ModelSettings = {}): ModelSett
     : { ...settings, toolChoice: 'auto' };
 }
 
-async function ask(run: Run, state: RunState): Promise<Reply> {
+async function ask(run: Run, state: RunState, ctx: RunContext, meter: Meter): Promise<Reply> {
   const agent = agentNamed(run.root, state.agentName);
   const { instructions, modelSettings } = agent.config;
-  const ctx = contextOf({ run, state });
   const request = {
     instructions: typeof instructions === 'function' ? await instructions(ctx) : instructions,
     messages: state.messages,
@@ -34,10 +36,12 @@ async function ask(run: Run, state: RunState): Promise<Reply> {
     hostedTools: agent.hostedTools,
     settings: settingsFor(ctx.iteration, modelSettings),
     signal: run.signal,
+    // The meter fills it in. A copy that changes a field is faster than one that adds it.
+    onDiscarded: undefined,
   };
-  const reply = await through(run.plugins)({ run, state, agent, model: agent.model, request });
+  const reply = await through(run.plugins)({ run, state, agent, model: run.model ?? agent.model, request, meter });
 
-  const { usage, finishReason, followUp, retry, error, answered } = reply;
+  const { finishReason, followUp, retry, error, answered } = reply;
   const message = reply.message && withUniqueCallIds(reply.message, state.messages);
   const slots = message?.toolCalls?.map(({ name }, index): Slot => {
     const [tool, result] = [agent.tools.get(name), answered?.[index]];
@@ -45,16 +49,23 @@ async function ask(run: Run, state: RunState): Promise<Reply> {
     return result ? { concurrent, result } : { concurrent };
   });
   const output = reply.output === undefined ? message?.content : reply.output;
-  return { message, slots, output, usage, finishReason, followUp, retry, error };
+  return { message, slots, output, usage: meter.usage, finishReason, followUp, retry, error };
 }
 
-/** Asks the model for one turn. */
-export async function modelStep(run: Run, state: RunState): Promise<Reply> {
+/** Asks the model for one turn. It never rejects. */
+export async function modelStep(run: Run, state: RunState): Promise<Reply | NoReply> {
+  const ctx = contextOf({ run, state });
+  let meter: Meter | undefined;
   try {
+    meter = new Meter(ctx, accountsOf(run, agentNamed(run.root, state.agentName)));
     if (run.demand) await run.demand();
     run.signal?.throwIfAborted();
-    return await untilAborted(ask(run, state), run.signal);
+    const reply = await untilAborted(ask(run, state, ctx, meter), run.signal);
+    const reporting = meter.close();
+    if (reporting) reply.error = (await reporting) ?? reply.error;
+    return reply;
   } catch (error) {
-    throw run.signal?.aborted ? aborted(run.signal) : error;
+    await meter?.close();
+    return { failure: run.signal?.aborted ? aborted(run.signal) : error, usage: meter?.usage ?? noUsage };
   }
 }

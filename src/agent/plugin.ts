@@ -1,10 +1,11 @@
 import type { CallOptions } from '../core/call-options.js';
 import type { RunContext } from '../core/context.js';
-import type { HostedTool, Model, ModelRequest } from '../core/model.js';
+import type { HostedTool, Model, ModelRequest, ModelResponse } from '../core/model.js';
 import type { AnyArguments, ToolResult } from '../core/tool.js';
 import type { ToolRegistry } from '../registry/tool-registry.js';
+import type { Account, Meter } from './billing/meter.js';
 import type { CallResult, Decisions, Dispatch, Outcome, Reply, RunEnd, RunState, StepEvent } from './loop/loop.js';
-import type { AgentSettings } from './settings.js';
+import type { AgentSettings, Budget } from './settings.js';
 
 /** An agent, as a plugin sees it. */
 export interface AgentView {
@@ -33,6 +34,12 @@ export interface Run {
   /** What each of its calls starts from: who it is made for, and what restrains it. */
   caller: CallOptions;
   signal: AbortSignal | undefined;
+  /** What it was given in place of its agents' own models. */
+  model?: Model | undefined;
+  /** What it was given in place of the started agent's limits. */
+  budget?: Budget | undefined;
+  /** Those of its caller and of the runs around it, outermost first. */
+  accounts: readonly Account[];
   /** Takes a call through the plugins and the pipeline, as the loop does. It never rejects. */
   dispatch: (run: Run, state: RunState, call: Dispatch) => Promise<ToolOutcome>;
   /** What `resume` was given. */
@@ -55,10 +62,12 @@ export interface ModelStep extends RunStep {
   agent: AgentView;
   model: Model;
   request: ModelRequest;
+  /** Counts the turn's requests. A plugin that sends one of its own does so with `meter.ask(model, request)`. */
+  meter: Meter;
 }
 
 /** A model's reply, and what is to come of it. */
-export interface ModelReply extends Omit<Reply, 'slots'> {
+export interface ModelReply extends Omit<Reply, 'slots' | 'usage'>, Pick<ModelResponse, 'fault'> {
   /** By position, the results of the calls that are not to run. */
   answered?: (CallResult | undefined)[];
 }

@@ -1,7 +1,9 @@
 import type { CallOptions } from '../core/call-options.js';
 import { ToolwrightError } from '../core/errors.js';
 import { inherit } from '../core/scope.js';
+import { toModel } from '../models/to-model.js';
 import { memoise } from '../schema/memoise.js';
+import { checkLimits } from './check-config.js';
 import type { RunOptions } from './config.js';
 import { runLoop, type RunEnd } from './loop/loop.js';
 import { modelStep } from './model-step.js';
@@ -13,7 +15,7 @@ import { dispatchCall, toolStep } from './tool-step.js';
 const DEFAULT_MAX_DEPTH = 5;
 
 export function createRun(root: AgentView, options: RunOptions): Run {
-  const { parent, context, request, conversation, onEvent } = options;
+  const { parent, context, request, conversation, onEvent, onUsage, budget } = options;
   const given = inherit<CallOptions>({
     parent,
     context,
@@ -33,9 +35,24 @@ export function createRun(root: AgentView, options: RunOptions): Run {
     maskErrors: given.maskErrors === true || maskErrors,
     depthLeft: depthLeft === Infinity ? (maxDepth ?? DEFAULT_MAX_DEPTH) : Math.min(depthLeft - 1, maxDepth ?? Infinity),
   };
+  const place = `A run of "${root.name}"`;
+  const model = options.model === undefined ? undefined : toModel(options.model, place);
+  if (budget) checkLimits(place, budget);
   const own = builtInPlugins(root, conversation);
   const plugins = given.plugins ? [...given.plugins, ...own] : own;
-  return { root, plugins, caller, signal, dispatch: dispatchCall, decisions: {}, emit: onEvent };
+  const accounts = onUsage ? [{ onUsage }] : [];
+  return {
+    root,
+    plugins,
+    caller,
+    signal,
+    model,
+    budget,
+    accounts,
+    dispatch: dispatchCall,
+    decisions: {},
+    emit: onEvent,
+  };
 }
 
 const loopInProcess = ({ run, state }: RunStep): Promise<RunEnd> =>

@@ -1,11 +1,14 @@
 import type { RunContext } from '../core/context.js';
 import type { MaybePromise } from '../core/json.js';
-import type { HostedTool, Model, ModelSettings } from '../core/model.js';
+import type { HostedTool, ModelSettings } from '../core/model.js';
 import type { AnyContext, Invocation, Tool } from '../core/tool.js';
+import type { StepUsage } from '../core/usage.js';
 import type { Verdict } from '../core/verdict.js';
+import type { ModelChoice } from '../models/to-model.js';
 import type { Embed } from '../registry/search/meaning-index.js';
 import type { ToolRegistry } from '../registry/tool-registry.js';
 import type { Schema } from '../schema/contract.js';
+import type { Prices } from './billing/prices.js';
 
 export const DEFAULT_MAX_CONCURRENCY = 16;
 
@@ -29,9 +32,14 @@ export interface Guardrails {
 export interface Budget {
   /** No further request is made once the run, with its nested agents, has used this many. */
   tokens?: number | undefined;
+  /** The same in money. Every model that the run may ask then needs a price. */
+  cost?: number | undefined;
   /** Wall time for one `run` or `resume`. */
   timeMs?: number | undefined;
 }
+
+/** Hears of each request once, as it ends. The run waits for it, and fails if it throws. */
+export type UsageListener = (step: StepUsage, ctx: AnyRunContext) => unknown;
 
 /** With many tools, the model is shown the likeliest few and a tool to find more. */
 export interface ToolSearch {
@@ -49,8 +57,8 @@ export interface AgentSettings<Output = string, Context = unknown> {
   description?: string | undefined;
   /** A function is called before every turn. */
   instructions?: string | ((ctx: RunContext<Context>) => MaybePromise<string>);
-  /** A name is short for `openaiModel(name)`. */
-  model: string | Model;
+  /** A name, a `Model` or an AI SDK model. Of several, each is the fallback for those before it. */
+  model: ModelChoice;
   modelSettings?: ModelSettings | undefined;
   tools?: ToolRegistry | readonly (ToolRegistry | Tool | HostedTool)[] | undefined;
   /** A tool's name, or several: the run gives no answer until one of them has succeeded. */
@@ -59,6 +67,10 @@ export interface AgentSettings<Output = string, Context = unknown> {
   outputSchema?: Schema<Output> | undefined;
   guardrails?: Guardrails | undefined;
   budget?: Budget | undefined;
+  /** Gives usage its `cost`, also for the agents that this one calls or hands off to. */
+  prices?: Prices | undefined;
+  /** Hears of its requests and those agents', however a run ends. */
+  onUsage?: UsageListener | undefined;
   toolSearch?: ToolSearch | undefined;
   /** The most model turns in a run; 10 by default. */
   maxIterations?: number | undefined;

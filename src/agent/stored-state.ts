@@ -51,6 +51,7 @@ function faultInState(state: Partial<RunState>): string | undefined {
   const hasFields =
     [runId, traceId, agentName].every((text) => typeof text === 'string') &&
     [iteration, inputStart, usage?.totalTokens].every((count) => typeof count === 'number' && count >= 0) &&
+    Array.isArray(usage?.steps ?? []) &&
     isRecord(plugins) &&
     Object.values(plugins).every(isRecord);
   if (!hasFields || !Array.isArray(messages)) return 'some of its fields are missing';

@@ -91,5 +91,7 @@ export interface Model {
   readonly hosts?: string;
   /** The most tools one request may carry; 128 when absent. */
   readonly maxTools?: number;
+  /** Of a list of models, its members in order. */
+  readonly fallbacks?: readonly Model[];
   respond(request: ModelRequest): Promise<ModelResponse>;
 }

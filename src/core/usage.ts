@@ -1,12 +1,47 @@
-/** Tokens spent. Cached tokens are part of the input, and reasoning tokens part of the output. */
-export interface Usage {
-  requests: number;
+/** Cache reads and writes are part of the input, and reasoning is part of the output. */
+interface Tokens {
   inputTokens: number;
   outputTokens: number;
-  totalTokens: number;
+  /** Read from the provider's prompt cache. */
   cachedTokens: number;
   cacheWriteTokens: number;
   reasoningTokens: number;
+}
+
+/** What a model reports for one request; whatever it leaves out counts as zero. */
+export interface TokenCounts extends Partial<Tokens> {
+  /** The part of the cache writes that is kept for an hour, at a higher price. */
+  longCacheWriteTokens?: number;
+  /** In US dollars, where the provider says what it charged. */
+  cost?: number;
+}
+
+/** What one request to one model has spent. */
+export interface StepUsage extends Tokens, Pick<TokenCounts, 'longCacheWriteTokens'> {
+  agentName: string;
+  /** The model turn, from 1. A turn that falls back or is tried again has several steps. */
+  iteration: number;
+  provider: string;
+  /** As it was asked for. */
+  model: string;
+  /** As the provider named it in its reply. */
+  responseModel?: string;
+  totalTokens: number;
+  /** Of these counts. It is absent when the price is unknown, or a reply came with no counts. */
+  cost?: number;
+  /** The request failed or was cancelled after it was sent, so it gave no reply. */
+  discarded?: true;
+  /** Present when the provider gave no counts for a discarded request: a guess from its length, which is in no total. */
+  estimate?: Pick<Tokens, 'inputTokens' | 'outputTokens'>;
+}
+
+/** What some requests have spent, together and one by one. */
+export interface Usage extends Tokens {
+  requests: number;
+  totalTokens: number;
+  /** Absent when that of any step is unknown. */
+  cost?: number | undefined;
+  steps: readonly StepUsage[];
 }
 
 export const noUsage: Readonly<Usage> = Object.freeze({
@@ -17,19 +52,39 @@ export const noUsage: Readonly<Usage> = Object.freeze({
   cachedTokens: 0,
   cacheWriteTokens: 0,
   reasoningTokens: 0,
+  cost: 0,
+  steps: Object.freeze([]),
 });
 
-/** What a model reports for one request; whatever it leaves out counts as zero. */
-export type TokenCounts = Partial<Omit<Usage, 'requests' | 'totalTokens'>> & {
-  /** In US dollars, where the provider says what it charged. */
-  cost?: number;
-};
+export type TokenTotals = Tokens & { totalTokens: number };
 
-export function usageOfRequest(counts: TokenCounts = {}): Usage {
+export function tokensOf(counts: TokenCounts = {}): TokenTotals {
   const { inputTokens = 0, outputTokens = 0, cachedTokens = 0, cacheWriteTokens = 0, reasoningTokens = 0 } = counts;
   const totalTokens = inputTokens + outputTokens;
-  return { requests: 1, inputTokens, outputTokens, totalTokens, cachedTokens, cacheWriteTokens, reasoningTokens };
+  return { inputTokens, outputTokens, totalTokens, cachedTokens, cacheWriteTokens, reasoningTokens };
 }
+
+export function usageOfStep(step: StepUsage): Usage {
+  const { inputTokens, outputTokens, totalTokens, cachedTokens, cacheWriteTokens, reasoningTokens, cost } = step;
+  const steps = [step];
+  return {
+    requests: 1,
+    inputTokens,
+    outputTokens,
+    totalTokens,
+    cachedTokens,
+    cacheWriteTokens,
+    reasoningTokens,
+    cost,
+    steps,
+  };
+}
+
+/** Rounded far below any price, so that sums do not show the noise of binary fractions. */
+export const inMoney = (amount: number): number => Math.round(amount * 1e12) / 1e12;
+
+const addCost = (a: number | undefined, b: number | undefined): number | undefined =>
+  a === undefined || b === undefined ? undefined : inMoney(a + b);
 
 export function addUsage(a: Usage, b: Usage): Usage {
   return {
@@ -40,11 +95,24 @@ export function addUsage(a: Usage, b: Usage): Usage {
     cachedTokens: a.cachedTokens + b.cachedTokens,
     cacheWriteTokens: a.cacheWriteTokens + b.cacheWriteTokens,
     reasoningTokens: a.reasoningTokens + b.reasoningTokens,
+    cost: addCost(a.cost, b.cost),
+    steps: a.steps.concat(b.steps),
   };
 }
 
+const COUNTS = ['requests', ...Object.keys(tokensOf())] as ('requests' | 'totalTokens' | keyof Tokens)[];
+
 export function spentBetween(before: Usage, after: Usage): Usage {
-  const spent = { ...after };
-  for (const key of Object.keys(noUsage) as (keyof Usage)[]) spent[key] -= before[key];
+  if (before.requests === 0) return after;
+  const steps = after.steps.slice(before.steps.length);
+  const spent = { ...after, steps, cost: steps.map(({ cost }) => cost).reduce(addCost, 0) };
+  for (const key of COUNTS) spent[key] -= before[key];
   return spent;
 }
+
+/** Usage may have been stored with only its totals: no steps, no cache writes and no cost. */
+export const upgradeUsage = (stored: Usage): Usage => ({
+  ...noUsage,
+  ...(stored.requests > 0 && { cost: undefined }),
+  ...stored,
+});

@@ -3,7 +3,7 @@ import type { GuidancePreview } from '../cli/guidance-preview-type.js';
 import type { Finding } from '../cli/lint/finding-type.js';
 import type { JsonObject, JsonSchema } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
-import type { Usage } from '../core/usage.js';
+import type { TokenTotals } from '../core/usage.js';
 
 /** An error as the developer sees it. */
 export interface Fault {
@@ -64,7 +64,7 @@ export interface Span {
   input?: string;
   output?: string;
   error?: Fault;
-  usage?: Usage;
+  usage?: TokenTotals;
   /** A call that paused has two spans with the same one. */
   callId?: string;
   /** How many tools a model was shown. */

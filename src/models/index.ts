@@ -5,3 +5,4 @@ export { filePart } from './ai-sdk/prompt.js';
 export type { AiSdkLanguageModel } from './ai-sdk/specification.js';
 export { chatAttachments } from './chat-request.js';
 export { wirePart as responsesPart } from './responses-request.js';
+export { canWrite } from './fallback.js';

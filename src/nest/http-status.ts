@@ -13,7 +13,7 @@ const ANSWERS: [codes: RegExp, status: number, message: string][] = [
   [/^conversation_mismatch$/, 409, 'The run belongs to another conversation.'],
   [/^model_context_exceeded$/, 413, 'The input is too long.'],
   [/^(input_blocked|output_blocked|model_refused)$/, 422, 'The request was declined.'],
-  [/^(max_iterations|max_depth|token_budget_exceeded|call_required)$/, 422, 'The run ended without an answer.'],
+  [/^(max_iterations|max_depth|(token|cost)_budget_exceeded|call_required)$/, 422, 'The run ended without an answer.'],
   [/^(aborted|model_rate_limited|store_failed)$/, 503, 'The service is not available at the moment.'],
   [/^(time_budget_exceeded|model_timeout)$/, 504, 'The run took too long.'],
   [/^(model_.+|invalid_output|output_truncated)$/, 502, 'The model gave no usable answer.'],

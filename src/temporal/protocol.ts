@@ -121,6 +121,8 @@ export interface Step {
   hops: Hop[];
   /** The tokens that the started agent has used, and then each hop's agent, with all that ran inside them. */
   spent: number[];
+  /** What those have cost, or `null` where that is unknown. */
+  costs?: (number | null)[];
 }
 
 export interface RecordStep extends Pick<Step, 'settings' | 'hops'> {
@@ -147,6 +149,8 @@ export interface CallStep extends Step, Dispatch {
 }
 
 export type AskResult = Stored<Reply> & {
+  /** The model gave no reply, so this was no turn. */
+  isUnanswered?: boolean;
   plan?: Plan;
   /** With the first reply in a conversation: the stored messages that came before the run's own. */
   history?: Message[];

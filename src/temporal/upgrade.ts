@@ -2,6 +2,7 @@
 import { afterReply, beforeReply, ofCall, upgrade, upgradePause } from '../agent/loop/loop.js';
 import type { Pause, RunState } from '../agent/loop/loop.js';
 import type { Decision } from '../core/decision.js';
+import { upgradeUsage } from '../core/usage.js';
 import type { Abridged, AskResult, AskStep, CallResult, CallStep, Step } from './protocol.js';
 import { stepping } from './stepped.js';
 
@@ -18,7 +19,7 @@ function allStepped({ turn, ...state }: RunState): RunState {
 }
 
 export const upgradeState = (stored: RunState): RunState =>
-  (stored.version as number) === 1 ? allStepped(upgrade(stored)) : stored;
+  (stored.version as number) === 1 ? allStepped(upgrade(stored)) : upgrade(stored);
 
 function upgradeCallPause(pause: Pause | undefined, callId: string): Pause | undefined {
   const upgraded = pause && upgradePause(pause, callId);
@@ -47,9 +48,10 @@ export function upgradeCallStep({ decision, ...step }: CallStep & { decision?: D
 }
 
 export function upgradeAskResult(stored: AskResult & { retryReason?: string }, state: RunState): AskResult {
-  if ((stored as Partial<AskResult>).finishReason) return stored;
-  const { retryReason: retry, ...result } = stored;
-  const { message, usage, slots } = result;
+  const usage = upgradeUsage(stored.usage);
+  const { retryReason: retry, ...result } = { isUnanswered: !!stored.error && usage.requests === 0, ...stored, usage };
+  if ((stored as Partial<AskResult>).finishReason) return result;
+  const { message, slots } = result;
   const finishReason = slots?.length ? 'tool_calls' : 'stop';
   const text = message?.content ? [{ type: 'text', text: message.content } as const] : [];
   const events = [...beforeReply(state), ...text, ...afterReply(state, { usage, finishReason, retry })];
@@ -70,5 +72,6 @@ export function upgradeCallResult(stored: CallResult & CallResultV1, { state, ca
   }));
   const pause = inner ? stepping(call.id, {}, upgrade(inner)) : upgradeCallPause(result.pause, call.id);
   const way = entered && { agentName: entered.agentName, inherited: entered.inherited };
-  return { ...result, ...(way && { entered: way }), ...(pause && { pause }), ...(notes && { notes }) };
+  const usage = result.usage && upgradeUsage(result.usage);
+  return { ...result, usage, ...(way && { entered: way }), ...(pause && { pause }), ...(notes && { notes }) };
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../core/json.js';
 import type { ModelResponse } from '../core/model.js';
-import { usageOfRequest } from '../core/usage.js';
+import { tokensOf } from '../core/usage.js';
 import { piecesOf, wordsOf } from './script.js';
 import { errorBody, now, resultText, type HistoryEntry, type ServerWire } from './server-wire.js';
 
@@ -14,7 +14,7 @@ interface SentMessage {
 const head = (object: string, { id }: ModelResponse, { model }: JsonObject) => ({ id, object, created: now(), model });
 
 function usageOf({ usage }: ModelResponse) {
-  const counts = usageOfRequest(usage);
+  const counts = tokensOf(usage);
   return {
     prompt_tokens: counts.inputTokens,
     completion_tokens: counts.outputTokens,

@@ -2,7 +2,7 @@ import { newId } from '../core/ids.js';
 import type { JsonObject } from '../core/json.js';
 import type { Citation } from '../core/message.js';
 import type { ModelResponse } from '../core/model.js';
-import { usageOfRequest } from '../core/usage.js';
+import { tokensOf } from '../core/usage.js';
 import { piecesOf, wordsOf } from './script.js';
 import { now, resultText, type HistoryEntry, type ServerWire } from './server-wire.js';
 
@@ -43,7 +43,7 @@ function outputOf({ message, finishReason }: ModelResponse): Item[] {
 }
 
 function reply(response: ModelResponse, { model }: JsonObject) {
-  const counts = usageOfRequest(response.usage);
+  const counts = tokensOf(response.usage);
   const cut = response.finishReason === 'length';
   return {
     id: response.id,

@@ -1,4 +1,5 @@
 import type { Attributes } from '@opentelemetry/api';
+import type { Model } from '../core/model.js';
 import type { Operations } from './operations.js';
 import { conventional, parsedIfJson, toAttribute } from './content.js';
 
@@ -13,6 +14,13 @@ export interface Convention<Start, End> {
   errorOf?(end: End): unknown;
   /** What users, tools and models wrote. There is no `end` when the work threw. */
   content?(start: Start, end?: End): Attributes;
+}
+
+function serverOf({ baseURL = '' }: Model): Attributes {
+  const url = URL.parse(baseURL);
+  if (!url) return {};
+  const port = Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
+  return { 'server.address': url.hostname.replace(/^\[|]$/g, ''), 'server.port': port };
 }
 
 export const conventions: {
@@ -54,6 +62,7 @@ export const conventions: {
       'gen_ai.operation.name': 'chat',
       'gen_ai.provider.name': model.provider,
       'gen_ai.request.model': model.name,
+      ...serverOf(model),
       'gen_ai.request.temperature': settings.temperature,
       'gen_ai.request.top_p': settings.topP,
       'gen_ai.request.max_tokens': settings.maxTokens,
@@ -67,6 +76,7 @@ export const conventions: {
       'gen_ai.usage.input_tokens': usage?.inputTokens,
       'gen_ai.usage.output_tokens': usage?.outputTokens,
       'gen_ai.usage.cache_read.input_tokens': usage?.cachedTokens,
+      'gen_ai.usage.cache_creation.input_tokens': usage?.cacheWriteTokens,
       'gen_ai.usage.reasoning.output_tokens': usage?.reasoningTokens,
     }),
     content: ({ request: { instructions, messages, tools } }, end) => ({

@@ -44,7 +44,10 @@ export const ofCall = ({ agentName }: RunState, { id, name }: { id: string; name
 
 export const beforeReply = (state: RunState): StepEvent<never>[] => [{ type: 'step_start', ...ofStep(state) }];
 
-export function afterReply(state: RunState, { retry, usage, finishReason }: Reply): StepEvent<never>[] {
+export function afterReply(
+  state: RunState,
+  { retry, usage, finishReason }: Pick<Reply, 'retry' | 'usage' | 'finishReason'>,
+): StepEvent<never>[] {
   const end = { type: 'step_end', ...ofStep(state), usage, finishReason } as const;
   return retry === undefined ? [end] : [{ type: 'retry', reason: retry }, end];
 }

@@ -1,6 +1,7 @@
 // This folder uses nothing of Node, so that the same loop also runs inside a workflow engine's sandbox.
+import { addUsage } from '../../core/usage.js';
 import { dispatchTurn, type Dispatch } from './dispatch.js';
-import type { Outcome, Reply, RunEnd, RunState } from './state.js';
+import type { NoReply, Outcome, Reply, RunEnd, RunState } from './state.js';
 import { applyOutcomes, applyReply, closeTurn } from './transitions.js';
 
 export { decisionOn, mayWrite } from './decisions.js';
@@ -14,7 +15,8 @@ export { upgrade, upgradePause } from './upgrade.js';
 
 /** The two things a run does to the world. Every feature is a plugin around one of them, or around the loop. */
 export interface Steps {
-  ask(state: RunState): Promise<Reply>;
+  /** Never rejects. */
+  ask(state: RunState): Promise<Reply | NoReply>;
   /** Never rejects: an error that ends the run is part of the outcome, so that its siblings' results are kept. */
   call(state: RunState, dispatch: Dispatch): Promise<Outcome>;
   maxConcurrency: number;
@@ -35,11 +37,10 @@ export async function runLoop(start: RunState, steps: Steps): Promise<RunEnd> {
       state = closeTurn(state);
     }
 
-    let reply: Reply;
-    try {
-      reply = await steps.ask(state);
-    } catch (error) {
-      return failed(error);
+    const reply = await steps.ask(state);
+    if ('failure' in reply) {
+      state = { ...state, usage: addUsage(state.usage, reply.usage) };
+      return failed(reply.failure);
     }
     state = applyReply(state, reply);
     if (reply.error) return failed(reply.error);

@@ -71,6 +71,7 @@ export interface RunState {
   agentName: string;
   /** Model turns so far. */
   iteration: number;
+  /** Of the whole run, through all its pauses. */
   usage: Usage;
   /** Every call in here has exactly one result. */
   messages: Message[];
@@ -99,6 +100,12 @@ export interface Reply {
   retry?: string;
   /** Ends the run. */
   error?: Error;
+}
+
+/** Asking the model failed, so there was no turn. Its attempts may still have been billed. */
+export interface NoReply {
+  failure: unknown;
+  usage: Usage;
 }
 
 /** What dispatching a call came to: a result, a pause, or neither after a dry run. */

@@ -1,4 +1,5 @@
 import type { PendingCall } from '../../core/decision.js';
+import { upgradeUsage } from '../../core/usage.js';
 import { STATE_VERSION, type Pause, type RunState, type Slot, type Turn } from './state.js';
 
 interface PauseV1 {
@@ -26,7 +27,7 @@ export function upgradePause({ state, ...pause }: PauseV1 & Omit<Pause, 'pending
 
 /** State of any earlier format, in today's. */
 export function upgrade(stored: RunState | StateV1): RunState {
-  if (stored.version !== 1) return stored;
+  if (stored.version !== 1) return { ...stored, usage: upgradeUsage(stored.usage) };
   const { retries, conversation, turn, ...state } = stored;
   const slots = turn?.slots.map(({ pause, ...slot }, index): Slot => {
     return pause ? { ...slot, pause: upgradePause(pause, turn.message.toolCalls[index]?.id ?? '') } : slot;
@@ -34,6 +35,7 @@ export function upgrade(stored: RunState | StateV1): RunState {
   return {
     ...state,
     version: STATE_VERSION,
+    usage: upgradeUsage(state.usage),
     plugins: {
       ...(retries > 0 && { 'cut-off': { retries }, 'structured-output': { retries } }),
       ...(conversation && { conversation }),

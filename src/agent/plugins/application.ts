@@ -1,4 +1,3 @@
-import { addUsage, type Usage } from '../../core/usage.js';
 import { toError } from '../../registry/failure.js';
 import { closeTurn } from '../loop/loop.js';
 import { wrap, type AgentView, type ModelReply, type ModelStep, type Next, type Plugin, type Run } from '../plugin.js';
@@ -28,25 +27,20 @@ async function keepingWork<Step, End>(
   }
 }
 
-/** A plugin may ask more than once. Each request is paid for, and only the last one's text stands. */
-async function askThrough(plugins: readonly Plugin[], step: ModelStep, next: Next<ModelStep, ModelReply>) {
-  const spent: Usage[] = [];
+/** A plugin may ask more than once, and only the last text stands. */
+function askThrough(plugins: readonly Plugin[], step: ModelStep, next: Next<ModelStep, ModelReply>) {
   let requests = 0;
-  const reply = await keepingWork<ModelStep, ModelReply>(
+  return keepingWork<ModelStep, ModelReply>(
     (inner) => wrap(plugins, 'model', inner)(step),
-    async (asking) => {
+    (asking) => {
       if (requests++ > 0) asking.request.onRestart?.('The model is asked again.');
-      const given = await next(asking);
-      spent.push(given.usage);
-      return given;
+      return next(asking);
     },
     (error, done) => {
       if (!done) throw error;
-      return { usage: done.usage, finishReason: done.finishReason, error: toError(error) };
+      return { finishReason: done.finishReason, error: toError(error) };
     },
   );
-  // Any other usage is the plugin's own account.
-  return spent.includes(reply.usage) ? { ...reply, usage: spent.reduce(addUsage) } : reply;
 }
 
 /** The place of the plugins that the application gives its agents. */

@@ -2,7 +2,8 @@ import { memoise } from '../../schema/memoise.js';
 import type { Conversation } from '../conversations/conversation.js';
 import type { AgentView, Plugin } from '../plugin.js';
 import { application } from './application.js';
-import { timeBudget, tokenBudget, turnLimit } from './budget.js';
+import { billing } from './billing.js';
+import { spendingBudget, timeBudget, turnLimit } from './budget.js';
 import { conversations } from './conversations.js';
 import { cutOffReplies } from './cut-off.js';
 import { earlyReads } from './early-reads.js';
@@ -11,8 +12,10 @@ import { guardInput, guardOutput, guardToolCalls } from './guardrails.js';
 import { guidance } from './guidance.js';
 import { handoffs } from './handoffs.js';
 import { hostedApprovals } from './hosted-approvals.js';
+import { modelChoice } from './model-choice.js';
 import { mustCall } from './must-call.js';
 import { pauses } from './pauses.js';
+import { malformedCalls } from './slips/malformed-call.js';
 import { repeatedCalls } from './slips/repeated-call.js';
 import { thinkTags } from './slips/think-tags.js';
 import { unmadeCalls } from './slips/unmade-call.js';
@@ -28,10 +31,11 @@ type Option = keyof AgentView['config'];
  */
 export const allBuiltIns = (conversation?: Conversation): [Plugin, Option?][] => [
   [runSpan(conversation?.id)],
-  [timeBudget, 'budget'],
+  [timeBudget],
   [earlyReads],
   [conversations(conversation)],
-  [tokenBudget, 'budget'],
+  [spendingBudget],
+  [billing],
   [turnLimit],
   [guardInput, 'guardrails'],
   [events],
@@ -46,8 +50,10 @@ export const allBuiltIns = (conversation?: Conversation): [Plugin, Option?][] =>
   [unmadeCalls],
   [repeatedCalls],
   [cutOffReplies],
-  [thinkTags],
+  [malformedCalls],
   [hostedApprovals],
+  [modelChoice],
+  [thinkTags],
   [pauses],
   [modelSpans],
 ];

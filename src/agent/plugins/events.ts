@@ -44,7 +44,7 @@ async function reportReply(step: ModelStep, next: Next<ModelStep, ModelReply>, e
   for (const event of beforeReply(state)) emit(event);
   const reply = await next(run.streaming ? { ...step, request } : step);
   const corrected = run.streaming ? corrections(shown, reply) : [];
-  return afterwards(reply, [...corrected, ...afterReply(state, reply)], emit);
+  return afterwards(reply, [...corrected, ...afterReply(state, { ...reply, usage: step.meter.usage })], emit);
 }
 
 /** Has the agents inside a call report through the run that made it, and keep to its reader's pace. */

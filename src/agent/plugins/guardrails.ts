@@ -53,12 +53,12 @@ export const guardOutput: Plugin = {
     const { onText, onToolCall, onReasoning, onArguments, ...request } = step.request;
     // With no text shown there is none to withdraw, and a retry's reason may quote it.
     return next({ ...step, request }).then(async ({ retry, ...reply }): Promise<ModelReply> => {
-      const { usage, finishReason, message } = reply;
+      const { finishReason, message } = reply;
       if (!message?.content) return reply;
       const reason = await objection(guardrails, message.content, contextOf(step));
       if (reason) {
         const error = new ToolwrightError('output_blocked', `A guardrail blocked the answer: ${reason}`);
-        return { usage, finishReason, error };
+        return { finishReason, error };
       }
       if (!reply.followUp) onText?.(message.content);
       return reply;

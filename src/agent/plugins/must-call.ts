@@ -46,7 +46,7 @@ async function demand(names: string[], step: ModelStep, next: Next<ModelStep, Mo
   }
   if (isStuck || retries >= MAX_RETRIES) {
     const problem = own.declined ? 'the call was not approved.' : 'its model would not, or no call succeeded.';
-    return { usage: reply.usage, finishReason: reply.finishReason, error: callRequired(step, names, problem) };
+    return { finishReason: reply.finishReason, error: callRequired(step, names, problem) };
   }
   own.retries = retries + 1;
   return { ...reply, followUp: `Do not answer yet. Use the ${names.join(' or ')} tool now, with no explanation.` };

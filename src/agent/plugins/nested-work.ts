@@ -5,7 +5,7 @@ import { digestOf } from '../../core/ids.js';
 import type { Tool, ToolResult } from '../../core/tool.js';
 import { addUsage, spentBetween, type Usage } from '../../core/usage.js';
 import { refusal } from '../../registry/failure.js';
-import { nestedDecisions, pendingCalls } from '../loop/loop.js';
+import { nestedDecisions, pendingCalls, upgrade } from '../loop/loop.js';
 import type { Decisions, NestedCall, NestedRun, Pause, RunEnd } from '../loop/loop.js';
 import type { Next, Plugin, RunStep } from '../plugin.js';
 import { recordedEnd, recordedResult, recordedThrow, replayedEnd, replayedResult } from './nested-records.js';
@@ -158,7 +158,7 @@ export class NestedWork implements Nesting {
       return await replayedEnd(known, run.root);
     }
 
-    const start = known ? { run: { ...run, decisions: this.decisions }, state: known.state } : { run, state };
+    const start = known ? { run: { ...run, decisions: this.decisions }, state: upgrade(known.state) } : { run, state };
     const end = await next(start);
     this.charge(spentBetween(start.state.usage, end.state.usage));
     if (!this.mayPause) return end;

@@ -93,12 +93,12 @@ const resolve: Resolve = async (attempt, pause, decisions) => {
     const under = id === undefined ? (options.callId ?? 'call') : underOf(id, edit);
     return { usage, pause: nestedPause(under, { ...work.record(), ...(edit && { edit }) }) };
   }
-  if (!result.ok && result.pending && id) return { pause: { ...earlier, pending: [{ ...result.pending, id }] } };
+  if (!result.ok && result.pending && id) return { usage, pause: { ...earlier, pending: [{ ...result.pending, id }] } };
   if (!result.ok && earlier && !work.hasResumed) {
-    return options.signal?.aborted ? { pause } : { result: stoppedPartWay(result) };
+    return options.signal?.aborted ? { usage, pause } : { usage, result: stoppedPartWay(result) };
   }
   // A held call is judged when its turn comes, by the world that the calls before it leave.
-  if (options.dryRun) return {};
+  if (options.dryRun) return { usage };
   if (!edit) return { usage, result, edits: work.edits };
   const note = `[The user changed the arguments of ${tool?.name ?? ''} to ${removeSecrets(JSON.stringify(edit))}]`;
   return { usage, result, edits: [note, ...work.edits] };

@@ -5,7 +5,7 @@ import type { Plugin } from '../plugin.js';
 export const runSpan = (conversationId: string | undefined): Plugin => ({
   name: 'tracing',
   run({ run, state }, next) {
-    const { name: agentName, model } = run.root;
+    const [agentName, model] = [run.root.name, run.model ?? run.root.model];
     return withSpan({ kind: 'run', agentName, model, conversationId, state }, (ids) => {
       const traceId = ids?.traceId ?? run.caller.traceId ?? state.traceId;
       return next({ run, state: traceId === state.traceId ? state : { ...state, traceId } });
@@ -16,6 +16,7 @@ export const runSpan = (conversationId: string | undefined): Plugin => ({
 const traced = (model: Model): Model => ({
   name: model.name,
   provider: model.provider,
+  baseURL: model.baseURL,
   respond: (request) => withSpan({ kind: 'model', model, request }, () => model.respond(request)),
 });
 

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { newId, newSpanId } from '../../core/ids.js';
-import { usageOfRequest } from '../../core/usage.js';
+import { tokensOf } from '../../core/usage.js';
 import { type Message, toJson } from '../../index.js';
 import type { Operation, Operations, Tracer } from '../../tracing/index.js';
 import type { Span } from '../protocol.js';
@@ -46,7 +46,7 @@ const READINGS: { [Kind in keyof Operations]: Reading<Kind> } = {
       input: newInput(request.messages, request.instructions),
       toolCount: request.tools.length,
     }),
-    atEnd: ({ message, usage }) => ({ output: textOf(message), usage: usageOfRequest(usage) }),
+    atEnd: ({ message, usage }) => ({ output: textOf(message), usage: tokensOf(usage) }),
   },
   tool: {
     atStart: ({ tool, args, callId }) => ({

@@ -1,4 +1,4 @@
-import type { Usage } from '../../core/usage.js';
+import type { TokenTotals } from '../../core/usage.js';
 
 const numbers = new Intl.NumberFormat('en');
 
@@ -11,10 +11,10 @@ export function duration(ms: number): string {
   return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
 }
 
-export function tokens(usages: readonly (Usage | undefined)[]): string {
-  const sum = (key: keyof Usage) => usages.reduce((total, usage) => total + (usage?.[key] ?? 0), 0);
+export function tokens(usages: readonly (TokenTotals | undefined)[]): string {
+  const sum = (key: keyof TokenTotals) => usages.reduce((total, usage) => total + (usage?.[key] ?? 0), 0);
   if (sum('totalTokens') === 0) return '';
-  const part = (key: keyof Usage, label: string) => (sum(key) ? ` (${number(sum(key))} ${label})` : '');
+  const part = (key: keyof TokenTotals, label: string) => (sum(key) ? ` (${number(sum(key))} ${label})` : '');
   const input = `${number(sum('inputTokens'))} in${part('cachedTokens', 'cached')}`;
   return `${input}, ${number(sum('outputTokens'))} out${part('reasoningTokens', 'reasoning')}`;
 }

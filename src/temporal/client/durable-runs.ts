@@ -43,6 +43,9 @@ function storedConversation(given: StartOptions['conversation']): Settings['conv
 const INSTEAD: Record<string, string> = {
   request: "Pass who is asking as context, and build the request in the worker's runOptions.",
   parent: 'It outlives the call that starts it, so pass who is asking as context.',
+  model: "Pass whose run it is as context, and choose the model in the worker's runOptions.",
+  budget: "Pass whose run it is as context, and set the budget in the worker's runOptions.",
+  onUsage: 'Give onUsage to the agent.',
   signal: 'Call run.cancel().',
   onEvent: 'Read run.events(), or give onEvent to the worker.',
 };

@@ -1,7 +1,8 @@
-import { Claims, agentNamed, modelStep, openQuestion, writesThroughProvider } from '../../agent/index.js';
+import { Claims, agentNamed, modelStep, openQuestion } from '../../agent/index.js';
 import { errorResult, type Reply, type Slot } from '../../agent/loop/loop.js';
 import { noUsage } from '../../core/usage.js';
 import { ToolwrightError, toJson, type Conversation, type Run, type RunState } from '../../index.js';
+import { canWrite } from '../../models/index.js';
 import { withoutRepeats } from '../notes.js';
 import type { AskResult, AskStep } from '../protocol.js';
 import { withoutSecrets } from '../transfer.js';
@@ -20,8 +21,9 @@ const HELD_A_SECRET = errorResult('This call held a registered secret, so it did
 
 const codeOf = (error: unknown): string => (error instanceof ToolwrightError ? error.code : '');
 
-const failed = (error: unknown, site: Site): AskResult => ({
-  usage: noUsage,
+const failed = (error: unknown, site: Site, usage = noUsage): AskResult => ({
+  isUnanswered: true,
+  usage,
   finishReason: 'stop',
   error: site.report(error),
   notes: site.notebook.all(),
@@ -40,7 +42,7 @@ function storable({ message, slots, output, usage, finishReason, followUp }: Rep
 async function ask(run: Run, state: RunState, site: Site): Promise<AskResult> {
   const { attempt, host, step } = site;
   const agent = agentNamed(run.root, state.agentName);
-  const writes = writesThroughProvider(agent);
+  const writes = canWrite(agent.hostedTools);
   if (writes && attempt.isRepeat) {
     const message = `A worker was lost during a request of "${agent.name}", whose hosted MCP tools may have taken effect. Check before you go on.`;
     return failed(new ToolwrightError('outcome_unknown', message), site);
@@ -48,13 +50,12 @@ async function ask(run: Run, state: RunState, site: Site): Promise<AskResult> {
   if (writes) await attempt.claim();
 
   const changes = site.watchPlugins(state);
-  let reply: Reply;
-  try {
-    reply = await modelStep(run, state);
-  } catch (error) {
-    if (attempt.isInterrupted) throw error;
-    if (!writes && PASSING.test(codeOf(error)) && attempt.number < MAX_ATTEMPTS) throw error;
-    return failed(error, site);
+  const reply = await modelStep(run, state);
+  if ('failure' in reply) {
+    const { failure, usage } = reply;
+    if (attempt.isInterrupted) throw failure;
+    if (!writes && PASSING.test(codeOf(failure)) && attempt.number < MAX_ATTEMPTS) throw failure;
+    return failed(failure, site, usage);
   }
   const calls = reply.message?.toolCalls;
   if (!calls?.length && !reply.followUp && step.hops.length === 0) host.transcripts.take(state, attempt);
@@ -82,7 +83,7 @@ async function askAfter(conversation: Conversation, run: Run, start: RunState, s
     result = await ask(run, state, site);
     return { ...result, history: state.messages.slice(0, state.inputStart) };
   } finally {
-    if (!result || (result.error && result.usage.requests === 0)) await claims.release();
+    if (!result || result.isUnanswered) await claims.release();
   }
 }
 
@@ -102,9 +103,9 @@ export async function askModel(step: AskStep, site: Site): Promise<AskResult> {
   return await ask(run, await host.transcripts.restore(step.state, attempt), site);
 }
 
-export function replyTooLarge({ usage, finishReason, history }: AskResult): AskResult {
+export function replyTooLarge({ usage, finishReason, history, isUnanswered }: AskResult): AskResult {
   const message = history
     ? "The conversation and the model's reply do not fit into the run's history. Give the conversation maxMessages."
     : "The model's reply does not fit into the run's history.";
-  return { usage, finishReason, error: { code: 'run_too_large', message } };
+  return { isUnanswered, usage, finishReason, error: { code: 'run_too_large', message } };
 }

@@ -19,9 +19,12 @@ export interface AgentWorkerOptions extends Omit<WorkerOptions, 'taskQueue' | 'a
   routes?: Readonly<Record<string, readonly (Constructor | ToolRegistry)[]>>;
   /** Holds the conversations that clients name. */
   store?: ConversationStore;
-  /** Makes what tools get of the stored context, before each step. What it adds, such as a key, is never stored. */
+  /** Makes a run's options from its stored context, before each step. What it adds, such as a key, is never stored. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- it is whatever the application's clients send.
-  runOptions?: (context: any, run: RunInfo) => MaybePromise<Pick<RunOptions, 'context' | 'request'>>;
+  runOptions?: (
+    context: any,
+    run: RunInfo,
+  ) => MaybePromise<Pick<RunOptions, 'context' | 'request' | 'model' | 'budget'>>;
   /** Sees the events of the steps that this worker runs, with their original values and errors. */
   onEvent?: (event: StepEvent, run: RunInfo) => void;
   /** Gets the original of each error that ends a run or makes a step start over. By default it goes to Temporal's log. */

@@ -1,11 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
-import { agentNamed, builtInPlugins, createRun, detached, guardsOf, outOfTime, tokenLimit } from '../../agent/index.js';
+import {
+  accountsOf,
+  agentNamed,
+  allowanceOf,
+  builtInPlugins,
+  createRun,
+  detached,
+  guardsOf,
+  outOfTime,
+  spendingLimit,
+} from '../../agent/index.js';
 import { nearest } from '../../core/nearest.js';
 import {
   ToolwrightError,
   redact,
   type AgentView,
   type AnyAgent,
+  type Budget,
   type Run,
   type RunState,
   type StepEvent,
@@ -57,7 +68,7 @@ export class Site {
   async openRun(step: Step, isNoted: (event: StepEvent) => boolean, { timed = true } = {}): Promise<Run> {
     const { host, attempt, info } = this;
     const { context, stream } = step.settings;
-    const live = host.runOptions ? await host.runOptions(context, info) : { context, request: undefined };
+    const live = host.runOptions ? await host.runOptions(context, info) : { context };
     const onEvent = (event: StepEvent) => {
       if (isNoted(event)) this.note(event);
       host.onEvent?.(event, info);
@@ -66,9 +77,11 @@ export class Site {
       if (timed && ms < Infinity) attempt.abortAt(since + ms, outOfTime(name, ms, option));
     };
 
-    let run = createRun(this.rootAgent(), { context: live.context, request: live.request, onEvent });
-    limit(run.root, step.since, run.root.config.budget?.timeMs);
-    const allowances = [run.root.config.budget?.tokens];
+    const { request, model, budget } = live;
+    let run = createRun(this.rootAgent(), { context: live.context, request, model, budget, onEvent });
+    const { tokens, cost, timeMs } = run.root.config.budget ?? {};
+    limit(run.root, step.since, budget?.timeMs ?? timeMs);
+    const budgets: (Budget | undefined)[] = [{ tokens: budget?.tokens ?? tokens, cost: budget?.cost ?? cost }];
     for (const { caller, tool: name, since, inherited } of step.hops) {
       const agent = agentNamed(run.root, caller);
       const tool = agent.tools.get(name);
@@ -77,13 +90,16 @@ export class Site {
         throw new ToolwrightError('unknown_agent', `On this worker, "${caller}" has no agent as its tool ${name}.`);
       }
       const { depthLeft, maskErrors } = inherited;
-      run = { ...run, root, caller: { ...run.caller, depthLeft, maskErrors, guards: guardsInside(run, agent, tool) } };
-      allowances.push(root.config.budget?.tokens);
+      const inner = { ...run.caller, depthLeft, maskErrors, guards: guardsInside(run, agent, tool) };
+      run = { ...run, root, caller: inner, model: undefined, accounts: accountsOf(run, agent) };
+      budgets.push(root.config.budget);
       limit(root, since, root.config.budget?.timeMs);
       limit(root, since, tool.timeoutMs, 'timeoutMs');
     }
-    const left = allowances.map((tokens = Infinity, depth) => tokens - (step.spent[depth] ?? 0));
-    const plugins = [tokenLimit(Math.min(...left)), ...builtInPlugins(run.root)];
+    const limits = budgets.map((each, depth) =>
+      spendingLimit(allowanceOf(each, { totalTokens: step.spent[depth] ?? 0, cost: step.costs?.[depth] ?? undefined })),
+    );
+    const plugins = [...limits, ...builtInPlugins(run.root)];
     run = { ...run, plugins, signal: attempt.signal };
     return stream ? { ...run, streaming: true } : withWholeReplies(run);
   }

@@ -1,6 +1,6 @@
 import { CancellationScope } from '@temporalio/workflow';
-import { afterCall, beforeCall, errorResult, mayWrite, runLoop } from '../../agent/loop/loop.js';
-import type { Decisions, Dispatch, Outcome, Reply, RunEnd, RunState, Steps } from '../../agent/loop/loop.js';
+import { afterCall, beforeCall, errorResult, mayWrite, runLoop, upgrade } from '../../agent/loop/loop.js';
+import type { Decisions, Dispatch, NoReply, Outcome, Reply, RunEnd, RunState, Steps } from '../../agent/loop/loop.js';
 import { OUTCOME_UNKNOWN, ToolwrightError } from '../../core/errors.js';
 import { addUsage, noUsage, spentBetween } from '../../core/usage.js';
 import { withRepeats, type DurableStepEvent } from '../notes.js';
@@ -9,7 +9,7 @@ import { isStepped, steppedState, withState } from '../stepped.js';
 import { upgradeAskResult, upgradeCallResult } from '../upgrade.js';
 import { Frame, type Entrance } from './frame.js';
 import { applyChanges } from './plugin-state.js';
-import { cancellation, revived, storedEnd, type Session } from './session.js';
+import { cancellation, revived, storedEnd, withTotalsOnly, type Session } from './session.js';
 
 /** A pause that asks nothing: the call waits only for the next execution. */
 const PUT_OFF: CallResult = { pause: { pending: [] } };
@@ -17,7 +17,7 @@ const SUSPENSION = new Error('The history is full.');
 const INTERRUPTED = errorResult(`The call was interrupted. ${OUTCOME_UNKNOWN}`);
 
 /** Much of a state is of no use to a tool call, and would be stored again with each. */
-const bare = ({ turn: _turn, ...state }: RunState): RunState => ({ ...state, messages: [] });
+const bare = ({ turn: _turn, ...state }: RunState): RunState => ({ ...withTotalsOnly(state), messages: [] });
 
 /** The steps of one agent's run, as activities. */
 export class Driver implements Steps {
@@ -40,25 +40,25 @@ export class Driver implements Steps {
     return end.status === 'failed' && end.error === SUSPENSION ? { status: 'paused', state: end.state } : end;
   }
 
-  ask(state: RunState): Promise<Reply> {
+  ask(state: RunState): Promise<Reply | NoReply> {
     const { session, frame } = this;
-    return session.scheduler.withRoom(async () => {
+    const asked = session.scheduler.withRoom(async (): Promise<Reply | NoReply> => {
       if (session.cancelled) throw cancellation();
       if (session.suspends()) throw SUSPENSION;
       const step: AskStep = { ...frame.step, state: session.abridge(state) };
       const { id, result } = await session.scheduler
         .perform<AskResult>({ activity: 'askModel', step, summary: state.agentName, messages: state.messages })
         .catch(() => Promise.reject(this.lostStep()));
-      const { plan, plugins, history, notes = [], error, ...reply } = upgradeAskResult(result, state);
+      const { plan, plugins, history, notes = [], error, isUnanswered, ...reply } = upgradeAskResult(result, state);
       if (history) session.putFirst(history, state);
       frame.log(withRepeats(notes, reply.message), id);
-      // A request that failed is no turn.
-      if (error && reply.usage.requests === 0) throw revived(error) as Error;
       frame.charge(reply.usage);
+      if (isUnanswered) return { failure: revived(error), usage: reply.usage };
       Object.assign(state.plugins, plugins);
       if (plan) session.ledger.plans[state.runId] = plan;
       return { ...reply, error: revived(error) };
     });
+    return asked.catch((failure: unknown) => ({ failure, usage: noUsage }));
   }
 
   async call(state: RunState, { call, held, pause: last }: Dispatch): Promise<Outcome> {
@@ -107,7 +107,7 @@ export class Driver implements Steps {
     if (!entered || !isStepped(pause)) return { result: INTERRUPTED };
     const { agentName, inherited } = entered;
     const hop = { caller: state.agentName, callId: call.id, tool: call.name, agentName, inherited };
-    const start = steppedState(pause);
+    const start = upgrade(steppedState(pause));
     const end = await new Driver(session, start, { outer: frame, hop, under: pause.under }).run();
     const usage = addUsage(earlier, spentBetween(start.usage, end.state.usage));
     if (end.status === 'paused') return { usage, pause: withState(pause, end.state) };

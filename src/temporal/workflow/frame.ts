@@ -1,5 +1,5 @@
 import type { RunState } from '../../agent/loop/loop.js';
-import type { Usage } from '../../core/usage.js';
+import { addUsage, type Usage } from '../../core/usage.js';
 import type { Note } from '../notes.js';
 import type { Hop, Plan, PlannedTool, Step } from '../protocol.js';
 import type { Session } from './session.js';
@@ -17,10 +17,10 @@ export class Frame {
   /** What the ids of its pending calls start with when they are shown. */
   readonly prefix: string;
   readonly outer: Frame | undefined;
-  private readonly base: Omit<Step, 'spent'>;
+  private readonly base: Omit<Step, 'spent' | 'costs'>;
   private readonly runId: string;
   /** Counted as they are spent, since its state hears of an inner agent's only when the turn's calls are all back. */
-  private tokens: number;
+  private usage: Usage;
 
   constructor(
     private readonly session: Session,
@@ -29,7 +29,7 @@ export class Frame {
   ) {
     const since = (session.ledger.clocks[runId] ??= Date.now());
     this.runId = runId;
-    this.tokens = usage.totalTokens;
+    this.usage = usage;
     this.outer = entrance?.outer;
     this.prefix = entrance ? `${entrance.outer.prefix}${entrance.under}/` : '';
     this.base = entrance
@@ -39,7 +39,8 @@ export class Frame {
 
   /** What each of its activities is told. */
   get step(): Step {
-    return { ...this.base, spent: [...(this.outer?.step.spent ?? []), this.tokens] };
+    const { spent = [], costs = [] } = this.outer?.step ?? {};
+    return { ...this.base, spent: [...spent, this.usage.totalTokens], costs: [...costs, this.usage.cost ?? null] };
   }
 
   get plan(): Plan | undefined {
@@ -51,7 +52,7 @@ export class Frame {
   }
 
   charge(usage: Usage | undefined): void {
-    this.tokens += usage?.totalTokens ?? 0;
+    if (usage) this.usage = addUsage(this.usage, usage);
     this.outer?.charge(usage);
   }
 

@@ -13,6 +13,9 @@ export const cancellation = (): ToolwrightError => new ToolwrightError('aborted'
 export const revived = (error: StoredError | undefined): Error | undefined =>
   error && new ToolwrightError(error.code, error.message);
 
+/** The history would store every step's usage again with each activity. */
+export const withTotalsOnly = (state: RunState): RunState => ({ ...state, usage: { ...state.usage, steps: [] } });
+
 export function storedEnd(end: Exclude<RunEnd, { status: 'paused' }>): End {
   if (end.status === 'completed') return end;
   const code = end.error instanceof ToolwrightError ? end.error.code : 'run_failed';
@@ -54,7 +57,7 @@ export class Session {
   abridge(state: RunState): Abridged {
     const omitted = this.messagesSent.get(state.runId) ?? 0;
     this.messagesSent.set(state.runId, state.messages.length);
-    return { ...state, messages: state.messages.slice(omitted), omitted };
+    return { ...withTotalsOnly(state), messages: state.messages.slice(omitted), omitted };
   }
 
   /** Changes the state in place, since the loop already holds it when the first reply brings the history. */

@@ -1,0 +1,34 @@
+// Sizes in tokens, without a tokenizer: each provider has its own, and few publish it.
+import type { ContentPart, Message } from '../core/message.js';
+import type { ModelRequest } from '../core/model.js';
+import type { ToolSpec } from '../core/tool.js';
+import { memoise } from '../schema/memoise.js';
+
+const BYTES_PER_TOKEN = 3.5;
+/** Roles, ids and separators. */
+const MESSAGE_TOKENS = 8;
+/** About an image at a provider's full size, or a page of a document. */
+const ATTACHMENT_TOKENS = 1500;
+
+export const estimateText = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+
+const estimatePart = (part: ContentPart): number =>
+  part.type === 'text' ? estimateText(part.text) : ATTACHMENT_TOKENS;
+
+const sum = <T>(items: readonly T[], sizeOf: (item: T) => number): number =>
+  items.reduce((total, item) => total + sizeOf(item), 0);
+
+export function estimateMessage(message: Message): number {
+  const { content } = message;
+  const size = MESSAGE_TOKENS + (typeof content === 'string' ? estimateText(content) : sum(content, estimatePart));
+  if (message.role === 'tool') return size + sum(message.attachments ?? [], estimatePart);
+  if (message.role !== 'assistant') return size;
+  return size + sum(message.toolCalls ?? [], (call) => MESSAGE_TOKENS + estimateText(call.name + call.arguments));
+}
+
+const estimateTool = memoise(({ name, description, inputSchema }: ToolSpec) =>
+  estimateText(name + description + JSON.stringify(inputSchema)),
+);
+
+export const estimateRequest = ({ instructions = '', tools, messages }: ModelRequest): number =>
+  estimateText(instructions) + sum(tools, estimateTool) + sum(messages, estimateMessage);

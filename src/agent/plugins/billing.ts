@@ -1,0 +1,18 @@
+import type { Account } from '../billing/meter.js';
+import { handedDown, type AgentView, type Plugin, type Run } from '../plugin.js';
+
+/** Outermost first. The started agent's stays in force after a handoff, beside that of the agent in control. */
+export const accountsOf = ({ accounts, root }: Run, agent: AgentView): Account[] =>
+  [...accounts, root.config, agent.config].filter(({ prices, onUsage }) => prices ?? onUsage);
+
+/** Has the agents inside a call priced and reported like the run that made it. */
+export const billing: Plugin = {
+  name: 'billing',
+  tool(step, next) {
+    const outer = accountsOf(step.run, step.agent);
+    if (outer.length === 0) return next(step);
+    const inherit: Plugin['run'] = ({ run, state }, start) =>
+      start({ run: { ...run, accounts: [...outer, ...run.accounts] }, state });
+    return next(handedDown(step, { name: 'billing', run: inherit }));
+  },
+};
