@@ -10,7 +10,7 @@ test.each([
   const state = JSON.parse(readFileSync(`src/agent/fixtures/state-v${version}.json`, 'utf8'));
   const log = [];
   const result = await billingTeam(log).resume(state, { [id]: true });
-  expect(result).toMatchObject({ output: 'Done.', agentName: 'Billing', usage: { requests: 5 } });
+  expect(result).toMatchObject({ output: 'Done.', agentName: 'Billing', state: { usage: { requests: 5 } } });
   expect(result.messages.slice(0, state.messages.length)).toEqual(state.messages);
   expect(log).toEqual(['pay', 'note']);
   expectWholeHistory(result.messages);

@@ -49,7 +49,7 @@ test.each(recordings)('the activities make of the steps in %s what they made the
   const activities = createActivities({ ...activitySdk, Context: { current: () => context } }, host);
   // Ids are made from a run's, and formats differ in what they tell followers and the workflow besides.
   const lasting = (key, it) =>
-    /^(runId|traceId|notes|writes)$/.test(key) || (key === 'usage' && it?.requests === 0)
+    /^(runId|traceId|notes|writes|steps|isUnanswered)$/.test(key) || (key === 'usage' && it?.requests === 0)
       ? undefined
       : key === 'pending'
         ? it.map(({ id, callId, ...call }) => call)

@@ -162,6 +162,20 @@ test('keeps to maxIterations, maxDepth and time budgets', async () => {
   ]);
 });
 
+test("takes a tenant's model and budget from runOptions, and prices the agents inside it", async () => {
+  const usage = { inputTokens: 1_000_000 };
+  const inner = agentOf(() => ({ ...calls('look'), usage }), [toolOf('look', () => 1)], { name: 'Inner' });
+  const heard = [];
+  const prices = { tenant: { input: 1, output: 0 }, [inner.model.name]: { input: 2, output: 0 } };
+  const agent = agentOf(['From the default.'], [inner.asTool()], { prices, onUsage: (step) => heard.push(step) });
+  const model = { ...agentOf([{ ...calls(['inner', { input: 'Go.' }]), usage }]).model, name: 'tenant' };
+  const { start } = await deploy(agent, { runOptions: (cost) => ({ model, budget: { cost } }) });
+  const error = await failureOf((await start('Go.', { context: 4 })).result());
+  expect([error.code, error.usage.cost]).toEqual(['cost_budget_exceeded', 5]);
+  expect(heard.map(({ agentName, cost }) => `${agentName} ${cost}`)).toEqual(['Main 1', 'Inner 2', 'Inner 2']);
+  expect(error.usage.steps).toEqual(heard);
+});
+
 test('streams text and progress while a step is under way, also through a payload codec', async () => {
   const seen = [];
   const model = {

@@ -63,7 +63,7 @@ describe.each(modes)('in a $mode run', ({ run, resume }) => {
       expect(second.pending).toMatchObject([{ callId: 'p', name: 'pay', arguments: {}, agentName: 'Inner' }]);
       expect((await resume(main(), stored(second.state), {})).pending).toEqual(second.pending);
       const done = await resume(main(), stored(second.state), { p: true });
-      expect([done.output, done.usage.requests, pay.mock.calls.length, note.mock.calls.length]).toEqual([
+      expect([done.output, done.state.usage.requests, pay.mock.calls.length, note.mock.calls.length]).toEqual([
         'Done.',
         6,
         1,

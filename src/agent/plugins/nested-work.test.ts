@@ -138,7 +138,7 @@ test('agents that a method runs pause it too, keep their typed answers, and coun
   expect(events).toContainEqual(expect.objectContaining({ type: 'nested', agentName: 'Payer' }));
   const pause = await conversation.paused();
   const done = await agent().resume(pause.state, all(pause), { conversation });
-  expect([resultsIn(done), done.usage.requests, pay.mock.calls.length]).toEqual([['[2027,"Done."]'], 5, 1]);
+  expect([resultsIn(done), done.state.usage.requests, pay.mock.calls.length]).toEqual([['[2027,"Done."]'], 5, 1]);
 });
 
 test('a script pauses, and goes on without repeating a write', async () => {
