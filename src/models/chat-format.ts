@@ -7,14 +7,20 @@ import {
   readCall,
   readCompletion,
   reasoningOf,
+  statedFinish,
   textOf,
+  type Choice,
   type Completion,
   type WireMessage,
 } from './chat-reply.js';
 import { chatBody } from './chat-request.js';
+import type { Exchange, StreamReader } from './exchange.js';
+import { isNormalFinish } from './finish-reason.js';
 import { mergeDelta } from './merge-delta.js';
+import type { StreamListener } from './relay.js';
 import { TextEnvelope } from './text-envelope.js';
-import type { StreamListener, StreamReader, WireFormat } from './wire-format.js';
+import type { WireFormat } from './wire-format.js';
+import { chatUsage } from './wire-usage.js';
 
 class ChatStream implements StreamReader<Completion> {
   state: 'open' | 'finished' | 'closed' = 'open';
@@ -22,7 +28,7 @@ class ChatStream implements StreamReader<Completion> {
   #content = '';
   #reasoning = '';
   #refusal = '';
-  #finishReason?: string;
+  #ending: Choice = {};
   readonly #annotations: NonNullable<WireMessage['annotations']> = [];
   readonly #extras: JsonObject = {};
   readonly #calls: CallAssembler;
@@ -40,10 +46,9 @@ class ChatStream implements StreamReader<Completion> {
     return true;
   }
 
-  push({ id, model, usage, choices }: Completion, data: string): void {
+  push({ id, model, usage, choices }: Completion & { usage?: unknown }, data: string): void {
     this.#head.id ||= id;
     this.#head.model ||= model;
-    if (usage) this.#head.usage = usage;
     const choice = choices?.[0];
     if (!choice || choice.index) return;
     checkChoice(choice);
@@ -52,8 +57,8 @@ class ChatStream implements StreamReader<Completion> {
     const isOnlyText = typeof delta?.content === 'string' && Object.keys(delta).length === 1 && !usage;
     if (isOnlyText && !choice.finish_reason) this.#envelope.learn(data, delta.content as string);
     if (!choice.finish_reason) return;
-    // A later, blander reason must not hide that the reply was cut off.
-    if (this.#finishReason !== 'length') this.#finishReason = choice.finish_reason;
+    // A later, blander reason must not hide that the reply was cut off or blocked.
+    if (isNormalFinish(statedFinish(this.#ending))) this.#ending = choice;
     this.state = 'finished';
   }
 
@@ -74,7 +79,7 @@ class ChatStream implements StreamReader<Completion> {
       annotations: this.#annotations,
       tool_calls: this.#calls.end(),
     };
-    return { choices: [{ message, finish_reason: this.#finishReason }], ...this.#head };
+    return { choices: [{ ...this.#ending, message }], ...this.#head };
   }
 
   #add(delta: WireMessage): void {
@@ -103,6 +108,13 @@ const stream = (listener: StreamListener) => new ChatStream(listener);
 
 /** Chat Completions, as OpenAI and the servers that imitate it speak it. */
 export const chatFormat: WireFormat = async (request, target, send) => {
-  const exchange = { path: '/chat/completions', body: chatBody(request, target), check: checkCompletion, stream };
-  return readCompletion(await send(exchange, request), request.settings);
+  const exchange: Exchange<Completion> = {
+    path: '/chat/completions',
+    body: chatBody(request, target),
+    check: checkCompletion,
+    stream,
+    usageIn: chatUsage,
+    read: (completion, usage) => readCompletion(completion, usage, request.settings),
+  };
+  return send(exchange, request);
 };

@@ -1,9 +1,11 @@
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
 import type { AssistantMessage, Citation, ToolCall } from '../core/message.js';
 import type { ModelResponse, ModelSettings } from '../core/model.js';
-import { argumentsText, observedFinish } from './calls.js';
+import type { TokenCounts } from '../core/usage.js';
+import { argumentsText } from './calls.js';
 import { CHAT } from './chat-request.js';
-import { checkList, cutReply, invalidReply, reportedFailure } from './model-errors.js';
+import { finishOf, isNormalFinish, type StatedFinish } from './finish-reason.js';
+import { checkList, invalidReply, reportedFailure } from './model-errors.js';
 
 // Looser than the API's own description: these are the shapes that compatible servers really send.
 export interface WireCall {
@@ -26,6 +28,7 @@ export interface Choice {
   message?: WireMessage | null;
   delta?: WireMessage | null;
   finish_reason?: string | null;
+  native_finish_reason?: string | null;
   error?: Json;
 }
 
@@ -33,19 +36,11 @@ export interface Completion {
   id?: string;
   model?: string;
   choices?: Choice[] | null;
-  usage?: {
-    prompt_tokens?: number | null;
-    completion_tokens?: number | null;
-    prompt_tokens_details?: { cached_tokens?: number | null } | null;
-    completion_tokens_details?: { reasoning_tokens?: number | null } | null;
-  } | null;
 }
 
 const MESSAGE_FIELDS = new Set(['role', 'content', 'refusal', 'tool_calls', 'annotations', 'audio', 'function_call']);
 const CALL_FIELDS = new Set(['index', 'id', 'type', 'function']);
 const FUNCTION_FIELDS = new Set(['name', 'arguments']);
-const CUT_OFF = new Set(['length', 'max_tokens', 'model_length']);
-const INTERRUPTED = new Set(['error', 'abort', 'insufficient_system_resource']);
 
 /** The fields beyond `known` that hold a value. */
 function extrasOf(wire: object, known: Set<string>): JsonObject | undefined {
@@ -87,16 +82,22 @@ export function readCall(wire: WireCall): ToolCall {
   return call;
 }
 
-export function checkChoice({ error, finish_reason, message, delta }: Choice): void {
+export const statedFinish = (choice: Choice): StatedFinish => ({
+  reason: choice.finish_reason,
+  native: choice.native_finish_reason,
+});
+
+export function checkChoice({ error, message, delta }: Choice): void {
   checkList((delta ?? message)?.tool_calls);
   if (error) throw reportedFailure(error);
-  if (finish_reason && INTERRUPTED.has(finish_reason)) throw cutReply(new Error(`finish_reason "${finish_reason}"`));
 }
 
 export function checkCompletion(body: JsonObject): Completion {
   const choice = (body as Completion).choices?.[0];
   if (choice) checkChoice(choice);
-  if (!isRecord(choice?.message)) throw invalidReply(JSON.stringify(body));
+  // Gemini leaves the message out of a reply that it blocked or could not read.
+  const explained = choice && !isNormalFinish(statedFinish(choice));
+  if (!isRecord(choice?.message) && !explained) throw invalidReply(JSON.stringify(body));
   return body;
 }
 
@@ -106,9 +107,13 @@ function citationsOf({ annotations }: WireMessage): Citation[] | undefined {
   );
 }
 
-export function readCompletion({ id, model, choices, usage }: Completion, settings: ModelSettings): ModelResponse {
-  const wire = choices?.[0]?.message ?? {};
-  const reason = choices?.[0]?.finish_reason ?? '';
+export function readCompletion(
+  { id, model, choices }: Completion,
+  usage: TokenCounts | undefined,
+  settings: ModelSettings,
+): ModelResponse {
+  const choice = choices?.[0] ?? {};
+  const wire = choice.message ?? {};
   const message: AssistantMessage = { role: 'assistant', content: textOf(wire) + (wire.refusal ?? '') };
   const reasoning = reasoningOf(wire);
   if (reasoning) message.reasoning = reasoning;
@@ -118,15 +123,6 @@ export function readCompletion({ id, model, choices, usage }: Completion, settin
   const extras = messageExtras(wire);
   if (extras) message.provider = { [CHAT]: extras };
 
-  const counts = usage && {
-    inputTokens: usage.prompt_tokens ?? 0,
-    outputTokens: usage.completion_tokens ?? 0,
-    cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? 0,
-    reasoningTokens: usage.completion_tokens_details?.reasoning_tokens ?? 0,
-  };
-  let finishReason: ModelResponse['finishReason'];
-  if (wire.refusal || reason === 'content_filter') finishReason = 'refusal';
-  else if (CUT_OFF.has(reason)) finishReason = 'length';
-  else finishReason = observedFinish(message.toolCalls, counts?.outputTokens, settings);
-  return { message, finishReason, usage: counts ?? undefined, id, model };
+  const stated = wire.refusal ? { reason: 'refusal' } : statedFinish(choice);
+  return { message, ...finishOf(stated, message, usage, settings), usage, id, model };
 }

@@ -1,32 +1,47 @@
-import { ToolwrightError, messageOf } from '../core/errors.js';
+import { messageOf } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
-import { redact } from '../core/secrets.js';
+import type { TokenCounts } from '../core/usage.js';
 
-const REMEDIES = {
-  model_unreachable: 'Check that the server is running, and that baseURL or OPENAI_BASE_URL is right.',
-  model_timeout: 'Try again, or raise timeoutMs.',
-  model_unauthorized: 'Check apiKey. OPENAI_API_KEY is sent only to OpenAI, or to OPENAI_BASE_URL when that is set.',
-  model_not_found: "Check the model's name, the api option, and the base URL, which usually ends in /v1.",
-  model_rate_limited: "Try again later, or check the account's limits and billing.",
-  model_context_exceeded: 'Shorten the history or the tool results, or use a model with a larger context.',
-  model_request_refused: "Check the model's settings and what the server supports.",
-  model_server_error: 'Try again later.',
-  model_reply_cut: 'Try again; the partial reply was discarded.',
-  model_reply_invalid: 'Check that the base URL, which usually ends in /v1, is that of an OpenAI-compatible server.',
-};
+export type FailureCode =
+  | 'model_unreachable'
+  | 'model_timeout'
+  | 'model_unauthorized'
+  | 'model_not_found'
+  | 'model_rate_limited'
+  | 'model_context_exceeded'
+  | 'model_request_refused'
+  | 'model_server_error'
+  | 'model_reply_cut'
+  | 'model_reply_invalid';
+
+/** What a server's refusal tells a program. The public error has these as its own properties. */
+export interface FailureFacts {
+  /** The most tokens that the model takes. */
+  contextWindow?: number;
+  /** The size of the prompt that it refused. */
+  promptTokens?: number;
+  /** An image or a file in the request could not be fetched, read or taken. */
+  attachmentRefused?: true;
+}
 
 interface FailureDetails {
   cause?: unknown;
   retryable?: boolean;
   /** The server cannot have acted on the request. */
   unprocessed?: boolean;
+  /** The server took the request, and so may bill it. */
+  accepted?: boolean;
+  usage?: TokenCounts | undefined;
   retryAfterMs?: number;
+  /** The server could not read a call that the model wrote, for this reason. */
+  fault?: string;
+  facts?: FailureFacts;
 }
 
-/** What went wrong in one attempt. The transport retries it, or turns it into a {@link ToolwrightError}. */
+/** What went wrong in one attempt. `withRetries` tries again, or turns it into a public error. */
 export class Failure extends Error {
   constructor(
-    readonly code: keyof typeof REMEDIES,
+    readonly code: FailureCode,
     message: string,
     readonly details: FailureDetails = {},
   ) {
@@ -34,7 +49,7 @@ export class Failure extends Error {
   }
 }
 
-const MAX_QUOTE_LENGTH = 600;
+export const MAX_QUOTE_LENGTH = 600;
 const CONTEXT_EXCEEDED = /context[_ ](length|window|size)|prompt is too long/i;
 
 /** Generous, so that a key is never cut in two before it is masked. */
@@ -68,6 +83,7 @@ function refusal(status: number, lead: string, cause: unknown, headers?: Headers
   return new Failure(code, `${lead}: ${text}`, {
     cause,
     retryable: advice ? advice === 'true' : passing && !kind.includes('insufficient_quota'),
+    accepted: lead === 'reported an error',
     unprocessed: status === 429 && headers !== undefined,
     retryAfterMs: retryAfterMs(headers),
   });
@@ -103,41 +119,24 @@ export function sendFailure(cause: unknown): Failure {
   return new Failure('model_unreachable', `could not be reached: ${reason}`, { cause, retryable: true, unprocessed });
 }
 
-export const cutReply = (cause?: unknown): Failure =>
+export const cutReply = (cause?: unknown, usage?: TokenCounts): Failure =>
   new Failure('model_reply_cut', `stopped before its reply was complete${cause ? `: ${describe(cause)}` : ''}`, {
     cause,
     retryable: true,
+    accepted: true,
+    usage,
   });
+
+export const timedOut = (timeoutMs: number): Failure =>
+  new Failure('model_timeout', `timed out after ${timeoutMs} ms of silence`, { retryable: true, accepted: true });
 
 export const invalidReply = (text: string, cause?: unknown): Failure =>
   new Failure('model_reply_invalid', `sent something other than a model's reply: ${quote(text) || 'nothing'}`, {
     cause,
+    accepted: true,
   });
 
 /** Refuses a field that should be a list of objects, if it is there at all. */
 export function checkList(list: unknown): void {
   if (list != null && !(Array.isArray(list) && list.every(isRecord))) throw invalidReply(JSON.stringify(list));
-}
-
-/** Shorter keys are placeholders for local servers, and masking them would garble the message. */
-const MIN_KEY_LENGTH = 8;
-
-/** Masks the key all along an error's causes, since servers quote it back and loggers print causes. */
-function maskKey(value: unknown, key: string, depth = 0): void {
-  if (!isRecord(value) || depth > 4) return;
-  for (const field of ['message', 'stack']) {
-    const text = value[field];
-    if (typeof text === 'string' && text.includes(key)) Reflect.set(value, field, text.replaceAll(key, '[redacted]'));
-  }
-  maskKey(value.cause, key, depth + 1);
-  maskKey(value.error, key, depth + 1);
-}
-
-export function toPublicError(failure: Failure, place: string, attempts: number, apiKey: unknown): ToolwrightError {
-  const key = typeof apiKey === 'string' ? apiKey.trim() : '';
-  if (key.length >= MIN_KEY_LENGTH) for (const error of [failure, failure.details.cause]) maskKey(error, key);
-  const what = failure.message.replace(/\s+/g, ' ').slice(0, MAX_QUOTE_LENGTH).replace(/\.$/, '');
-  const message = `${place} ${what}${attempts > 1 ? ` (${attempts} attempts)` : ''}. ${REMEDIES[failure.code]}`;
-  const { cause } = failure.details;
-  return new ToolwrightError(failure.code, redact(message), cause === undefined ? undefined : { cause });
 }

@@ -1,17 +1,22 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import { isRecord, type JsonObject } from '../core/json.js';
+import type { ModelResponse } from '../core/model.js';
+import type { TokenCounts } from '../core/usage.js';
+import type { Exchange } from './exchange.js';
 import { cutReply, invalidReply, reportedFailure } from './model-errors.js';
-import type { Exchange, StreamListener } from './wire-format.js';
+import type { StreamListener } from './relay.js';
 
 /** Takes a response body piece by piece. */
-export interface BodyReader<Reply> {
+export interface BodyReader {
+  /** The latest counts, which outlast a failure. */
+  usage: TokenCounts | undefined;
   /** Returns how far the reply has come if these bytes advanced it. Keep-alive comments do not. */
   feed(bytes: Uint8Array): 'open' | 'finished' | 'closed' | undefined;
-  end(): Reply;
+  end(): ModelResponse;
 }
 
-function parseObject(text: string): JsonObject {
+function parseObject<Reply>(text: string, exchange: Exchange<Reply>, reader: BodyReader): JsonObject {
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -19,23 +24,28 @@ function parseObject(text: string): JsonObject {
     throw /^\s*(\{|$)/.test(text) ? cutReply() : invalidReply(text, cause);
   }
   if (!isRecord(value)) throw invalidReply(text);
+  const usage = exchange.usageIn(value as JsonObject);
+  // Some servers put zeros in every event but the one that counts.
+  if (usage && (usage.inputTokens || !reader.usage?.inputTokens)) reader.usage = usage;
   if (value.error) throw reportedFailure(value.error);
   return value as JsonObject;
 }
 
-export function plainReader<Reply>(exchange: Exchange<Reply>): BodyReader<Reply> {
+export function plainReader<Reply>(exchange: Exchange<Reply>): BodyReader {
   const decoder = new StringDecoder();
   let text = '';
-  return {
+  const reader: BodyReader = {
+    usage: undefined,
     feed(bytes) {
       text += decoder.write(bytes);
       return undefined;
     },
-    end: () => exchange.check(parseObject(text)),
+    end: () => exchange.read(exchange.check(parseObject(text, exchange, reader)), reader.usage),
   };
+  return reader;
 }
 
-export function eventReader<Reply>(exchange: Exchange<Reply>, listener: StreamListener): BodyReader<Reply> {
+export function eventReader<Reply>(exchange: Exchange<Reply>, listener: StreamListener): BodyReader {
   const decoder = new StringDecoder();
   const stream = exchange.stream(listener);
   let events = 0;
@@ -47,10 +57,11 @@ export function eventReader<Reply>(exchange: Exchange<Reply>, listener: StreamLi
       if (closed || !data) return;
       events++;
       if (data.startsWith('[DONE]')) closed = true;
-      else if (!stream.pushKnown?.(data)) stream.push(parseObject(data), data);
+      else if (!stream.pushKnown?.(data)) stream.push(parseObject(data, exchange, reader), data);
     },
   });
-  return {
+  const reader: BodyReader = {
+    usage: undefined,
     feed(bytes) {
       const before = events;
       const text = decoder.write(bytes);
@@ -65,10 +76,12 @@ export function eventReader<Reply>(exchange: Exchange<Reply>, listener: StreamLi
       } catch (error) {
         if (stream.state === 'open') throw error;
       }
-      if (stream.state !== 'open') return stream.reply();
-      if (events > 0 || /^\s*(:|event:|data)/.test(head)) throw cutReply();
-      stream.pushWhole(exchange.check(parseObject(head)));
-      return stream.reply();
+      if (stream.state === 'open') {
+        if (events > 0 || /^\s*(:|event:|data)/.test(head)) throw cutReply();
+        stream.pushWhole(exchange.check(parseObject(head, exchange, reader)));
+      }
+      return exchange.read(stream.reply(), reader.usage);
     },
   };
+  return reader;
 }

@@ -1,8 +1,9 @@
 import type { Json, JsonObject } from '../core/json.js';
 import { argumentsText, isCutOff } from './calls.js';
+import type { StreamReader } from './exchange.js';
 import { checkList, cutReply, invalidReply, reportedFailure } from './model-errors.js';
+import type { StreamListener } from './relay.js';
 import { PARAGRAPH_BREAK, joinedText, messagesOf, readCall, reasoningOf, type Item } from './responses-items.js';
-import type { StreamListener, StreamReader } from './wire-format.js';
 
 export interface WireResponse {
   id?: string;
@@ -11,12 +12,6 @@ export interface WireResponse {
   error?: Json;
   incomplete_details?: { reason?: string } | null;
   output?: Item[] | null;
-  usage?: {
-    input_tokens?: number | null;
-    output_tokens?: number | null;
-    input_tokens_details?: { cached_tokens?: number | null } | null;
-    output_tokens_details?: { reasoning_tokens?: number | null } | null;
-  } | null;
 }
 
 interface WireEvent {

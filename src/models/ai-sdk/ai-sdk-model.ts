@@ -3,7 +3,7 @@ import type { Model, ModelRequest, ModelResponse } from '../../core/model.js';
 import { redact } from '../../core/secrets.js';
 import { Failure, cutReply, sendFailure } from '../model-errors.js';
 import { Relay } from '../relay.js';
-import { backOff, retryDelay } from '../transport.js';
+import { backOff, retryDelay } from '../retry.js';
 import { type AiSdkModelOptions, callOptionsOf } from './call-options.js';
 import { gather, responseOf } from './reply.js';
 import { type AiSdkLanguageModel, type Generated, type StreamPart, providerKey } from './specification.js';

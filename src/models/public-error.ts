@@ -1,0 +1,56 @@
+import { ToolwrightError } from '../core/errors.js';
+import { isRecord } from '../core/json.js';
+import { redact } from '../core/secrets.js';
+import { MAX_QUOTE_LENGTH, type Failure, type FailureCode } from './model-errors.js';
+
+const REMEDIES: Record<FailureCode, string> = {
+  model_unreachable: 'Check that the server is running, and that baseURL or OPENAI_BASE_URL is right.',
+  model_timeout: 'Try again, or raise timeoutMs.',
+  model_unauthorized: 'Check apiKey. OPENAI_API_KEY is sent only to OpenAI, or to OPENAI_BASE_URL when that is set.',
+  model_not_found: "Check the model's name, the api option, and the base URL, which usually ends in /v1.",
+  model_rate_limited: "Try again later, or check the account's limits and billing.",
+  model_context_exceeded: 'Shorten the history or the tool results, or use a model with a larger context.',
+  model_request_refused: "Check the model's settings and what the server supports.",
+  model_server_error: 'Try again later.',
+  model_reply_cut: 'Try again; the partial reply was discarded.',
+  model_reply_invalid: 'Check that the base URL, which usually ends in /v1, is that of an OpenAI-compatible server.',
+};
+
+/** Words for the user, which a kind of model may put differently. */
+export type Remedies = Partial<typeof REMEDIES>;
+
+/** Shorter keys are placeholders for local servers, and masking them would garble the message. */
+const MIN_KEY_LENGTH = 8;
+
+function withoutKey(text: string, apiKey: unknown): string {
+  const key = typeof apiKey === 'string' ? apiKey.trim() : '';
+  return key.length < MIN_KEY_LENGTH ? text : text.replaceAll(key, '[redacted]');
+}
+
+/** Masks the key all along an error's causes and bodies, since servers quote it back and loggers print causes. */
+function maskKey(value: unknown, apiKey: unknown, depth = 0): void {
+  if (!isRecord(value) || depth > 5) return;
+  for (const field of ['message', 'stack', 'raw', 'responseBody']) {
+    const text = value[field];
+    const masked = typeof text === 'string' ? withoutKey(text, apiKey) : text;
+    if (masked !== text) Reflect.set(value, field, masked);
+  }
+  for (const field of ['cause', 'error', 'metadata', 'data']) maskKey(value[field], apiKey, depth + 1);
+}
+
+export const maskedFault = (fault: string, apiKey: unknown): string =>
+  redact(withoutKey(fault, apiKey)).slice(0, MAX_QUOTE_LENGTH);
+
+export function toPublicError(
+  failure: Failure,
+  { place, apiKey, remedies }: { place: string; apiKey?: unknown; remedies?: Remedies },
+  attempts: number,
+): ToolwrightError {
+  const { cause, facts } = failure.details;
+  maskKey(cause, apiKey);
+  const what = maskedFault(failure.message.replace(/\s+/g, ' '), apiKey).replace(/\.$/, '');
+  const remedy = remedies?.[failure.code] ?? REMEDIES[failure.code];
+  const message = `${place} ${what}${attempts > 1 ? ` (${attempts} attempts)` : ''}. ${remedy}`;
+  const error = new ToolwrightError(failure.code, redact(message), cause === undefined ? undefined : { cause });
+  return Object.assign(error, facts);
+}
