@@ -66,6 +66,9 @@ export {
 export type { OpenAIClient } from './models/openai-client.js';
 export { openaiModel, type OpenAIModelOptions } from './models/openai-model.js';
 export type { ModelChoice } from './models/to-model.js';
+export type { HistoryRules } from './models/history/rules.js';
+export type { Profile } from './models/profiles/profile.js';
+export type { ProfileName } from './models/profiles/servers.js';
 
 export type { AgentToolOptions } from './agent/agent-tool.js';
 export { Agent, type AnyAgent } from './agent/agent.js';

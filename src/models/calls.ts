@@ -1,10 +1,8 @@
 // What both wire formats need to know about a tool call's id and arguments.
-import { createHash } from 'node:crypto';
 import { messageOf } from '../core/errors.js';
 import { isRecord, type Json } from '../core/json.js';
 import type { ToolCall } from '../core/message.js';
 import type { ModelResponse, ModelSettings } from '../core/model.js';
-import type { Vendor } from './wire-format.js';
 
 /** Some servers send arguments as an object rather than as text. */
 export const argumentsText = (value: Json | undefined): string =>
@@ -23,7 +21,7 @@ export function isCutOff(text: string): boolean {
 }
 
 /** Other servers parse the arguments in a history, and refuse the whole request over one broken call. */
-export function argumentsToReplay(text: string, vendor: Vendor): string {
+export function argumentsToReplay(text: string, vendor: string): string {
   if (vendor === 'openai') return text || '{}';
   try {
     return isRecord(JSON.parse(text)) ? text : '{}';
@@ -31,10 +29,6 @@ export function argumentsToReplay(text: string, vendor: Vendor): string {
     return '{}';
   }
 }
-
-/** The same id always shortens the same way, so a call and its result still match. */
-export const shortenId = (id: string, limit: number): string =>
-  id.length <= limit ? id : `call_${createHash('sha256').update(id).digest('hex').slice(0, 32)}`;
 
 /** Why a reply ended, when the server says it ended normally: servers mislabel both calls and truncation. */
 export function observedFinish(

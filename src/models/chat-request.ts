@@ -1,128 +1,93 @@
-import { ToolwrightError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import type { AssistantMessage, ContentPart, Message, ToolCall } from '../core/message.js';
+import type { AssistantMessage, Attachment, ContentPart, Message, ToolCall } from '../core/message.js';
 import type { ModelRequest } from '../core/model.js';
-import { argumentsToReplay, attachmentLabel, shortenId } from './calls.js';
-import { append, bodyJson, historyEncoder, outputFormat, toolListEncoder } from './request-json.js';
-import type { Target, Vendor } from './wire-format.js';
+import { attachmentLabel, legalPart } from './history/attachments.js';
+import { historyJson } from './history/encoder.js';
+import { fitRequest } from './profiles/fit-request.js';
+import type { Profile, Target } from './profiles/profile.js';
+import { PROFILES } from './profiles/servers.js';
+import { append, bodyJson, outputFormat, toolsEncoder } from './request-json.js';
 
 /** The key of this format's provider data: the fields of a message or call that the API itself does not define. */
 export const CHAT = 'openai.chat';
 
-const MAX_ID_LENGTH = 40;
-const TEXT_FILE = /^data:(?:text\/[^;,]+|application\/json)(?:;charset=utf-8)?;base64,/i;
-/** Gemini refuses an unsigned call, and documents this stand-in for calls that another model made. */
-const FOREIGN_SIGNATURE = { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } };
-
-/** Gateways pack signatures into long ids, so only OpenAI's own limit is applied. */
-const wireId = (id: string, vendor: Vendor) => (vendor === 'openai' ? shortenId(id, MAX_ID_LENGTH) : id);
-
-const isLinkedFile = (part: ContentPart) => part.type === 'file' && !part.url.startsWith('data:');
-
 function wirePart(part: ContentPart): JsonObject {
   if (part.type === 'text') return { type: 'text', text: part.text };
   if (part.type === 'image') return { type: 'image_url', image_url: { url: part.url } };
-  if (isLinkedFile(part)) {
-    throw new ToolwrightError(
-      'unsupported_attachment',
-      `Chat Completions cannot fetch the file "${part.filename}" from a URL. Pass its bytes, or use api: 'responses'.`,
-    );
-  }
-  // This API takes no file but a PDF.
-  const header = TEXT_FILE.exec(part.url)?.[0];
-  if (!header) return { type: 'file', file: { filename: part.filename, file_data: part.url } };
-  return {
-    type: 'text',
-    text: `${part.filename}:\n${Buffer.from(part.url.slice(header.length), 'base64').toString()}`,
-  };
+  return { type: 'file', file: { filename: part.filename, file_data: part.url } };
 }
 
-export function chatAttachments(toolName: string, callId: string, attachments: readonly ContentPart[]): JsonObject[] {
-  const parts = attachments.map((part) =>
-    part.type === 'file' && isLinkedFile(part)
-      ? { type: 'text', text: `${part.filename}: ${part.url}` }
-      : wirePart(part),
+/** The content of the user message that carries a result's attachments, for a server that is not known. */
+export const chatAttachments = (toolName: string, callId: string, attachments: readonly Attachment[]): JsonObject[] => [
+  { type: 'text', text: attachmentLabel(toolName, callId) },
+  ...attachments.map((part) => wirePart(legalPart(part, PROFILES.plain, 'tool'))),
+];
+
+function returned({ provider }: AssistantMessage | ToolCall, profile: Profile): JsonObject | undefined {
+  const extras = provider?.[CHAT] as JsonObject | undefined;
+  if (!extras) return undefined;
+  const { returnedFields, refusedFields } = profile;
+  const wanted = Object.entries(extras).filter(([field]) =>
+    returnedFields === 'all' ? !refusedFields.includes(field) : returnedFields.includes(field),
   );
-  return [{ type: 'text', text: attachmentLabel(toolName, callId) }, ...parts];
+  return wanted.length > 0 ? Object.fromEntries(wanted) : undefined;
 }
 
-function wireCall(call: ToolCall, vendor: Vendor): JsonObject {
-  const extras = call.provider?.[CHAT] as { function?: JsonObject } | undefined;
-  const called = { name: call.name, arguments: argumentsToReplay(call.arguments, vendor) };
-  const plain = { id: wireId(call.id, vendor), type: 'function', function: called };
+function wireCall(call: ToolCall, extras: { function?: JsonObject } | undefined): JsonObject {
+  const called = { name: call.name, arguments: call.arguments };
+  const plain = { id: call.id, type: 'function', function: called };
   return extras ? { ...extras, ...plain, function: { ...extras.function, ...called } } : plain;
 }
 
-function wireAssistant({ content, toolCalls, provider }: AssistantMessage, vendor: Vendor): JsonObject {
-  const extras = provider?.[CHAT] as JsonObject | undefined;
-  if (!toolCalls?.length) return { ...extras, role: 'assistant', content };
-  const calls = toolCalls.map((call) => wireCall(call, vendor));
-  if (vendor === 'gemini' && !extras && !toolCalls[0]?.provider?.[CHAT])
-    calls[0] = { ...calls[0], ...FOREIGN_SIGNATURE };
-  const message: JsonObject = { ...extras, role: 'assistant', content: content || null, tool_calls: calls };
-  if (vendor === 'deepseek') message.reasoning_content ??= '';
-  return message;
+function wireAssistant(message: AssistantMessage, profile: Profile): JsonObject {
+  const { content, toolCalls } = message;
+  const extras = returned(message, profile);
+  const said = { ...profile.messageStandIns, ...extras, role: 'assistant', content };
+  if (!toolCalls) return said;
+  // A gateway may keep the signature among the message's fields.
+  const standIns = extras && profile.returnedFields === 'all' ? undefined : profile.callStandIns;
+  const calls = toolCalls.map((call, index) =>
+    wireCall(call, returned(call, profile) ?? (index ? undefined : standIns)),
+  );
+  return { ...said, content: content || null, tool_calls: calls };
 }
 
-/** A tool message holds only text, so its attachments are returned apart, for a user message to carry. */
-function encodeMessage(message: Message, vendor: Vendor): { json: string; attachments?: string } {
-  if (message.role === 'assistant') return { json: JSON.stringify(wireAssistant(message, vendor)) };
-  if (message.role !== 'tool') {
-    const { role, content } = message;
-    return { json: JSON.stringify({ role, content: typeof content === 'string' ? content : content.map(wirePart) }) };
-  }
-  const id = wireId(message.callId, vendor);
-  const json = JSON.stringify({ role: 'tool', tool_call_id: id, content: message.content });
-  if (!message.attachments?.length) return { json };
-  return { json, attachments: JSON.stringify(chatAttachments(message.name, id, message.attachments)).slice(1, -1) };
+function wireMessage(message: Message, profile: Profile): JsonObject {
+  if (message.role === 'assistant') return wireAssistant(message, profile);
+  if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.content };
+  const { role, content } = message;
+  if (typeof content === 'string') return { role, content };
+  // A model without vision may take no list of parts at all.
+  if (profile.mediaTypes.length === 0 && content.every((part) => part.type === 'text'))
+    return { role, content: content.map(({ text }) => text).join('\n\n') };
+  return { role, content: content.map(wirePart) };
 }
 
-const encodeHistory = historyEncoder((messages, vendor) => {
-  let list = '';
-  let waiting = '';
-  messages.forEach((message, index) => {
-    const { json, attachments = '' } = encodeMessage(message, vendor);
-    list = append(list, json);
-    waiting = append(waiting, attachments);
-    // Nothing may come between the results of one turn.
-    if (waiting && messages[index + 1]?.role !== 'tool') {
-      list = append(list, `{"role":"user","content":[${waiting}]}`);
-      waiting = '';
-    }
-  });
-  return list;
-});
+const encodeTools = toolsEncoder('openai-chat');
 
-const encodeTools = toolListEncoder('openai-chat');
-
-export function chatBody(request: ModelRequest, { model, vendor }: Target): string {
-  const { settings, outputSchema, onText } = request;
-  const { toolChoice } = settings;
-  const tools = encodeTools(request.tools);
+export function chatBody(request: ModelRequest, { model, profile, rules }: Target): string {
+  const { settings } = request;
+  const { instructions, messages, toolChoice, outputSchema, tools: shown } = fitRequest(request, profile);
+  const tools = encodeTools(shown, profile);
   const fields: Record<string, unknown> = {
     model,
     temperature: settings.temperature,
     top_p: settings.topP,
     reasoning_effort: settings.reasoningEffort,
   };
-  const servedByOpenAI = vendor === 'openai' || /^(openai\/)?(gpt-\d|o\d)/.test(model);
-  // OpenAI's reasoning models refuse the older name, and many other servers ignore the newer.
-  fields[servedByOpenAI ? 'max_completion_tokens' : 'max_tokens'] = settings.maxTokens;
+  fields[profile.maxTokensField] = settings.maxTokens;
   if (tools) {
     fields.tool_choice =
       typeof toolChoice === 'object' ? { type: 'function', function: { name: toolChoice.name } } : toolChoice;
-    fields.parallel_tool_calls = settings.parallelToolCalls;
+    if (profile.parallelToolCalls) fields.parallel_tool_calls = settings.parallelToolCalls;
   }
-  if (onText) Object.assign(fields, { stream: true, stream_options: { include_usage: true } });
+  if (request.onText) fields.stream = true;
+  if (request.onText && profile.streamOptions) fields.stream_options = { include_usage: true };
+  if (outputSchema) fields.response_format = { type: 'json_schema', json_schema: outputFormat(outputSchema, profile) };
 
-  let { instructions } = request;
-  // Other servers hold every reply to a response format, so that no tool could be called. DeepSeek has none.
-  if (outputSchema && (servedByOpenAI || (!tools && vendor !== 'deepseek'))) {
-    fields.response_format = { type: 'json_schema', json_schema: outputFormat(outputSchema) };
-  } else if (outputSchema) {
-    const rule = `Your final answer must be only a JSON object of this schema: ${JSON.stringify(outputSchema)}`;
-    instructions = instructions ? `${instructions}\n\n${rule}` : rule;
-  }
-  const system = instructions ? `{"role":"system","content":${JSON.stringify(instructions)}}` : '';
-  return bodyJson(fields, settings.extra, 'messages', append(system, encodeHistory(request.messages, vendor)), tools);
+  const system = instructions ? `{"role":"system","content":${JSON.stringify(instructions.toWellFormed())}}` : '';
+  const history = historyJson(messages, rules, (added) => ({
+    json: JSON.stringify(added.map((message) => wireMessage(message, profile))).slice(1, -1),
+  }));
+  return bodyJson(fields, settings.extra, 'messages', append(system, history), tools);
 }

@@ -2,30 +2,26 @@ import type { OpenAI } from 'openai';
 import { ToolwrightError } from '../core/errors.js';
 import type { Model, ModelRequest, ModelResponse } from '../core/model.js';
 import { chatFormat } from './chat-format.js';
-import { baseUrlOf, createConnection, isOpenAI, type ClientOptions, type OpenAIClient } from './openai-client.js';
+import { markOrigin, withHistoryRecovery } from './history/index.js';
+import { baseUrlOf, createConnection, type ClientOptions, type OpenAIClient } from './openai-client.js';
 import { throughClient, type Connection } from './post.js';
+import type { Target } from './profiles/profile.js';
+import { problemWithProfile, targetOf, type ProfileOption } from './profiles/target.js';
 import { responsesFormat } from './responses-format.js';
 import { RESPONSES } from './responses-items.js';
 import { createTransport, type TransportOptions } from './transport.js';
-import type { Vendor } from './wire-format.js';
 
 /** Where `openaiModel` sends its requests, and how. */
 export interface OpenAIModelOptions extends ClientOptions, TransportOptions {
-  /** By default `'responses'` for OpenAI itself, and `'chat'` (Chat Completions) for any other base URL. */
+  /** What the server takes. By default the base URL shows it; name or extend one for a gateway or a server of your own. */
+  profile?: ProfileOption | undefined;
+  /** By default `'responses'` for OpenAI and Azure, and `'chat'` (Chat Completions) for any other server. */
   api?: 'responses' | 'chat' | undefined;
   /** A client of your own, such as `AzureOpenAI`, in place of `baseURL`, `apiKey` and `fetch`. */
   client?: OpenAIClient | undefined;
 }
 
 const FORMATS = { responses: responsesFormat, chat: chatFormat };
-
-function vendorOf(model: string, baseURL: string): Vendor {
-  if (isOpenAI(baseURL) || /^https:\/\/[^/]+\.openai\.azure\.com\b/i.test(baseURL)) return 'openai';
-  if (/gemini-(?![12]\b)/i.test(model)) return 'gemini';
-  return /^https:\/\/api\.deepseek\.com\b/i.test(baseURL) || /^deepseek-(chat|reasoner|v\d)/.test(model)
-    ? 'deepseek'
-    : 'other';
-}
 
 function problemWith(name: unknown, options: OpenAIModelOptions): string | undefined {
   const { api, client, timeoutMs = 1, maxRetries = 0 } = options;
@@ -35,7 +31,7 @@ function problemWith(name: unknown, options: OpenAIModelOptions): string | undef
   if (client && (options.baseURL ?? options.apiKey ?? options.fetch))
     return 'set baseURL, apiKey and fetch on the client, not beside it';
   if (!(timeoutMs > 0)) return 'timeoutMs must be above zero';
-  return maxRetries >= 0 ? undefined : 'maxRetries must be zero or more';
+  return maxRetries >= 0 ? problemWithProfile(options.profile) : 'maxRetries must be zero or more';
 }
 
 /**
@@ -54,25 +50,47 @@ export function openaiModel(name: string, options: OpenAIModelOptions = {}): Mod
   const client = options.client as OpenAI | undefined;
   let connection = client && { client, post: throughClient(client) };
   let creating: Promise<Connection> | undefined;
-  const api = () => options.api ?? (isOpenAI(connection?.client.baseURL ?? baseUrlOf(options)) ? 'responses' : 'chat');
-  const hosts = () => (api() === 'responses' ? RESPONSES : undefined);
+  let known: { baseURL: string; target: Target } | undefined;
+  const baseURL = () => connection?.client.baseURL ?? baseUrlOf(options);
+  const hosts = () => (target().profile.api === 'responses' ? RESPONSES : undefined);
+
+  /** Until the first request, the environment may still change the base URL. */
+  function target(): Target {
+    const url = baseURL();
+    if (known?.baseURL !== url) {
+      known = { baseURL: url, target: targetOf(name, client ?? { baseURL: url }, options.profile, options.api) };
+    }
+    return known.target;
+  }
 
   async function connect(request: ModelRequest): Promise<ModelResponse> {
     request.signal?.throwIfAborted();
     // Runs that start together share one client, and a failure is not kept: the key may be set by the next run.
     connection ??= await (creating ??= createConnection(place, options).finally(() => (creating = undefined)));
     if (!respond) {
-      const format = FORMATS[api()];
-      const target = { model: name, vendor: vendorOf(name, connection.client.baseURL) };
+      const to = target();
       const send = createTransport(connection, place, options);
-      respond = (next) => format(next, target, send);
+      const ask = async (next: ModelRequest) => {
+        const response = await FORMATS[to.profile.api](next, to, send);
+        markOrigin(response.message, to.rules.origin);
+        return response;
+      };
+      respond = withHistoryRecovery(ask, () => to.rules, place);
     }
     return respond(request);
   }
 
   return {
     name,
-    provider: 'openai',
+    get provider() {
+      return target().profile.provider;
+    },
+    get baseURL() {
+      return baseURL();
+    },
+    get maxTools() {
+      return target().profile.maxTools;
+    },
     get hosts() {
       return hosts();
     },

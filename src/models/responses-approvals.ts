@@ -24,7 +24,7 @@ export const reportedIn = (items: readonly Item[]): string[] =>
  * The provider acts on any yes that it finds without the report of its call. So a yes is written only for the request
  * that is to make the call, or beside that report. Otherwise the model is given a no that says what is known.
  */
-export function approvalResponse(id: string, isYes: boolean, result?: ToolMessage): string {
+export function approvalResponse(id: string, isYes: boolean, result?: ToolMessage): object {
   const reason = isYes ? undefined : result?.isError ? result.content : NOT_REPEATED;
-  return JSON.stringify({ type: 'mcp_approval_response', approval_request_id: id, approve: isYes, reason });
+  return { type: 'mcp_approval_response', approval_request_id: id, approve: isYes, reason };
 }

@@ -1,7 +1,7 @@
 import { ToolwrightError } from '../../core/errors.js';
 import type { Attachment, ContentPart, Message } from '../../core/message.js';
 import { clip } from '../../core/text.js';
-import { mediaTypeOf, readDataUrl, textIn, type Media } from './media.js';
+import { mediaOf, mediaTypeOf, textIn, type Media } from './media.js';
 import { MB, type HistoryRules } from './rules.js';
 
 /** A tool's text file must not fill the context, where it would stay for good. */
@@ -12,7 +12,7 @@ const nameOf = (part: Attachment): string => (part.type === 'file' ? `file "${pa
 const isWebLink = ({ url }: Attachment): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
 
 /** Stands in for an attachment, so that the model does not answer as if it had seen it. */
-export function leftOut(part: Attachment, reason: string): ContentPart {
+export function leftOut(part: Attachment, reason: string): { type: 'text'; text: string } {
   const link = isWebLink(part) ? ` at ${part.url}` : '';
   return { type: 'text', text: `[The ${nameOf(part)}${link} is not shown: ${reason}.]` };
 }
@@ -43,7 +43,7 @@ function deliverData(part: Attachment, media: Media, rules: HistoryRules, maxTex
 
 /** The attachment in a form that the server takes, or why there is none. */
 function deliver(part: Attachment, rules: HistoryRules, maxText = Infinity): ContentPart | string {
-  const media = readDataUrl(part.url);
+  const media = mediaOf(part);
   if (media) return deliverData(part, media, rules, maxText);
   if (!isWebLink(part)) return 'its URL is neither data nor a web link';
   const { links } = rules;

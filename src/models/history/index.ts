@@ -1,6 +1,6 @@
-export { checkNewAttachments } from './attachments.js';
 export { legalHistory } from './legal-history.js';
 export { markOrigin } from './origin.js';
+export { withHistoryRecovery } from './recovery.js';
 export {
   ALTERNATING,
   IMAGE_TYPES,

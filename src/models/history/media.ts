@@ -1,4 +1,5 @@
 // What an attachment really holds: its label comes from a tool or a browser, and is often wrong.
+import type { Attachment } from '../../core/message.js';
 
 const SIGNATURES = Object.entries({
   'image/png': /^\x89PNG/,
@@ -7,7 +8,7 @@ const SIGNATURES = Object.entries({
   'image/webp': /^RIFF.{4}WEBP/s,
   'image/heic': /^.{4}ftyphei[cx]/s,
   'image/avif': /^.{4}ftypavif/s,
-  'application/pdf': /^\s*%PDF-/,
+  'application/pdf': /^%PDF-/,
 });
 
 export interface Media {
@@ -25,22 +26,37 @@ const percentDecoded = (text: string): Buffer =>
     'latin1',
   );
 
-export function readDataUrl(url: string): Media | undefined {
+function readDataUrl(url: string): Media | undefined {
   const [head, parameters = ''] = /^data:([^,]*),/i.exec(url) ?? [];
   if (!head) return undefined;
   const data = url.slice(head.length);
   const bytes = /;base64$/i.test(parameters) ? Buffer.from(data, 'base64') : percentDecoded(data);
+  const base64 = bytes.toString('base64');
   return {
     label: parameters.replace(/;.*/s, '').trim().toLowerCase(),
     charset: /;\s*charset="?([\w-]+)/i.exec(parameters)?.[1],
-    base64: bytes.toString('base64'),
+    // A slice of the URL takes no memory of its own.
+    base64: base64 === data ? data : base64,
   };
+}
+
+const alreadyRead = new WeakMap<Attachment, { url: string; media: Media | undefined }>();
+
+/** The data of an attachment that is not a link. */
+export function mediaOf(part: Attachment): Media | undefined {
+  let read = alreadyRead.get(part);
+  if (read?.url !== part.url) alreadyRead.set(part, (read = { url: part.url, media: readDataUrl(part.url) }));
+  return read.media;
 }
 
 /** The type that the first bytes show, or else the label, unless they show that it is false. */
 export function mediaTypeOf({ label, base64 }: Media): string | undefined {
-  const start = Buffer.from(base64.slice(0, 32), 'base64').toString('latin1');
+  const start = Buffer.from(base64.slice(0, 1376), 'base64').toString('latin1');
+  // A PDF may have up to a kilobyte of anything before its header.
+  if (label === 'application/pdf' && start.includes('%PDF-')) return label;
   const shown = SIGNATURES.find(([, signature]) => signature.test(start));
+  // Windows labels a CSV file as a spreadsheet.
+  if (label === 'application/vnd.ms-excel' && !start.includes('\0')) return shown?.[0] ?? 'text/csv';
   return shown?.[0] ?? (SIGNATURES.some(([type]) => type === label) ? undefined : label);
 }
 

@@ -1,5 +1,5 @@
 // What a model demands wherever it is served. The first row that fits its name and its server applies.
-import { ALTERNATING } from '../history/rules.js';
+import { ALTERNATING, IMAGE_TYPES } from '../history/rules.js';
 import type { Profile } from './profile.js';
 import { PROFILES, type ProfileName } from './servers.js';
 
@@ -35,15 +35,17 @@ export const FAMILIES: readonly Family[] = [
   { models: /gemini-(?![12]\b)/i, on: ['plain'], changes: { ...geminiTurns, ...pick(gemini, 'callStandIns') } },
   { models: /gemini/i, on: ['plain', 'openrouter'], changes: geminiTurns },
   {
-    models: /^deepseek-(chat|reasoner|v\d)/,
+    models: /^deepseek-(chat|reasoner|flash|v\d)/,
     on: ['plain'],
-    changes: pick(deepseek, 'messageStandIns', 'responseFormat', 'toolChoices'),
+    changes: pick(deepseek, 'provider', 'messageStandIns', 'responseFormat', 'toolChoices'),
   },
   {
     models: MISTRAL,
     on: ['plain', 'openrouter', 'vllm', 'llama.cpp'],
     changes: { ...mistralTurns, ownCallIds: false },
   },
+  { models: /vision/, on: ['deepseek'], changes: { mediaTypes: IMAGE_TYPES, links: ['image'] } },
+  { models: /^deepseek-chat$/, on: ['deepseek'], changes: pick(plain, 'toolChoices') },
   { models: /gemma/i, on: ['plain'], changes: { refusedOrders: ALTERNATING } },
   { models: MISTRAL, on: ['azure'], changes: { ...otherOnAzure, ...mistralTurns, streamOptions: false } },
   { models: /^(deepseek|(meta-)?llama|phi-|grok|cohere|kimi|mai-|gpt-oss)/i, on: ['azure'], changes: otherOnAzure },

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../core/json.js';
-import type { HistoryRules, Origin } from '../history/rules.js';
+import type { HistoryRules, Origin, Recipient } from '../history/rules.js';
 
 /** What a kind of server takes, wants back and refuses. */
 export interface Profile extends HistoryRules {
@@ -22,19 +22,21 @@ export interface Profile extends HistoryRules {
   responseFormat: 'always' | 'without tools' | 'never';
   /** Which of the fields that it adds to a message or a call go back to it. */
   returnedFields: readonly string[] | 'all';
-  /** Fields that it demands of a message with calls, with what stands in when another model made it. */
+  /** Fields that it adds, and yet refuses. */
+  refusedFields: readonly string[];
+  /** Fields that it demands of an assistant's message, with what stands in when another model made it. */
   messageStandIns?: JsonObject;
   /** The same, for the first call of a message. */
   callStandIns?: JsonObject;
   /** How far a reply's reasoning and signatures hold: at any server of this kind, at one base URL, or for one model there. */
   replayScope: 'provider' | 'server' | 'model';
-  /** Its `completion_tokens` leaves out the reasoning. */
-  reasoningOutsideOutput: boolean;
+  /** On Responses, it takes back reasoning that is not encrypted. */
+  plainReasoning: boolean;
 }
 
 /** Who a request is written for. */
 export interface Target {
   model: string;
   profile: Profile;
-  origin: Origin;
+  rules: HistoryRules & Recipient & { origin: Origin };
 }

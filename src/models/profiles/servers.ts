@@ -1,4 +1,4 @@
-import { ALTERNATING, IMAGE_TYPES, MB, PDF, PLAIN_RULES } from '../history/rules.js';
+import { ALTERNATING, IMAGE_TYPES, MB, PLAIN_RULES } from '../history/rules.js';
 import type { Profile } from './profile.js';
 
 /** A server that is not known: it is sent only what the API describes, and what it gave itself. */
@@ -15,8 +15,10 @@ const plain: Profile = {
   // Many servers hold every reply to a response format, so that no tool could be called.
   responseFormat: 'without tools',
   returnedFields: 'all',
+  // Groq's, which a gateway passes on.
+  refusedFields: ['channel'],
   replayScope: 'model',
-  reasoningOutsideOutput: false,
+  plainReasoning: true,
   ownCallIds: true,
   trustsLabels: true,
 };
@@ -33,6 +35,7 @@ const openai: Profile = {
   strict: true,
   responseFormat: 'always',
   replayScope: 'provider',
+  plainReasoning: false,
   brokenArguments: true,
 };
 
@@ -56,7 +59,6 @@ export const PROFILES = {
     parallelToolCalls: false,
     returnedFields: ['extra_content'],
     callStandIns: { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } },
-    reasoningOutsideOutput: true,
     toolNames: /^[a-z_][\w-]{0,63}$/i,
     refusedOrders: ['late system', 'assistant first', 'assistant last', 'assistant after assistant'],
     mediaTypes: ['image/png', 'image/jpeg', 'image/webp', 'image/heic', 'image/heif'],
@@ -68,6 +70,7 @@ export const PROFILES = {
     maxTokensField: 'max_completion_tokens',
     // Only a few of its models take a JSON Schema format.
     responseFormat: 'never',
+    returnedFields: ['reasoning'],
     mediaTypes: IMAGE_TYPES,
     maxImageBytes: 3 * MB,
   },
@@ -99,7 +102,6 @@ export const PROFILES = {
     ...known,
     provider: 'x_ai',
     maxTokensField: 'max_completion_tokens',
-    reasoningOutsideOutput: true,
     mediaTypes: ['image/png', 'image/jpeg'],
   },
   openrouter: {
@@ -107,7 +109,7 @@ export const PROFILES = {
     provider: 'openrouter',
     returnedFields: ['reasoning', 'reasoning_details'],
     ownCallIds: true,
-    mediaTypes: [...IMAGE_TYPES, PDF],
+    links: ['image', 'file'],
   },
   ollama: {
     ...selfHosted,
@@ -132,6 +134,17 @@ export const PROFILES = {
 
 /** The kinds of server that have a profile. `'plain'` is any other. */
 export type ProfileName = keyof typeof PROFILES;
+
+/** Responses reads these as well as PDFs. */
+export const OFFICE_TYPES = [
+  'application/msword',
+  'application/vnd.ms-excel',
+  'application/vnd.ms-powerpoint',
+  'application/vnd.oasis.opendocument.text',
+  'application/vnd.openxmlformats-officedocument.presentationml.presentation',
+  'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+  'application/vnd.openxmlformats-officedocument.wordprocessingml.document',
+];
 
 /** Matched against a base URL's host and port. Ports 8000 and 8080 are too common to mean vLLM and llama.cpp. */
 export const HOSTS: readonly [RegExp, ProfileName][] = [

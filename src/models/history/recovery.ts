@@ -1,0 +1,70 @@
+import type { ToolwrightError } from '../../core/errors.js';
+import type { Model, ModelRequest } from '../../core/model.js';
+import { checkNewAttachments } from './attachments.js';
+import type { HistoryRules, Recipient } from './rules.js';
+import { mayBeOverHistory, suspectsIn } from './suspects.js';
+import { asAccepted, joined, noteWithheld, type Withheld } from './withheld.js';
+
+const MAX_TRIES = 8;
+const LISTENERS = ['onText', 'onToolCall', 'onReasoning', 'onArguments'] as const;
+
+/** A hosted MCP server may have acted before the request failed. */
+const mayHaveActed = ({ approvedCalls, hostedTools }: ModelRequest, { cause }: ToolwrightError): boolean =>
+  !!approvedCalls?.length ||
+  (!!hostedTools?.some(({ definition }) => definition.type === 'mcp') &&
+    (cause as { status?: number } | undefined)?.status !== 400);
+
+function overheard(request: ModelRequest, onHeard: () => void): ModelRequest {
+  const copy = { ...request };
+  for (const name of LISTENERS) {
+    const listener = request[name] as ((value: unknown) => void) | undefined;
+    if (!listener) continue;
+    copy[name] = (value: unknown) => {
+      onHeard();
+      listener(value);
+    };
+  }
+  return copy;
+}
+
+const kindOf = (suspect: Withheld): string | undefined => Object.keys(suspect)[0];
+
+/**
+ * Only the server can tell that a link is dead, an image corrupt, or reasoning not its own, and each would fail every
+ * later request. So a refused request is sent again without them. If that does not help, the first error stands.
+ */
+export function withHistoryRecovery(
+  respond: Model['respond'],
+  rulesOf: () => HistoryRules & Recipient,
+  place: string,
+): Model['respond'] {
+  return async (given) => {
+    const rules = rulesOf();
+    const origin = rules.origin ?? { server: '', model: place };
+    checkNewAttachments(given.messages, rules, place);
+    let isHeard = false;
+    const request = given.onText ? overheard(given, () => (isHeard = true)) : given;
+    const accepted = asAccepted(request.messages, rules, origin);
+    let messages = accepted;
+    /** The latest suspect of each kind: a history may have faults of several. */
+    const suspects = new Map<string | undefined, Withheld>();
+    const tried = new Set<string>();
+    let withheld: Withheld | undefined;
+    let first: unknown;
+    for (;;) {
+      try {
+        const response = await respond(messages === request.messages ? request : { ...request, messages });
+        if (withheld) noteWithheld(response.message, withheld, origin);
+        return response;
+      } catch (error) {
+        if (isHeard || !mayBeOverHistory(error) || mayHaveActed(request, error)) throw error;
+        first ??= error;
+        const next = suspectsIn(accepted, error).find((suspect) => !tried.has(JSON.stringify(suspect)));
+        if (!next || tried.size === MAX_TRIES) throw first;
+        tried.add(JSON.stringify(next));
+        withheld = [...suspects.set(kindOf(next), next).values()].reduce(joined);
+        messages = asAccepted(request.messages, rules, origin, withheld);
+      }
+    }
+  };
+}
