@@ -155,7 +155,6 @@ describe('over HTTP', () => {
     expect((await tools.call('whoami')).text).toBe('ada');
     expect(await tools.call('rows', { count: 1 })).toMatchObject({ value: [{ id: 0 }] });
     expect((await tools.call('refuse')).text).toBe('Error: No such order.');
-    expect(await tools.call('chart')).toMatchObject({ attachments: [{ type: 'image' }, { type: 'file' }] });
     registry.replace([define('fresh', () => 'New.')]);
     await until(() => tools.get('fresh'));
     expect(tools.size).toBe(1);

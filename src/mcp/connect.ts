@@ -4,6 +4,7 @@ import { isRecord } from '../core/json.js';
 import type { ToolPolicy } from '../core/tool.js';
 import { type JsonObject, type Tool, ToolRegistry, ToolwrightError, createFunctionTool, redact } from '../index.js';
 import type { McpConnectOptions, McpTarget, McpToolInfo, SkippedTool } from './connection-options.js';
+import { refuseRounded } from './exact-numbers.js';
 import { LegalNames } from './legal-names.js';
 import { valueOf } from './remote-result.js';
 import { RemoteServer } from './remote-server.js';
@@ -121,10 +122,11 @@ class Connection implements McpConnection {
     };
     const tool = createFunctionTool(
       async (args: JsonObject, ctx) => {
+        refuseRounded(args);
         const result = await this.server.call(info, args, ctx, policy.readOnly);
         // A call that unlocks tools must have them ready for the model's next turn.
         if (this.#unread > 0) await Promise.race([this.#reading, setTimeout(LIST_WAIT_MS, null, { ref: false })]);
-        return valueOf(result);
+        return valueOf(result, 'transport' in this.target);
       },
       {
         ...policy,
@@ -169,7 +171,7 @@ export async function connectMcp(target: McpTarget, options: McpConnectOptions =
     const remedy =
       'command' in target
         ? 'Check the command, its arguments and env, and what it wrote to stderr.'
-        : 'Check that it is running, and the address and headers.';
+        : 'Check that it is running, and the address, headers and authorisation.';
     const message = `connectMcp: cannot use the MCP server ${labelOf(target)}: ${messageOf(cause).slice(0, 500)}. ${remedy}`;
     throw new ToolwrightError('mcp_connect_failed', redact(message), { cause });
   }

@@ -12,9 +12,18 @@ export interface McpCommand {
   stderr?: 'inherit' | 'ignore';
 }
 
+/** A server to reach over Streamable HTTP. */
+export interface McpAddress {
+  url: string | URL;
+  headers?: Record<string, string>;
+  /** An `AuthProvider` or an `OAuthClientProvider` of `@modelcontextprotocol/client`. */
+  authProvider?:
+    | { token(): Promise<string | undefined>; onUnauthorized?(context: never): Promise<void> }
+    | { tokens(): unknown; [member: string]: any }; // eslint-disable-line @typescript-eslint/no-explicit-any -- Only `any` admits both a class and a literal.
+}
+
 /** The server that `connectMcp` starts or reaches. */
-export type McpTarget =
-  McpCommand | { url: string | URL; headers?: Record<string, string> } | { transport: McpTransport };
+export type McpTarget = McpCommand | McpAddress | { transport: McpTransport };
 
 /** A tool as its server describes it. */
 export interface McpToolInfo {

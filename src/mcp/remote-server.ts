@@ -11,7 +11,7 @@ import type { AnyContext } from '../core/tool.js';
 import { type JsonObject, ToolError } from '../index.js';
 import { OUTCOME_UNKNOWN } from '../registry/index.js';
 import type { McpTarget, McpToolInfo } from './connection-options.js';
-import { STREAM_ENDED, openClient } from './open-client.js';
+import { STREAM_ENDED, openClient, renewSession } from './open-client.js';
 import type { ClientSdk } from './sdk.js';
 
 const MAX_PAGES = 1000;
@@ -108,22 +108,25 @@ export class RemoteServer {
   }
 
   async #send<T>(request: (client: Client) => Promise<T>): Promise<T> {
+    // Half-way through a handshake, a session takes no requests.
+    if (this.#reopening) await this.#reopening;
     const client = this.#client;
     if (!client || this.#ended) throw unavailable('is no longer connected');
-    const hadSession = client.transport?.sessionId !== undefined;
+    const session = client.transport?.sessionId;
     try {
       return await request(client);
     } catch (error) {
       // A server that has forgotten the session has not read the request. The protocol says 404, and many say 400.
-      if (!hadSession || !('url' in this.target) || ![400, 404].includes(this.#statusOf(error))) throw error;
+      if (session === undefined || ![400, 404].includes(this.#statusOf(error))) throw error;
     }
-    if (this.#client === client) await (this.#reopening ??= this.#reopen());
+    if (this.#client?.transport?.sessionId === session) this.#reopening ??= this.#reopen(client);
+    await this.#reopening;
     return request(this.#client ?? client);
   }
 
-  async #reopen(): Promise<void> {
+  async #reopen(client: Client): Promise<void> {
     try {
-      await this.open();
+      await ('transport' in this.target ? renewSession(client) : this.open());
       this.onListChanged();
     } catch (cause) {
       throw unavailable('ended its session and gave no new one', cause);
@@ -141,6 +144,8 @@ export class RemoteServer {
     const { sdk } = this;
     const status = this.#statusOf(cause);
     if (status >= 400 && status < 500) return unavailable(`answered ${status}`, cause);
+    const refusals = [sdk.UnauthorizedError, sdk.InsufficientScopeError, sdk.OAuthError, sdk.OAuthClientFlowError];
+    if (refusals.some((kind) => cause instanceof kind)) return unavailable('needs the user to authorise access', cause);
     const reason = (cause as { cause?: { code?: unknown } } | undefined)?.cause?.code;
     if (reason === 'ECONNREFUSED' || reason === 'ENOTFOUND') return unavailable('could not be reached', cause);
     if (cause instanceof sdk.ProtocolError && cause.code !== STREAM_ENDED) {
