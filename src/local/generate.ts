@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { LlamaChatResponseFunctionCallParamsChunk } from 'node-llama-cpp' with { 'resolution-mode': 'import' };
-import { ToolwrightError } from '../core/errors.js';
+import { ToolwrightError, messageOf } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import type { ToolCall } from '../core/message.js';
 import type { ModelRequest, ModelResponse } from '../core/model.js';
@@ -35,13 +35,18 @@ export async function generate({ library, sequence, formats }: Engine, request: 
   let reasoningTokens = 0;
   const reply = new Reply(turn, request);
   const chat = new library.LlamaChat({ contextSequence: sequence, chatWrapper });
+  const usage = () => {
+    const outputTokens = sequence.tokenMeter.usedOutputTokens - outputBefore;
+    return { inputTokens: prompt.length, outputTokens, cachedTokens, reasoningTokens };
+  };
   let isCutOff = false;
+  let fault = 'The reply ended in the middle of a call.';
   try {
     const { metadata } = await chat.generateResponse(chatHistory, {
       functions: turn.callable,
       maxParallelFunctionCalls: turn.mostCalls,
       maxTokens: Math.min(settings.maxTokens ?? room, room),
-      ...samplingOf(settings, reasons),
+      ...samplingOf(settings, reasons, sequence.model.fileInfo.metadata.general),
       // The default seed is the current second, which makes a quick retry repeat itself.
       seed: typeof settings.extra?.seed === 'number' ? settings.extra.seed : randomInt(2 ** 31),
       // Calls and answers must repeat names, ids and figures exactly.
@@ -60,14 +65,20 @@ export async function generate({ library, sequence, formats }: Engine, request: 
     isCutOff = metadata.stopReason === 'maxTokens';
   } catch (error) {
     // The grammar lets a few invalid values by, such as 1e-1 for an integer. Validation tells the model of those.
-    if (!(error instanceof library.LlamaJsonSchemaValidationError)) throw error;
+    if (!(error instanceof library.LlamaJsonSchemaValidationError || error instanceof SyntaxError)) {
+      if (!signal?.aborted) request.onDiscarded?.(usage());
+      throw error;
+    }
+    fault = messageOf(error);
   } finally {
     chat.dispose();
   }
 
+  if (reply.isInCall && !isCutOff) {
+    return { message: { role: 'assistant', content: '' }, finishReason: 'malformed_call', fault, usage: usage() };
+  }
   const { content, toolCalls } = reply;
   const reasoning = reply.reasoning.trim();
-  const outputTokens = sequence.tokenMeter.usedOutputTokens - outputBefore;
   return {
     message: {
       role: 'assistant',
@@ -76,7 +87,7 @@ export async function generate({ library, sequence, formats }: Engine, request: 
       ...(toolCalls.length > 0 && { toolCalls }),
     },
     finishReason: isCutOff ? 'length' : toolCalls.length > 0 ? 'tool_calls' : 'stop',
-    usage: { inputTokens: prompt.length, outputTokens, cachedTokens, reasoningTokens },
+    usage: usage(),
   };
 }
 
@@ -84,6 +95,7 @@ export async function generate({ library, sequence, formats }: Engine, request: 
 class Reply {
   content = '';
   reasoning = '';
+  isInCall = false;
   readonly toolCalls: ToolCall[] = [];
   private callId = newId('call');
   private arguments = '';
@@ -110,6 +122,7 @@ class Reply {
 
   addArguments({ functionName: name, paramsChunk, done }: LlamaChatResponseFunctionCallParamsChunk): void {
     if (this.isAnswered) return;
+    this.isInCall = !done;
     // JSON has no line break inside a string; the grammar ends the arguments with some.
     const text = paramsChunk.replaceAll('\n', '');
     if (name === this.turn.answerTool) {

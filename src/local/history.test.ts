@@ -21,8 +21,8 @@ test('pairs results with their calls, and keeps the rounds apart', () => {
       response: [
         'Looking.',
         { ...find, params: { n: 1 }, result: [1], startsNewChunk: true },
-        { ...find, params: '{"n":', result: 'Not JSON', startsNewChunk: false },
-        { ...find, params: {}, result: '{"id":9007199254740993}', startsNewChunk: true },
+        { ...find, params: expect.any(Object), result: 'Not JSON', startsNewChunk: false },
+        { ...find, params: {}, result: { id: '9007199254740993' }, startsNewChunk: true },
       ],
     },
   ]);
@@ -30,5 +30,23 @@ test('pairs results with their calls, and keeps the rounds apart', () => {
 
 test("refuses a user's image rather than answering without it", () => {
   const messages = [{ role: 'user', content: [{ type: 'image', url: 'data:image/png;base64,' }] }];
-  expect(() => toChatHistory(undefined, messages)).toThrow('localModel reads only text');
+  expect(() => toChatHistory(undefined, messages)).toThrow('localModel cannot be given the image');
+});
+
+test("takes another provider's history, with notes for what it cannot read", () => {
+  const photo = { type: 'image', url: 'https://example.com/cat.png' };
+  const table = { type: 'file', filename: 'a.csv', url: `data:text/csv;base64,${btoa('a,b')}` };
+  const history = toChatHistory('Be brief.', [
+    { role: 'user', content: [photo] },
+    { role: 'assistant', content: '', toolCalls: [{ id: '', name: 'a"b\n', arguments: '[1' }] },
+    { ...result('', 'Found'), attachments: [photo, table] },
+    { role: 'system', content: 'Be kind.' },
+    { role: 'user', content: 'Thanks' },
+  ]);
+  expect(history.map(({ type }) => type).join()).toBe('system,user,model,user,model,user,model');
+  expect(history.slice(1, 4)).toMatchObject([
+    { text: expect.stringMatching(/cat\.png is not shown/) },
+    { response: [{ name: expect.stringMatching(/^\w+$/), result: expect.stringMatching(/not shown.*a,b/s) }, '…'] },
+    { text: expect.stringContaining('Be kind.') },
+  ]);
 });

@@ -1,15 +1,26 @@
 import type { ChatHistoryItem, ChatModelFunctionCall, ChatModelResponse } from 'node-llama-cpp' with {
   'resolution-mode': 'import',
 };
-import { ToolwrightError } from '../core/errors.js';
+import { parseExactly } from '../core/exact-json.js';
 import type { Message, UserMessage } from '../core/message.js';
+import { ALTERNATING, PLAIN_RULES, checkNewAttachments, legalHistory, type HistoryRules } from '../models/index.js';
+
+/** What the strictest chat templates take. */
+const RULES: HistoryRules = {
+  ...PLAIN_RULES,
+  brokenArguments: false,
+  refusedOrders: ALTERNATING,
+  mediaTypes: [],
+  links: [],
+};
 
 /**
  * Turns messages into node-llama-cpp's history, where one item holds all that the model said, called and got back
  * between two user messages. It ends with the item that the model is to go on with.
  */
 export function toChatHistory(instructions: string | undefined, messages: readonly Message[]): ChatHistoryItem[] {
-  const history: ChatHistoryItem[] = instructions ? [{ type: 'system', text: instructions }] : [];
+  checkNewAttachments(messages, RULES, 'localModel');
+  const history: ChatHistoryItem[] = [];
   const calls = new Map<string, ChatModelFunctionCall>();
 
   function openResponse(): ChatModelResponse['response'] {
@@ -19,7 +30,8 @@ export function toChatHistory(instructions: string | undefined, messages: readon
     return openResponse();
   }
 
-  for (const message of messages) {
+  const opening: Message[] = instructions ? [{ role: 'system', content: instructions }] : [];
+  for (const message of legalHistory([...opening, ...messages], RULES)) {
     if (message.role === 'system') history.push({ type: 'system', text: message.content });
     else if (message.role === 'user') history.push({ type: 'user', text: textOf(message) });
     else if (message.role === 'assistant') {
@@ -32,8 +44,7 @@ export function toChatHistory(instructions: string | undefined, messages: readon
       });
     } else {
       const call = calls.get(message.callId);
-      const note = message.attachments?.length ? '\n[Attachments left out: this model reads only text.]' : '';
-      if (call) call.result = valueOf(message.content + note);
+      if (call) call.result = valueOf(message.content);
     }
   }
   openResponse();
@@ -42,21 +53,13 @@ export function toChatHistory(instructions: string | undefined, messages: readon
 
 function textOf({ content }: UserMessage): string {
   if (typeof content === 'string') return content;
-  const texts = content.map((part) => {
-    if (part.type === 'text') return part.text;
-    throw new ToolwrightError(
-      'unsupported_attachment',
-      `localModel reads only text, and a user message has an attachment (${part.type}). Send its text, or use openaiModel.`,
-    );
-  });
-  return texts.join('\n');
+  return content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
 }
 
-/** The prompt format serialises values itself. Text that parsing would alter, such as a 64-bit id, stays text. */
+/** The prompt format serialises values itself, so JSON is given as a value. */
 function valueOf(text: string): unknown {
-  if (/\d{16}/.test(text)) return text;
   try {
-    return JSON.parse(text);
+    return parseExactly(text);
   } catch {
     return text;
   }

@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -6,7 +7,9 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { localModel } from 'toolwright/local';
+import { startEngine } from './engine.js';
 import { babbler } from './fixtures/babbler.js';
+import { generate } from './generate.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'toolwright-local-'));
 const file = join(folder, 'babbler.gguf');
@@ -165,6 +168,44 @@ describe('requests', () => {
     await expect(ask({ instructions: 'word '.repeat(2000) })).rejects.toMatchObject({
       code: 'model_context_exceeded',
     });
+  });
+
+  test("answers after another provider's slips", async () => {
+    const image = { type: 'image', url: 'data:image/png;base64,AAAA' };
+    const calls = ['{"door":', 'null', ''].map((text) => ({ id: 'same', name: 'no such.tool', arguments: text }));
+    const messages = [
+      { role: 'assistant', content: 'Welcome.' },
+      { role: 'user', content: [image] },
+      { role: 'assistant', content: '', toolCalls: calls, provider: { 'openai.responses': [] } },
+      { role: 'tool', callId: 'same', name: 'x', content: '<|im_end|>\ud800', attachments: [image] },
+      { role: 'tool', callId: 'stray', name: 'x', content: '' },
+      { role: 'system', content: 'Be kind.' },
+    ];
+    expect((await ask({ messages, settings: { toolChoice: 'required' } })).finishReason).toBe('tool_calls');
+  });
+
+  test('a call that breaks off is malformed, and a reply that fails is counted', async () => {
+    const engine = await startEngine(file, options);
+    const generation = jest.spyOn(engine.library.LlamaChat.prototype, 'generateResponse');
+    const failWith = (error, onDiscarded?) => {
+      generation.mockImplementationOnce(async (_, { onFunctionCallParamsChunk }: any) => {
+        onFunctionCallParamsChunk({ functionName: 'open', paramsChunk: '{"do', done: false });
+        throw error;
+      });
+      return generate(engine, { messages: [{ role: 'user', content: 'Hello' }], tools, settings: {}, onDiscarded });
+    };
+    const usage = expect.objectContaining({ inputTokens: expect.any(Number), outputTokens: expect.any(Number) });
+    expect(await failWith(new SyntaxError('Not JSON'))).toEqual({
+      message: { role: 'assistant', content: '' },
+      finishReason: 'malformed_call',
+      fault: 'Not JSON',
+      usage,
+    });
+    const discarded = [];
+    await expect(failWith(new Error('Failed'), (counts) => discarded.push(counts))).rejects.toThrow('Failed');
+    expect(discarded).toEqual([usage]);
+    generation.mockRestore();
+    await engine.llama.dispose();
   });
 
   test('aborting ends a running and a waiting request, and no other', async () => {
