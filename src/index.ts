@@ -65,6 +65,7 @@ export {
 } from './models/hosted-tools.js';
 export type { OpenAIClient } from './models/openai-client.js';
 export { openaiModel, type OpenAIModelOptions } from './models/openai-model.js';
+export type { AiSdkProviderTool } from './models/ai-sdk/provider-tools.js';
 export type { ModelChoice } from './models/to-model.js';
 export type { HistoryRules } from './models/history/rules.js';
 export type { Profile } from './models/profiles/profile.js';

@@ -4,6 +4,7 @@ import type { HostedTool, ModelSettings } from '../core/model.js';
 import type { AnyContext, Invocation, Tool } from '../core/tool.js';
 import type { StepUsage } from '../core/usage.js';
 import type { Verdict } from '../core/verdict.js';
+import type { AiSdkProviderTool } from '../models/ai-sdk/provider-tools.js';
 import type { ModelChoice } from '../models/to-model.js';
 import type { Embed } from '../registry/search/meaning-index.js';
 import type { ToolRegistry } from '../registry/tool-registry.js';
@@ -60,7 +61,7 @@ export interface AgentSettings<Output = string, Context = unknown> {
   /** A name, a `Model` or an AI SDK model. Of several, each is the fallback for those before it. */
   model: ModelChoice;
   modelSettings?: ModelSettings | undefined;
-  tools?: ToolRegistry | readonly (ToolRegistry | Tool | HostedTool)[] | undefined;
+  tools?: ToolRegistry | readonly (ToolRegistry | Tool | HostedTool | AiSdkProviderTool)[] | undefined;
   /** A tool's name, or several: the run gives no answer until one of them has succeeded. */
   mustCall?: string | readonly string[] | undefined;
   /** Makes `result.output` a validated value instead of text. */

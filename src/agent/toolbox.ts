@@ -1,6 +1,7 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { HostedTool, Model } from '../core/model.js';
 import type { Tool } from '../core/tool.js';
+import { hostedToolOf, isProviderTool } from '../models/ai-sdk/provider-tools.js';
 import { ToolRegistry } from '../registry/tool-registry.js';
 import type { AgentSettings } from './settings.js';
 
@@ -21,17 +22,22 @@ export class Toolbox {
     model: Model,
     private readonly extras: (given: number) => Tool[],
   ) {
-    const entries = [config.tools ?? []].flat();
+    const place = `Agent "${config.name}"`;
+    const entries = [config.tools ?? []].flat().map((it) => (isProviderTool(it) ? hostedToolOf(it, place) : it));
     this.hosted = entries.filter(isHosted);
     this.sources = entries.filter((entry): entry is Source => !isHosted(entry));
     this.registries = this.sources.filter((source) => source instanceof ToolRegistry);
 
-    const foreign = this.hosted.find(({ hostedBy }) => hostedBy !== model.hosts);
+    const models = model.fallbacks ?? [model];
+    const foreign = this.hosted.find(({ hostedBy }) => !models.some(({ hosts }) => hosts === hostedBy));
     if (foreign) {
+      const remedy = foreign.hostedBy.startsWith('openai')
+        ? "Use openaiModel(name, { api: 'responses' })"
+        : 'Use a model from the same provider package';
       throw new ToolwrightError(
         'hosted_tool_unsupported',
-        `Agent "${config.name}": the model ${model.name} cannot run the hosted tool ${foreign.definition.type}, which ` +
-          `needs ${foreign.hostedBy}. For OpenAI, use openaiModel(name, { api: 'responses' }); otherwise remove the tool.`,
+        `${place}: the model ${model.name} cannot run the hosted tool ${foreign.definition.type}, which needs ` +
+          `${foreign.hostedBy}. ${remedy}, or remove the tool.`,
       );
     }
   }

@@ -1,7 +1,7 @@
 // What adapters to other runners share with the models.
 export { aiSdkModel } from './ai-sdk/ai-sdk-model.js';
 export type { AiSdkModelOptions } from './ai-sdk/call-options.js';
-export { filePart } from './ai-sdk/prompt.js';
+export { filePart } from './ai-sdk/files.js';
 export type { AiSdkLanguageModel } from './ai-sdk/specification.js';
 export { chatAttachments } from './chat-request.js';
 export { wirePart as responsesPart } from './responses-request.js';

@@ -1,3 +1,5 @@
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import { createOpenAICompatible as compatible7 } from 'ai-sdk-openai-compatible-7';
 import { Agent } from 'toolwright';
 import { aiSdkModel } from 'toolwright/interop';
 import { z } from 'zod';
@@ -100,4 +102,42 @@ test("reads version 2's finish reason and usage", async () => {
 
 test.each(['anthropic/claude', undefined, { specificationVersion: 'v1' }])('refuses %j', (model) => {
   expect(() => aiSdkModel(model as any)).toThrow(expect.objectContaining({ code: 'invalid_model' }));
+});
+
+test.each([
+  [
+    'anthropic',
+    { inputTokens: 7, outputTokens: 3, totalTokens: 10, cachedInputTokens: 100 },
+    { anthropic: { cacheCreationInputTokens: 20 } },
+    { inputTokens: 127, outputTokens: 3, cachedTokens: 100, cacheWriteTokens: 20 },
+  ],
+  [
+    'google',
+    { inputTokens: 7, outputTokens: 3, totalTokens: 19, reasoningTokens: 9 },
+    {},
+    { inputTokens: 7, outputTokens: 12, reasoningTokens: 9 },
+  ],
+  ['silent', {}, {}, undefined],
+])("counts all of version 2's tokens: %s", async (provider, usage, providerMetadata, expected) => {
+  const doGenerate = async () => ({ content: [], finishReason: 'stop', usage, providerMetadata });
+  const model = aiSdkModel({ specificationVersion: 'v2', provider, modelId: 'm', doGenerate, doStream: doGenerate });
+  expect((await model.respond({ messages: [], tools: [], settings: {} })).usage).toEqual(expected);
+});
+
+test.each([createOpenAICompatible, compatible7])('a server with only a JSON mode sees outputSchema', async (create) => {
+  const { baseURL, requests } = await serve(() => '{"total":3}');
+  const config = {
+    name: 'A',
+    model: create({ name: 'local', baseURL })('m'),
+    outputSchema: z.object({ total: z.number() }),
+  };
+  await plain(new Agent(config));
+  await plain(new Agent({ ...config, tools: shop().registry }));
+  expect(requests.map(({ body }) => body.response_format)).toEqual([{ type: 'json_object' }, undefined]);
+  for (const { body } of requests) expect(body.messages[0].content).toContain('"total"');
+});
+
+test.each([{ cache: true }, { timeoutMs: 0 }, { maxRetries: -1 }])('refuses the options %j', async (options) => {
+  const { model } = await serve([]);
+  expect(() => aiSdkModel(model, options as any)).toThrow(expect.objectContaining({ code: 'invalid_model_options' }));
 });

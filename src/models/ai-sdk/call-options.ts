@@ -1,68 +1,102 @@
 import type { JsonObject, JsonSchema } from '../../core/json.js';
-import type { ModelRequest, ModelSettings } from '../../core/model.js';
+import type { ModelRequest } from '../../core/model.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { renderTool, toStrictSchema } from '../../schema/dialects/index.js';
-import { toGeminiSchema, toPortableSchema } from '../../schema/index.js';
-import { promptOf } from './prompt.js';
-import type { AiSdkLanguageModel } from './specification.js';
+import { markForCache } from './caching.js';
+import { containerOf } from './container.js';
+import { schemaInstruction } from './output-schema.js';
+import { type Target, promptOf } from './prompt.js';
+import { providerToolOf } from './provider-tools.js';
+import { type ByProvider, type PromptMessage, providerKey } from './specification.js';
+import { thinkingIn, withLegalThinking } from './thinking.js';
+import { type Vendor, isForced, ownKeyOf } from './vendors.js';
 
 /** The options of `aiSdkModel`. */
 export interface AiSdkModelOptions {
   /** As in the AI SDK: `{ anthropic: { thinking: { type: 'enabled', budgetTokens: 2000 } } }`. */
-  providerOptions?: Record<string, JsonObject>;
-  headers?: Record<string, string>;
+  providerOptions?: Record<string, JsonObject> | undefined;
+  headers?: Record<string, string> | undefined;
+  /** How long Claude keeps a prompt cached: five minutes by default. `false` turns caching off. */
+  cache?: '5m' | '1h' | false | undefined;
+  /** The longest wait for a plain reply, or for a stream's next event; five minutes by default. */
+  timeoutMs?: number | undefined;
   /** How often a passing failure is tried again; twice by default. */
-  maxRetries?: number;
+  maxRetries?: number | undefined;
 }
 
-/** The key under which a provider reads its options. */
-const vendorOf = ({ provider }: AiSdkLanguageModel): string => provider.replace(/^amazon-|\..*/g, '');
+export interface CallOptions {
+  prompt: PromptMessage[];
+  providerOptions: ByProvider;
+  [option: string]: unknown;
+}
 
-const isOpenAI = (vendor: string): boolean => vendor === 'openai' || vendor === 'azure';
-
-function toolOf(tool: ToolSpec, vendor: string): object {
+function toolOf(tool: ToolSpec, vendor: Vendor): object {
   const { name, description, inputSchema } = tool;
-  const head = { type: 'function', name, description };
-  if (!isOpenAI(vendor)) {
-    return { ...head, inputSchema: (vendor === 'google' ? toGeminiSchema : toPortableSchema)(inputSchema) };
-  }
+  if (!vendor.isStrict) return { type: 'function', name, description, inputSchema: vendor.schemaOf(inputSchema) };
   const { parameters, strict } = renderTool(tool, 'openai');
-  return { ...head, inputSchema: parameters, strict };
+  return { type: 'function', name, description, inputSchema: parameters, strict };
 }
 
-function answerFormat(schema: JsonSchema | undefined, vendor: string): { schema?: JsonSchema; options?: JsonObject } {
-  if (!schema) return {};
-  if (!isOpenAI(vendor)) return { schema: toPortableSchema(schema) };
-  const strict = toStrictSchema(schema);
-  return 'schema' in strict ? strict : { schema: toPortableSchema(schema), options: { strictJsonSchema: false } };
+function answerOf(request: ModelRequest, vendor: Vendor): { schema?: JsonSchema; told?: string; options?: JsonObject } {
+  const { outputSchema } = request;
+  if (!outputSchema) return {};
+  const schema = vendor.holdsTo(outputSchema, request) ? vendor.schemaOf(outputSchema) : undefined;
+  if (!vendor.isStrict) return { schema, told: schemaInstruction(outputSchema) };
+  const strict = toStrictSchema(outputSchema);
+  return 'schema' in strict ? strict : { schema, options: { strictJsonSchema: false } };
 }
 
-/** Settings that the specification leaves to each provider's own options. */
-function vendorSettings({ parallelToolCalls, reasoningEffort, extra }: ModelSettings, vendor: string): object {
-  if (isOpenAI(vendor)) return { parallelToolCalls, reasoningEffort, ...extra };
-  if (vendor === 'anthropic' && parallelToolCalls === false) return { disableParallelToolUse: true, ...extra };
-  return { ...extra };
+/** The settings that the specification leaves to each provider's own options, under the key that it reads. */
+function ownOptions(request: ModelRequest, { model, vendor }: Target, all: ByProvider): [string, JsonObject] {
+  const { settings, messages } = request;
+  const key = vendor.keys.findLast((name) => name in all) ?? vendor.keys[0];
+  const given = { ...containerOf(messages, model), ...settings.extra, ...all[key] };
+  const oneCall = settings.parallelToolCalls === false ? vendor.oneCall : undefined;
+  const own = { ...oneCall, ...given, ...vendor.reasoning(settings.reasoningEffort, model, given) };
+  return [key, vendor.thinksByTurn ? withLegalThinking(own, messages, providerKey(model)) : own];
 }
 
-export function callOptionsOf(request: ModelRequest, model: AiSdkLanguageModel, options: AiSdkModelOptions): object {
-  const { settings, tools } = request;
-  const { toolChoice = 'auto' } = settings;
-  const vendor = vendorOf(model);
-  const { schema, options: formatOptions } = answerFormat(request.outputSchema, vendor);
-  const own = { ...formatOptions, ...vendorSettings(settings, vendor), ...options.providerOptions?.[vendor] };
+/** A call that cannot be forced is made likely: the chosen tool is the only one on offer. */
+function toolsOf(request: ModelRequest, { model, vendor }: Target, mayForce: boolean) {
+  const { toolChoice = 'auto' } = request.settings;
+  const name = typeof toolChoice === 'object' ? toolChoice.name : undefined;
+  const offered = name && !mayForce ? request.tools.filter((tool) => tool.name === name) : request.tools;
+  const functions = offered.map((tool) => toolOf(tool, vendor));
+  const tools = [...(request.hostedTools ?? []).map((tool) => providerToolOf(tool, model)), ...functions];
+  if (tools.length === 0) return { functions };
+  const choice = name ? { type: 'tool', toolName: name } : { type: toolChoice };
+  return { functions, tools, toolChoice: isForced(request) && !mayForce ? { type: 'auto' } : choice };
+}
+
+export function callOptionsOf(request: ModelRequest, target: Target, options: AiSdkModelOptions): CallOptions {
+  const { model, vendor } = target;
+  const { settings } = request;
+  const { cache = '5m', providerOptions: given = {} } = options;
+  const answer = answerOf(request, vendor);
+  const [key, own] = ownOptions(request, target, given);
+  const { functions, ...tools } = toolsOf(request, target, !(vendor.thinksByTurn && thinkingIn(own)));
+  const instructions = [request.instructions, answer.told].filter((text) => text?.trim()).join('\n\n');
+  const prompt = promptOf(request, instructions.toWellFormed(), target);
+  // A user's own `cacheControl` would be a fifth mark.
+  if (cache && vendor.cacheMark && !own.cacheControl)
+    markForCache(prompt, functions, vendor.cacheMark(cache === '5m' ? {} : { ttl: cache }));
+  const ownKey = ownKeyOf(model);
+
   return {
-    prompt: promptOf(request, model),
-    ...(tools.length > 0 && {
-      tools: tools.map((tool) => toolOf(tool, vendor)),
-      toolChoice: typeof toolChoice === 'string' ? { type: toolChoice } : { type: 'tool', toolName: toolChoice.name },
-    }),
-    responseFormat: schema && { type: 'json', name: 'output', schema },
+    prompt,
+    ...tools,
+    responseFormat: answer.schema && { type: 'json', name: 'output', schema: answer.schema },
     maxOutputTokens: settings.maxTokens,
     temperature: settings.temperature,
     topP: settings.topP,
-    reasoning: settings.reasoningEffort,
-    providerOptions: { ...options.providerOptions, [vendor]: own },
+    reasoning: vendor.hidesEffort ? undefined : settings.reasoningEffort,
+    providerOptions: {
+      ...given,
+      // A gateway, or a provider that was given another name, has options of its own.
+      ...(settings.extra && { [ownKey]: { ...settings.extra, ...given[ownKey] } }),
+      [key]: { ...answer.options, ...own },
+    },
     headers: options.headers,
-    abortSignal: request.signal,
+    includeRawChunks: vendor.pings,
   };
 }

@@ -1,39 +1,23 @@
-import { inlineData } from '../../core/attachment.js';
-import type { AssistantMessage, Attachment, ContentPart, ToolCall, ToolMessage } from '../../core/message.js';
+import type { Attachment, ContentPart, Message, ToolMessage } from '../../core/message.js';
 import type { ModelRequest } from '../../core/model.js';
-import { argumentsToReplay, attachmentLabel } from '../calls.js';
-import { type AiSdkLanguageModel, type Part, providerKey } from './specification.js';
+import { type HistoryRules, type Recipient, legalHistory } from '../history/index.js';
+import { filePart, isFetched } from './files.js';
+import { isHostedPart, partsOf, promptPartOf, unpairedIds, withoutLooseReasoning } from './replay.js';
+import { type AiSdkLanguageModel, type Part, type PromptMessage, providerKey } from './specification.js';
+import type { Vendor } from './vendors.js';
 
-export function filePart(part: Attachment, version: AiSdkLanguageModel['specificationVersion']): object {
-  const inline = inlineData(part);
-  const filename = part.type === 'file' ? part.filename : undefined;
-  // A link does not say what it leads to, and the only documents that providers fetch are PDFs.
-  const mediaType = inline?.mediaType ?? (part.type === 'image' ? 'image/*' : 'application/pdf');
-  const data = inline?.base64 ?? new URL(part.url);
-  const tagged = inline ? { type: 'data', data } : { type: 'url', url: data };
-  return { type: 'file', filename, mediaType, data: version === 'v4' ? tagged : data };
+/** A model, with what is known of it before any request. */
+export interface Target {
+  model: AiSdkLanguageModel;
+  vendor: Vendor;
+  rules: HistoryRules & Recipient;
 }
 
-const userPart = (part: ContentPart, model: AiSdkLanguageModel): object =>
-  part.type === 'text' ? part : filePart(part, model.specificationVersion);
-
-function callPart({ id, name, arguments: args }: ToolCall): object {
-  const input: unknown = JSON.parse(argumentsToReplay(args, 'other'));
-  return { type: 'tool-call', toolCallId: id, toolName: name, input };
-}
-
-/** Replays reasoning and signatures in their places, unless the message has been edited since. */
-function assistantParts({ content, toolCalls = [], provider }: AssistantMessage, model: AiSdkLanguageModel): object[] {
-  const stored = provider?.[providerKey(model)] as Part[] | undefined;
-  const textOf = (parts: Part[]) => parts.map(({ type, text }) => (type === 'text' ? text : '')).join('');
-  const calls = toolCalls.map(callPart);
-  if (stored?.filter(({ type }) => type === 'tool-call').length !== calls.length || textOf(stored) !== content) {
-    return content ? [{ type: 'text', text: content }, ...calls] : calls;
-  }
-  return stored.map(({ providerMetadata, ...part }) => ({
-    ...(part.type === 'tool-call' ? calls.shift() : part),
-    providerOptions: providerMetadata,
-  }));
+export async function targetOf(model: AiSdkLanguageModel, vendor: Vendor): Promise<Target> {
+  const supported = (await model.supportedUrls) ?? {};
+  const always = typeof vendor.history.links === 'function' ? [] : vendor.history.links;
+  const links = (part: Attachment) => always.includes(part.type) || isFetched(part, supported);
+  return { model, vendor, rules: { ...vendor.history, links, brokenArguments: false, replaysParts: true } };
 }
 
 const resultPart = ({ callId, name, content, isError }: ToolMessage) => ({
@@ -43,32 +27,45 @@ const resultPart = ({ callId, name, content, isError }: ToolMessage) => ({
   output: { type: isError ? 'error-text' : 'text', value: content },
 });
 
-/** Attachments follow in a user message: inside a result, several providers would send their bytes as text. */
-function resultMessages(results: ToolMessage[], model: AiSdkLanguageModel): object[] {
-  const attached = results.flatMap(({ name, callId, attachments = [] }): ContentPart[] =>
-    attachments.length > 0 ? [{ type: 'text', text: attachmentLabel(name, callId) }, ...attachments] : [],
+/** The parts to send for each message that is a reply. */
+function repliesOf(messages: readonly Message[], { hostedTools }: ModelRequest, { model, vendor }: Target): Part[][] {
+  const key = providerKey(model);
+  const replies = messages.map((message) => (message.role === 'assistant' ? partsOf(message, key) : []));
+  const unpaired = unpairedIds(replies);
+  // The provider is about to make the hosted calls that it put off in its last reply.
+  const goesOn = hostedTools?.length ? messages.findLastIndex(({ role }) => role !== 'tool') : -1;
+  return replies.map((parts, index) =>
+    parts.filter((part) => {
+      const isDue = index === goesOn && part.type === 'tool-call';
+      if (isHostedPart(part) && unpaired.has(part.toolCallId) && !isDue) return false;
+      return vendor.takesBack?.(part) ?? true;
+    }),
   );
-  const message = { role: 'tool', content: results.map(resultPart) };
-  if (attached.length === 0) return [message];
-  return [message, { role: 'user', content: attached.map((part) => userPart(part, model)) }];
 }
 
-export function promptOf({ instructions, messages }: ModelRequest, model: AiSdkLanguageModel): object[] {
-  const prompt: object[] = instructions ? [{ role: 'system', content: instructions }] : [];
-  const results: ToolMessage[] = [];
+export function promptOf(request: ModelRequest, instructions: string, target: Target): PromptMessage[] {
+  const messages = legalHistory(request.messages, target.rules);
+  const replies = repliesOf(messages, request, target);
+  const userPart = (part: ContentPart) =>
+    part.type === 'text' ? part : filePart(part, target.model.specificationVersion);
+  const prompt: PromptMessage[] = instructions ? [{ role: 'system', content: instructions }] : [];
+  let results: object[] = [];
+
   messages.forEach((message, index) => {
     const { role, content } = message;
     if (role === 'system') {
       prompt.push({ role, content });
     } else if (role === 'user') {
-      const parts: ContentPart[] = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
-      prompt.push({ role, content: parts.map((part) => userPart(part, model)) });
+      prompt.push({
+        role,
+        content: typeof content === 'string' ? [{ type: 'text', text: content }] : content.map(userPart),
+      });
     } else if (role === 'assistant') {
-      const parts = assistantParts(message, model);
-      if (parts.length > 0) prompt.push({ role, content: parts });
+      const parts = withoutLooseReasoning(replies[index] ?? []);
+      if (parts.length > 0) prompt.push({ role, content: parts.map(promptPartOf) });
     } else {
-      results.push(message);
-      if (messages[index + 1]?.role !== 'tool') prompt.push(...resultMessages(results.splice(0), model));
+      if (messages[index - 1]?.role !== 'tool') prompt.push({ role, content: (results = []) });
+      results.push(resultPart(message));
     }
   });
   return prompt;

@@ -1,0 +1,93 @@
+import type { ModelRequest, ModelResponse } from '../../core/model.js';
+import { finishOf, type StatedFinish } from '../finish-reason.js';
+import { Failure } from '../model-errors.js';
+import type { Remedies } from '../public-error.js';
+import type { StreamListener } from '../relay.js';
+import { withRetries } from '../retry.js';
+import { type AiSdkModelOptions, type CallOptions, callOptionsOf } from './call-options.js';
+import { containerIn, keepContainer, naming } from './container.js';
+import type { Target } from './prompt.js';
+import { checkWarnings } from './provider-tools.js';
+import { promptPartOf, replayedParts } from './replay.js';
+import { assistantMessageOf } from './reply.js';
+import { FETCH_PATIENCE_MS, send } from './send.js';
+import { type Ending, type Generated, metadataField, providerKey } from './specification.js';
+import { countsOf, sumOf } from './usage.js';
+
+const REMEDIES: Remedies = {
+  model_unreachable: "Check the network, and the provider's baseURL.",
+  model_unauthorized: "Check the provider's apiKey.",
+  model_not_found: "Check the model's name, and the provider's baseURL.",
+  model_reply_invalid: "Check that the provider's baseURL is that of its API.",
+};
+
+/** Each pause follows about ten hosted calls, and no limit of the run applies between them. */
+const MAX_PAUSES = 10;
+
+function statedFinish(ending: Ending): StatedFinish {
+  const { finishReason } = ending;
+  const detail = metadataField(ending, 'finishMessage') as string | undefined;
+  if (typeof finishReason === 'string') return { reason: finishReason, detail };
+  return { reason: finishReason.unified, native: finishReason.raw, detail };
+}
+
+/** Claude pauses a long run of hosted calls, and goes on when it is sent what it has written so far. */
+function continuation(call: CallOptions, paused: Generated[], { vendor }: Target): CallOptions {
+  const last = paused.at(-1);
+  if (!last) return call;
+  const parts = replayedParts(paused.flatMap(({ content }) => content)).filter(
+    (part) => vendor.takesBack?.(part) ?? true,
+  );
+  const container = containerIn(last);
+  const [key] = vendor.keys;
+  return {
+    ...call,
+    prompt: [...call.prompt, { role: 'assistant', content: parts.map(promptPartOf) }],
+    providerOptions: {
+      ...call.providerOptions,
+      [key]: { ...call.providerOptions[key], ...(container && naming(container)) },
+    },
+  };
+}
+
+export async function respond(
+  request: ModelRequest,
+  target: Target,
+  options: AiSdkModelOptions,
+  place: string,
+): Promise<ModelResponse> {
+  const { model } = target;
+  const { signal, settings, onDiscarded } = request;
+  const { timeoutMs = FETCH_PATIENCE_MS, maxRetries } = options;
+  const call = callOptionsOf(request, target, options);
+  const paused: Generated[] = [];
+
+  async function attempt(listener: StreamListener | undefined): Promise<ModelResponse> {
+    const generated = await send(model, continuation(call, paused, target), { listener, signal, timeoutMs });
+    const stated = statedFinish(generated);
+    if (stated.native === 'pause_turn') {
+      if (paused.push(generated) <= MAX_PAUSES) return attempt(listener);
+      throw new Failure('model_reply_cut', `was still using hosted tools after ${MAX_PAUSES} pauses`);
+    }
+    const usage = countsOf(generated);
+    try {
+      checkWarnings(generated.warnings, model);
+    } catch (error) {
+      onDiscarded?.(usage);
+      throw error;
+    }
+    const content = [...paused, generated].flatMap((each) => each.content);
+    const message = assistantMessageOf({ ...generated, content }, providerKey(model));
+    keepContainer(message, generated, model);
+    const { id, modelId } = generated.response ?? {};
+    return { message, ...finishOf(stated, message, usage, settings), usage, id, model: modelId };
+  }
+
+  try {
+    const response = await withRetries(request, { place, maxRetries, remedies: REMEDIES }, attempt);
+    return paused.length > 0 ? { ...response, usage: sumOf([...paused.map(countsOf), response.usage]) } : response;
+  } catch (error) {
+    for (const generated of paused) onDiscarded?.(countsOf(generated));
+    throw error;
+  }
+}

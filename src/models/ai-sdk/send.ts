@@ -1,0 +1,100 @@
+import { followSignal, startTimer, untilAborted } from '../../core/abort.js';
+import { ToolwrightError, messageOf } from '../../core/errors.js';
+import { isRecord } from '../../core/json.js';
+import { Failure, cutReply, invalidReply, reportedFailure, sendFailure, timedOut } from '../model-errors.js';
+import type { StreamListener } from '../relay.js';
+import type { CallOptions } from './call-options.js';
+import { checkWarnings } from './provider-tools.js';
+import type { AiSdkLanguageModel, Generated, StreamPart, Warning } from './specification.js';
+import { gather } from './stream.js';
+
+/** How long Node's `fetch` waits for a response to begin. */
+export const FETCH_PATIENCE_MS = 300_000;
+
+interface SdkError {
+  name?: string;
+  statusCode?: number;
+  isRetryable?: boolean;
+  responseHeaders?: Record<string, string>;
+  responseBody?: string;
+  cause?: { name?: string };
+}
+
+/** The SDK's own parsing keeps only a part of an error. */
+function errorIn(body = ''): unknown {
+  try {
+    const [parsed] = [JSON.parse(body) as unknown].flat();
+    return (isRecord(parsed) && parsed.error) || parsed;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Sorts the SDK's errors into the codes that every model uses. */
+function failureOf(error: unknown, midReply: boolean): Error {
+  if (error instanceof Failure || error instanceof ToolwrightError) return error;
+  const fields = Object(error) as SdkError;
+  const { name, statusCode: status, isRetryable, responseHeaders, responseBody } = fields;
+  if (midReply) {
+    const isServersOwn = name === undefined || (status ?? 0) >= 400;
+    return isServersOwn
+      ? reportedFailure(status ? { ...fields, message: messageOf(error), code: status } : error)
+      : cutReply(error);
+  }
+  if (status && status >= 400)
+    return sendFailure(
+      Object.assign(fields, { status, headers: new Headers(responseHeaders), error: errorIn(responseBody) }),
+    );
+  if (status && responseBody === undefined) return cutReply(error);
+  const reported = errorIn(responseBody);
+  if (status)
+    return isRecord(reported) && reported.message ? reportedFailure(reported) : invalidReply(responseBody ?? '', error);
+  if (name === 'AI_LoadAPIKeyError')
+    return new Failure('model_unauthorized', `has no key: ${messageOf(error)}`, { cause: error });
+  return isRetryable
+    ? sendFailure(error)
+    : new Failure('model_request_refused', `failed: ${messageOf(error)}`, { cause: error });
+}
+
+export interface Sending {
+  listener: StreamListener | undefined;
+  signal: AbortSignal | undefined;
+  timeoutMs: number;
+}
+
+/** One request, which settles on time even if the provider pays its signal no attention. */
+export async function send(model: AiSdkLanguageModel, options: CallOptions, sending: Sending): Promise<Generated> {
+  const { listener, timeoutMs } = sending;
+  const own = followSignal(sending.signal);
+  const timer = startTimer(() => own.abort(timedOut(timeoutMs)), timeoutMs);
+  const call = { ...options, abortSignal: own.signal } as never;
+  let midReply = false;
+
+  async function stream(): Promise<Generated> {
+    const { stream: events } = (await model.doStream(call)) as { stream: AsyncIterable<StreamPart> };
+    midReply = true;
+    const onEvent = () => {
+      own.signal.throwIfAborted();
+      timer?.refresh();
+    };
+    return gather(events, listener ?? {}, {
+      onEvent,
+      onWarnings: (all: Warning[] | undefined) => checkWarnings(all, model),
+    });
+  }
+
+  try {
+    // A stream begins at once, so it is the only way to wait longer than `fetch` does.
+    const isStreamed = listener !== undefined || timeoutMs > FETCH_PATIENCE_MS;
+    return await untilAborted(
+      isStreamed ? stream() : (Promise.resolve(model.doGenerate(call)) as Promise<Generated>),
+      own.signal,
+    );
+  } catch (error) {
+    own.abort();
+    throw failureOf(error, midReply);
+  } finally {
+    clearTimeout(timer);
+    own.release();
+  }
+}
