@@ -17,10 +17,17 @@ import { chatBody } from './chat-request.js';
 import type { Exchange, StreamReader } from './exchange.js';
 import { isNormalFinish } from './finish-reason.js';
 import { mergeDelta } from './merge-delta.js';
+import { reportedFailure } from './model-errors.js';
 import type { StreamListener } from './relay.js';
 import { TextEnvelope } from './text-envelope.js';
 import type { WireFormat } from './wire-format.js';
 import { chatUsage } from './wire-usage.js';
+
+interface Chunk extends Completion {
+  usage?: unknown;
+  /** Why Groq stopped a stream early. */
+  x_groq?: { error?: string | null } | null;
+}
 
 class ChatStream implements StreamReader<Completion> {
   state: 'open' | 'finished' | 'closed' = 'open';
@@ -46,7 +53,8 @@ class ChatStream implements StreamReader<Completion> {
     return true;
   }
 
-  push({ id, model, usage, choices }: Completion & { usage?: unknown }, data: string): void {
+  push({ id, model, usage, choices, x_groq }: Chunk, data: string): void {
+    if (x_groq?.error) throw reportedFailure(x_groq.error);
     this.#head.id ||= id;
     this.#head.model ||= model;
     const choice = choices?.[0];

@@ -9,7 +9,7 @@ type Kind = 'normal' | 'length' | 'refusal' | 'malformed_call' | 'broken';
 const REASONS: Record<Kind, string> = {
   normal: `stop stop_sequence end end_turn end_of_turn eos eos_token eot complete completed finish finished normal
     tool_call tool_calls tool_use function_call`,
-  length: 'length max_tokens max_output_tokens model_length model_context_window_exceeded token_limit',
+  length: 'length max_tokens max_output_tokens model_length model_context_window_exceeded token_limit continuation',
   refusal: `refusal content_filter content_filtered guardrail_intervened sensitive error_toxic safety recitation language
     blocklist prohibited_content spii model_armor image_safety image_prohibited_content image_recitation`,
   malformed_call: 'malformed_function_call unexpected_tool_call function_call_filter malformed_tool_use',

@@ -1,6 +1,8 @@
 import { messageOf } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
 import type { TokenCounts } from '../core/usage.js';
+import type { Overflow } from './overflow.js';
+import { impliedStatus, meaningOf, quote, readServerError, type ServerError } from './server-error.js';
 
 export type FailureCode =
   | 'model_unreachable'
@@ -15,16 +17,12 @@ export type FailureCode =
   | 'model_reply_invalid';
 
 /** What a server's refusal tells a program. The public error has these as its own properties. */
-export interface FailureFacts {
-  /** The most tokens that the model takes. */
-  contextWindow?: number;
-  /** The size of the prompt that it refused. */
-  promptTokens?: number;
+export interface FailureFacts extends Overflow {
   /** An image or a file in the request could not be fetched, read or taken. */
   attachmentRefused?: true;
 }
 
-interface FailureDetails {
+export interface FailureDetails {
   cause?: unknown;
   retryable?: boolean;
   /** The server cannot have acted on the request. */
@@ -49,21 +47,6 @@ export class Failure extends Error {
   }
 }
 
-export const MAX_QUOTE_LENGTH = 600;
-const CONTEXT_EXCEEDED = /context[_ ](length|window|size)|prompt is too long/i;
-
-/** Generous, so that a key is never cut in two before it is masked. */
-const quote = (text: string): string => text.slice(0, 10 * MAX_QUOTE_LENGTH).trim();
-
-function codeOf(status: number, text: string): Failure['code'] {
-  if (status === 401 || status === 403) return 'model_unauthorized';
-  if (status === 404) return 'model_not_found';
-  if (status === 408) return 'model_timeout';
-  if (status === 429) return 'model_rate_limited';
-  if (CONTEXT_EXCEEDED.test(text)) return 'model_context_exceeded';
-  return status >= 500 ? 'model_server_error' : 'model_request_refused';
-}
-
 function retryAfterMs(headers: Headers | undefined): number | undefined {
   const after = headers?.get('retry-after') ?? '';
   const delays = [
@@ -74,30 +57,24 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
   return delays.find((delay) => !Number.isNaN(delay));
 }
 
-function refusal(status: number, lead: string, cause: unknown, headers?: Headers): Failure {
-  const kind = isRecord(cause) ? `${String(cause.code)} ${String(cause.type)}` : '';
-  const text = quote(messageOf(cause).replace(`${status} `, ''));
-  const code = codeOf(status, `${kind} ${text}`);
+function refusal(status: number, error: ServerError, cause: unknown, headers?: Headers): Failure {
+  const { code, ...meaning } = meaningOf(status, error);
   const advice = headers?.get('x-should-retry');
-  const passing = status === 408 || status === 409 || status === 429 || code === 'model_server_error';
-  return new Failure(code, `${lead}: ${text}`, {
+  return new Failure(code, `answered ${status}: ${error.message}`, {
+    ...meaning,
     cause,
-    retryable: advice ? advice === 'true' : passing && !kind.includes('insufficient_quota'),
-    accepted: lead === 'reported an error',
+    retryable: advice ? advice === 'true' : meaning.retryable,
     unprocessed: status === 429 && headers !== undefined,
-    retryAfterMs: retryAfterMs(headers),
+    retryAfterMs: retryAfterMs(headers) ?? meaning.retryAfterMs,
   });
 }
 
 /** An error that a server put inside a successful response. */
-export function reportedFailure(error: unknown): Failure {
-  const fields = isRecord(error) ? error : { message: String(error) };
-  const kind = `${String(fields.code)} ${String(fields.type)}`;
-  const named = /rate_limit|quota/.test(kind) ? 429 : /invalid|context_length|policy/.test(kind) ? 400 : 500;
-  const stated = Number(fields.code);
-  const message = typeof fields.message === 'string' ? fields.message : JSON.stringify(error);
-  const cause = Object.assign(new Error(), fields, { message });
-  return refusal(stated >= 400 && stated < 600 ? stated : named, 'reported an error', cause);
+export function reportedFailure(body: unknown): Failure {
+  const error = readServerError(body instanceof Error ? { ...body, message: body.message } : body);
+  const { code, ...meaning } = meaningOf(impliedStatus(error), error);
+  const cause = Object.assign(new Error(), isRecord(body) ? body : {}, { message: error.message });
+  return new Failure(code, `reported an error: ${error.message}`, { ...meaning, cause, accepted: true });
 }
 
 function rootCause(error: unknown): unknown {
@@ -112,8 +89,12 @@ function describe(error: unknown): string {
 /** Anything thrown before a successful response began: an `APIError` with a status, or a failure to connect. */
 export function sendFailure(cause: unknown): Failure {
   if (cause instanceof Failure) return cause;
-  const { status, headers } = (cause ?? {}) as { status?: number; headers?: Headers };
-  if (status) return refusal(status, `answered ${status}`, cause, headers);
+  const { status, headers, error } = (cause ?? {}) as { status?: number; headers?: Headers; error?: unknown };
+  if (status) {
+    const said = readServerError(error);
+    const bare = () => ({ ...(cause as object), message: messageOf(cause).replace(`${status} `, '') });
+    return refusal(status, said.message ? said : readServerError(bare()), cause, headers);
+  }
   const reason = describe(cause);
   const unprocessed = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN/.test(reason);
   return new Failure('model_unreachable', `could not be reached: ${reason}`, { cause, retryable: true, unprocessed });

@@ -1,4 +1,5 @@
 import { ToolwrightError } from '../core/errors.js';
+import { FETCH_LIMIT_MS } from './long-wait.js';
 import { throughClient, throughFetch, type Connection } from './post.js';
 
 /** An instance of the `openai` package's client, of any supported version. */
@@ -18,8 +19,6 @@ export interface ClientOptions {
 }
 
 const OPENAI_URL = 'https://api.openai.com/v1';
-/** Node's own `fetch` gives up after the same silence. */
-const DEFAULT_TIMEOUT_MS = 300_000;
 
 const fromEnv = (name: string): string | undefined => process.env[name]?.trim() || undefined;
 
@@ -74,7 +73,7 @@ export async function createConnection(place: string, options: ClientOptions): P
     defaultHeaders: headerOverrides(apiKey, environmentApplies),
     ...(!environmentApplies && { organization: null, project: null }),
     fetch: send,
-    timeout: DEFAULT_TIMEOUT_MS,
+    timeout: FETCH_LIMIT_MS,
   });
   const logsRequests = client.logLevel === 'info' || client.logLevel === 'debug';
   return { client, post: logsRequests ? throughClient(client) : throughFetch(client, send) };

@@ -1,4 +1,6 @@
 import type { OpenAI } from 'openai';
+import { MAX_DELAY_MS } from '../core/abort.js';
+import { patientDispatcher, type Dispatcher } from './long-wait.js';
 
 /** Sends JSON text once. A status other than success is thrown as the client's `APIError`. */
 export type Post = (path: string, body: string, signal: AbortSignal, timeoutMs: number) => Promise<Response>;
@@ -7,8 +9,6 @@ export interface Connection {
   client: OpenAI;
   post: Post;
 }
-
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 function asEventStream(events: AsyncIterable<unknown>): ReadableStream<Uint8Array> {
   const iterator = events[Symbol.asyncIterator]();
@@ -27,11 +27,18 @@ function asResponse(parsed: unknown): Response {
   return new Response(typeof parsed === 'string' ? parsed : JSON.stringify(parsed));
 }
 
+/** A client's own `fetch` may choose a proxy, which a dispatcher from here could displace. */
+function patientOptions(client: OpenAI, timeoutMs: number): object | undefined {
+  const own = (client.fetchOptions as { dispatcher?: Dispatcher } | undefined)?.dispatcher;
+  const dispatcher = (own || Reflect.get(client, 'fetch') === fetch) && patientDispatcher(timeoutMs, own);
+  return dispatcher ? { fetchOptions: { dispatcher } } : undefined;
+}
+
 /** Every request takes the client's whole pipeline, with whatever its owner has added to it. */
 export function throughClient(client: OpenAI): Post {
   return async (path, json, signal, timeoutMs) => {
     // Later than the transport's own clock, which decides.
-    const timeout = Math.min(Math.ceil(timeoutMs) + 1000, MAX_TIMEOUT_MS);
+    const timeout = Math.min(Math.ceil(timeoutMs) + 1000, MAX_DELAY_MS);
     const body = JSON.parse(json) as { stream?: boolean };
     const reply: Promise<unknown> & { asResponse?(): Promise<Response> } = client.post(path, {
       body,
@@ -39,6 +46,7 @@ export function throughClient(client: OpenAI): Post {
       signal,
       timeout,
       maxRetries: 0,
+      ...patientOptions(client, timeoutMs),
     });
     const response = await reply.asResponse?.();
     return response && !response.bodyUsed ? response : asResponse(await reply);
@@ -64,11 +72,15 @@ async function apiError(client: OpenAI, response: Response): Promise<Error> {
  */
 export function throughFetch(client: OpenAI, send: typeof fetch): Post {
   const templates: Record<string, Promise<{ url: string; headers: Record<string, string> }>> = {};
-  return async (path, body, signal) => {
+  return async (path, body, signal, timeoutMs) => {
     const { url, headers } = await (templates[path] ??= client
       .buildRequest({ method: 'post', path, body: {} })
       .then(({ url, req }) => ({ url, headers: Object.fromEntries(req.headers) })));
-    const response = await send(url, { method: 'POST', headers: { ...headers }, body, signal });
+    const init = { method: 'POST', headers: { ...headers }, body, signal };
+    const dispatcher = patientDispatcher(timeoutMs);
+    // Not enumerable, so that it cannot displace the proxy of a `fetch` that spreads these options over its own.
+    if (dispatcher) Object.defineProperty(init, 'dispatcher', { value: dispatcher, writable: true });
+    const response = await send(url, init);
     if (!response.ok) throw await apiError(client, response);
     return response;
   };

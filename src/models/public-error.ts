@@ -1,7 +1,7 @@
 import { ToolwrightError } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
 import { redact } from '../core/secrets.js';
-import { MAX_QUOTE_LENGTH, type Failure, type FailureCode } from './model-errors.js';
+import type { Failure, FailureCode } from './model-errors.js';
 
 const REMEDIES: Record<FailureCode, string> = {
   model_unreachable: 'Check that the server is running, and that baseURL or OPENAI_BASE_URL is right.',
@@ -19,6 +19,7 @@ const REMEDIES: Record<FailureCode, string> = {
 /** Words for the user, which a kind of model may put differently. */
 export type Remedies = Partial<typeof REMEDIES>;
 
+const MAX_QUOTE_LENGTH = 600;
 /** Shorter keys are placeholders for local servers, and masking them would garble the message. */
 const MIN_KEY_LENGTH = 8;
 

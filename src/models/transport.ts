@@ -1,6 +1,7 @@
 import { onAbort, startTimer } from '../core/abort.js';
 import type { ModelResponse } from '../core/model.js';
 import type { Exchange, Send } from './exchange.js';
+import { droppedWhileWaiting } from './long-wait.js';
 import { Failure, cutReply, sendFailure, timedOut } from './model-errors.js';
 import type { Connection, Post } from './post.js';
 import { eventReader, plainReader, type BodyReader } from './read-reply.js';
@@ -28,6 +29,7 @@ function attempt<Reply>(
     const controller = new AbortController();
     let source: ReadableStreamDefaultReader<Uint8Array> | undefined;
     let whole = false;
+    let heardAt = Date.now();
 
     const hangUp = () => {
       controller.abort();
@@ -47,21 +49,25 @@ function attempt<Reply>(
     const stopListening = onAbort(signal, () => fail(signal?.reason));
     let timer = startTimer(() => fail(timedOut(timeoutMs)), timeoutMs);
 
+    const dropped = (cause: unknown) => droppedWhileWaiting(cause, Date.now() - heardAt, timeoutMs);
+
     async function run(): Promise<ModelResponse> {
       let response;
       try {
         response = await post(path, body, controller.signal, timeoutMs);
       } catch (error) {
-        throw sendFailure(error);
+        const failure = sendFailure(error);
+        throw (failure.code === 'model_unreachable' && dropped(error)) || failure;
       }
       source = (response.body as ReadableStream<Uint8Array> | null)?.getReader();
       while (source && !controller.signal.aborted) {
         let chunk;
+        heardAt = Date.now();
         try {
           chunk = await source.read();
         } catch (error) {
           if (whole) break;
-          throw cutReply(error);
+          throw dropped(error) ?? cutReply(error);
         }
         if (chunk.done) break;
         const progress = reader.feed(chunk.value);
