@@ -13,9 +13,9 @@ const anyOf = (...wordings: string[]): RegExp[] =>
 const OVERFLOW = anyOf(
   '(exceed|longer than|greater than|larger than|overflow|too large for|too long)…context',
   'context[_ ](length|window|size|limit)…(exceed|is only|of only)',
-  '(max(imum)?|configured) (context|prompt) (length|size|window) is',
+  '(max(imum)?|configured) (context|prompt) (length|size|window)',
   '(prompt|input|conversation)( \\(…\\))? (is )?too long',
-  '(input|prompt)[_ ](tokens?|length)…exceed',
+  '(input|prompt)[_ ](tokens?|length)…(exceed|only supports)',
   'exceed…(max(imum)?( allowed)? (input|prompt|model)|model token limit)',
   'longer than the maximum model length',
   'reduce the length of the messages',

@@ -24,9 +24,7 @@ function parseObject<Reply>(text: string, exchange: Exchange<Reply>, reader: Bod
     throw /^\s*(\{|$)/.test(text) ? cutReply() : invalidReply(text, cause);
   }
   if (!isRecord(value)) throw invalidReply(text);
-  const usage = exchange.usageIn(value as JsonObject);
-  // Some servers put zeros in every event but the one that counts.
-  if (usage && (usage.inputTokens || !reader.usage?.inputTokens)) reader.usage = usage;
+  reader.usage = exchange.usageIn(value as JsonObject) ?? reader.usage;
   if (value.error) throw reportedFailure(value.error);
   return value as JsonObject;
 }

@@ -1,5 +1,5 @@
 import type { Exchange } from './exchange.js';
-import { finishOf, type StatedFinish } from './finish-reason.js';
+import { finishOf, isNormalFinish, type StatedFinish } from './finish-reason.js';
 import type { StreamListener } from './relay.js';
 import { readItems } from './responses-items.js';
 import { responsesBody } from './responses-request.js';
@@ -12,7 +12,7 @@ function statedFinish({ status, incomplete_details, output }: WireResponse): Sta
     return { reason: 'refusal' };
   }
   const native = incomplete_details?.reason;
-  if (status === 'incomplete') return { reason: native || 'length' };
+  if (status === 'incomplete') return { reason: isNormalFinish({ reason: native }) ? 'length' : native };
   return { reason: output?.at(-1)?.status === 'incomplete' ? 'length' : 'stop', native };
 }
 

@@ -1,5 +1,6 @@
 import { untilAborted } from '../core/abort.js';
 import type { ModelRequest, ModelResponse } from '../core/model.js';
+import { canWrite } from './fallback.js';
 import { Failure } from './model-errors.js';
 import { maskedFault, toPublicError, type Remedies } from './public-error.js';
 import { Relay, type StreamListener } from './relay.js';
@@ -19,12 +20,12 @@ export const DEFAULT_RETRIES = 2;
 const MAX_RETRY_AFTER_MS = 60_000;
 
 /** How long to wait before another attempt, if one is worth making. */
-export function retryDelay({ details: { retryable, retryAfterMs } }: Failure, attempts: number): number | undefined {
+function retryDelay({ details: { retryable, retryAfterMs } }: Failure, attempts: number): number | undefined {
   const delayMs = retryAfterMs ?? Math.min(500 * 2 ** (attempts - 1), 8000) * (1 - Math.random() / 4);
   return retryable && delayMs <= MAX_RETRY_AFTER_MS ? Math.max(delayMs, 0) : undefined;
 }
 
-export async function backOff(delayMs: number, signal: AbortSignal | undefined): Promise<void> {
+async function backOff(delayMs: number, signal: AbortSignal | undefined): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   try {
     await untilAborted(new Promise((resolve) => (timer = setTimeout(resolve, delayMs))), signal);
@@ -35,7 +36,7 @@ export async function backOff(delayMs: number, signal: AbortSignal | undefined):
 
 /** A hosted MCP server may have acted on a request whose reply was lost. */
 const mayRepeat = ({ approvedCalls, hostedTools }: ModelRequest, { details }: Failure): boolean =>
-  !approvedCalls && (details.unprocessed || !hostedTools?.some(({ definition }) => definition.type === 'mcp'));
+  !approvedCalls && (details.unprocessed || !canWrite(hostedTools));
 
 /** The run takes any passing failure but a refusal to the next model, which is quicker than waiting for this one. */
 const defaultRetries = ({ hasFallback }: ModelRequest, { code }: Failure): number =>

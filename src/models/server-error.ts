@@ -62,10 +62,10 @@ const UNREAD_CALL = anyOf(
 const BAD_ATTACHMENT = anyOf(
   '(invalid|unsupported|empty|download)_(base64_)?(image|file)|image_(file_)?(too_|parse_|not_found|content_policy)',
   '\\b(invalid|unsupported|corrupt(ed)?|unknown) (base64 )?(image|file|pdf|audio|media|mime)',
-  '(unable to|failed to|could not|cannot|error while)…\\b(download|fetch|load|process|decode|identify|retrieve)…(image|file|media|url)',
+  '(unable to|failed to|could not|cannot) (download|fetch|load|process|decode|identify|retrieve)(?! model)…\\b(image|file|media|url)',
   '(error|timeout) while downloading|cannot fetch content from',
-  "(not|n't|found that) support…(image|vision|audio|pdf|file|multimodal)|not a multimodal model",
-  '\\b(image|image_url|vision|audio|pdf)s?\\b…(not supported|only supported|exceeds?|too large|not valid|does not match)',
+  "(not|n't|found that) support…\\b(image|vision|audio|pdf|file|multimodal)|not a multimodal model",
+  '(?<![\\w-])(image|image_url|vision|audio|pdf)s?(?![\\w-])…(not supported|only supported|exceeds?|too large|not valid|does not match)',
   'unknown variant `(image_url|file|input_audio)`|(image|document)\\.source|at most \\d+ image',
 );
 
@@ -90,9 +90,12 @@ function faultOf({ message, fields: { failed_generation: written } }: ServerErro
   return `${reason} The call was: ${quote(typeof written === 'string' ? written : JSON.stringify(written))}`;
 }
 
+/** The names of tools and fields, and the copy of the request that some validators add: the user's words. */
+const ECHOED = /'[\w.[\]-]+'|properties[.[]\S+|['"]input['"]:.*/gs;
+
 /** The order matters: a limit on tokens per minute, or on an image's size, can read like a prompt that is too long. */
 export function meaningOf(status: number, error: ServerError): FailureDetails & { code: FailureCode } {
-  const words = `${error.kind} ${error.message}`;
+  const words = `${error.kind} ${error.message.replace(ECHOED, '')}`;
   if (status !== 429 && UNREAD_CALL.test(words)) return { code: 'model_request_refused', fault: faultOf(error) };
   if (status === 402 || NO_CREDIT.test(words)) return { code: 'model_rate_limited' };
   if (status === 429 || RATE_LIMIT.test(words)) {
@@ -105,7 +108,7 @@ export function meaningOf(status: number, error: ServerError): FailureDetails & 
   if (status === 404) return { code: 'model_not_found' };
   if (status === 408) return { code: 'model_timeout', retryable: true };
   const { n_ctx, n_prompt_tokens } = error.fields;
-  const overflow = overflowIn(`${words} ${JSON.stringify({ n_ctx, n_prompt_tokens })}`);
+  const overflow = overflowIn(`${error.kind} ${error.message} ${JSON.stringify({ n_ctx, n_prompt_tokens })}`);
   if (overflow || status === 413) return { code: 'model_context_exceeded', facts: overflow };
   if (status >= 500 || OVERLOADED.test(words)) {
     return { code: 'model_server_error', retryable: true, retryAfterMs: delayIn(error) };

@@ -184,7 +184,7 @@ it.each([openai6, openai7])('reaches an Azure deployment (%#)', async ({ AzureOp
 describe('replies that only look successful', () => {
   const half = chunk({ content: 'Half' });
   it.each([
-    [{ body: { error: { code: 402, message: 'No credit' } } }, 'model_request_refused', 'No credit'],
+    [{ body: { error: { code: 402, message: 'No credit' } } }, 'model_rate_limited', 'No credit'],
     [{ body: { error: 'Model is loading' } }, 'model_server_error', 'Model is loading'],
     [
       { body: { choices: [{ message: {}, finish_reason: 'error', error: { code: 502, message: 'Upstream' } }] } },

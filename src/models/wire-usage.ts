@@ -3,12 +3,17 @@ import type { TokenCounts } from '../core/usage.js';
 
 type Count = number | null;
 
+interface CacheWrites {
+  ephemeral_1h_input_tokens?: Count;
+}
+
 interface InputDetails {
   cached_tokens?: Count;
   /** OpenAI and OpenRouter. */
   cache_write_tokens?: Count;
   /** LiteLLM. */
   cache_creation_tokens?: Count;
+  cache_creation_token_details?: CacheWrites | null;
   /** Alibaba. */
   cache_creation_input_tokens?: Count;
 }
@@ -35,6 +40,7 @@ interface WireUsage {
   /** Anthropic, and gateways to it. */
   cache_read_input_tokens?: Count;
   cache_creation_input_tokens?: Count;
+  cache_creation?: CacheWrites | null;
   /** OpenRouter, in dollars. Perplexity itemises it. */
   cost?: Count | { total_cost?: Count };
   is_byok?: boolean;
@@ -72,7 +78,6 @@ function costOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: WireU
 function countsOf(usage: WireUsage, cachedElsewhere?: Count): TokenCounts | undefined {
   const prompt = usage.prompt_tokens ?? usage.input_tokens;
   const completion = usage.completion_tokens ?? usage.output_tokens;
-  if (!isCount(prompt) && !isCount(completion)) return undefined;
   const details = usage.prompt_tokens_details ?? usage.input_tokens_details;
   const cachedTokens = countOf(
     details?.cached_tokens,
@@ -90,25 +95,30 @@ function countsOf(usage: WireUsage, cachedElsewhere?: Count): TokenCounts | unde
   );
   // Some gateways pass on Anthropic's input count, which leaves out the cache.
   const cache = cachedTokens + cacheWriteTokens;
-  const inputTokens = countOf(prompt) + (cache > countOf(prompt) ? cache : 0);
+  const written = countOf(completion);
+  const uncounted = countOf(prompt) && countOf(usage.total_tokens) - countOf(prompt) - written;
+  const inputTokens = countOf(prompt) + (cache > countOf(prompt) || cache === uncounted ? cache : 0);
 
   // Gemini and xAI count reasoning in the total but not in the completion, and Gemini names it nowhere.
   const named = countOf(
     (usage.completion_tokens_details ?? usage.output_tokens_details)?.reasoning_tokens,
     usage.reasoning_tokens,
   );
-  const written = countOf(completion);
-  const beyond = isCount(prompt) && isCount(completion ?? 0) ? countOf(usage.total_tokens) - inputTokens - written : 0;
+  const beyond = inputTokens > 0 ? countOf(usage.total_tokens) - inputTokens - written : 0;
   const apart = Math.max(beyond, named > written ? named : 0);
-  const counts = {
+  const counts: TokenCounts = {
     inputTokens,
     outputTokens: written + apart,
     cachedTokens,
     cacheWriteTokens,
     reasoningTokens: named || apart,
   };
+  const long = countOf((details?.cache_creation_token_details ?? usage.cache_creation)?.ephemeral_1h_input_tokens);
+  if (long) counts.longCacheWriteTokens = long;
   const cost = costOf(usage);
-  return cost === undefined ? counts : { ...counts, cost };
+  if (cost !== undefined) counts.cost = cost;
+  // No request is free of tokens: zeros come from a server that does not count.
+  return inputTokens || counts.outputTokens || cost !== undefined ? counts : undefined;
 }
 
 /** The counts in a Chat Completions body or chunk. */

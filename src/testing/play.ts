@@ -28,6 +28,7 @@ export async function play(
     for (const call of toolCalls) {
       await pause();
       for (const text of piecesOf(call.arguments)) onArguments?.({ callId: call.id, name: call.name, text });
+      if (response.finishReason === 'malformed_call') continue;
       if (response.finishReason !== 'length' || call !== toolCalls.at(-1)) onToolCall?.(call);
     }
   }

@@ -2,7 +2,7 @@ import type { JsonObject } from '../core/json.js';
 import type { ModelResponse } from '../core/model.js';
 import { tokensOf } from '../core/usage.js';
 import { piecesOf, wordsOf } from './script.js';
-import { errorBody, now, resultText, type HistoryEntry, type ServerWire } from './server-wire.js';
+import { errorBody, gatewayUsage, now, resultText, type HistoryEntry, type ServerWire } from './server-wire.js';
 
 interface SentMessage {
   role: string;
@@ -13,14 +13,15 @@ interface SentMessage {
 
 const head = (object: string, { id }: ModelResponse, { model }: JsonObject) => ({ id, object, created: now(), model });
 
-function usageOf({ usage }: ModelResponse) {
-  const counts = tokensOf(usage);
+function usageOf(response: ModelResponse) {
+  const counts = tokensOf(response.usage);
   return {
     prompt_tokens: counts.inputTokens,
     completion_tokens: counts.outputTokens,
     total_tokens: counts.totalTokens,
-    prompt_tokens_details: { cached_tokens: counts.cachedTokens },
+    prompt_tokens_details: { cached_tokens: counts.cachedTokens, cache_write_tokens: counts.cacheWriteTokens },
     completion_tokens_details: { reasoning_tokens: counts.reasoningTokens },
+    ...gatewayUsage(response),
   };
 }
 
@@ -29,7 +30,12 @@ const annotationsOf = ({ message }: ModelResponse) =>
     url ? [{ type: 'url_citation', url_citation: { url, title, start_index: start, end_index: end } }] : [],
   );
 
-const finishOf = ({ finishReason }: ModelResponse) => (finishReason === 'refusal' ? 'stop' : finishReason);
+const FINISH_REASONS: Partial<Record<ModelResponse['finishReason'], string>> = {
+  refusal: 'stop',
+  malformed_call: 'function_call_filter: MALFORMED_FUNCTION_CALL',
+};
+
+const finishOf = ({ finishReason }: ModelResponse) => FINISH_REASONS[finishReason] ?? finishReason;
 const textField = ({ finishReason }: ModelResponse) => (finishReason === 'refusal' ? 'refusal' : 'content');
 
 export const chatWire: ServerWire = {

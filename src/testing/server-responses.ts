@@ -4,7 +4,7 @@ import type { Citation } from '../core/message.js';
 import type { ModelResponse } from '../core/model.js';
 import { tokensOf } from '../core/usage.js';
 import { piecesOf, wordsOf } from './script.js';
-import { now, resultText, type HistoryEntry, type ServerWire } from './server-wire.js';
+import { gatewayUsage, now, resultText, type HistoryEntry, type ServerWire } from './server-wire.js';
 
 type Part =
   { type: 'refusal'; refusal: string } | { type: 'output_text'; text: string; annotations: object[]; logprobs: [] };
@@ -45,13 +45,14 @@ function outputOf({ message, finishReason }: ModelResponse): Item[] {
 function reply(response: ModelResponse, { model }: JsonObject) {
   const counts = tokensOf(response.usage);
   const cut = response.finishReason === 'length';
+  const failed = response.finishReason === 'malformed_call';
   return {
     id: response.id,
     object: 'response',
     created_at: now(),
     model,
-    status: cut ? 'incomplete' : 'completed',
-    error: null,
+    status: failed ? 'failed' : cut ? 'incomplete' : 'completed',
+    error: failed ? { code: 'tool_use_failed', message: 'Failed to call a function.' } : null,
     incomplete_details: cut ? { reason: 'max_output_tokens' } : null,
     instructions: null,
     metadata: {},
@@ -63,10 +64,11 @@ function reply(response: ModelResponse, { model }: JsonObject) {
     output: outputOf(response),
     usage: {
       input_tokens: counts.inputTokens,
-      input_tokens_details: { cached_tokens: counts.cachedTokens, cache_write_tokens: 0 },
+      input_tokens_details: { cached_tokens: counts.cachedTokens, cache_write_tokens: counts.cacheWriteTokens },
       output_tokens: counts.outputTokens,
       output_tokens_details: { reasoning_tokens: counts.reasoningTokens },
       total_tokens: counts.totalTokens,
+      ...gatewayUsage(response),
     },
   };
 }
@@ -132,7 +134,14 @@ export const responsesWire: ServerWire = {
 
   events(response, body) {
     const whole = reply(response, body);
-    const started = { ...whole, status: 'in_progress', incomplete_details: null, output: [], usage: undefined };
+    const started = {
+      ...whole,
+      status: 'in_progress',
+      error: null,
+      incomplete_details: null,
+      output: [],
+      usage: undefined,
+    };
     return [
       { type: 'response.created', response: started },
       ...whole.output.flatMap(itemEvents),

@@ -16,6 +16,12 @@ export interface ServerWire {
   errorEvent(message: string): object;
 }
 
+/** What a request's counts hold beyond OpenAI's own, spelt as gateways spell it. */
+export const gatewayUsage = ({ usage }: ModelResponse): object => ({
+  cost: usage?.cost,
+  cache_creation: usage?.longCacheWriteTokens && { ephemeral_1h_input_tokens: usage.longCacheWriteTokens },
+});
+
 export const now = (): number => Math.floor(Date.now() / 1000);
 
 /** The text of a tool result, which may be a list of parts. */
