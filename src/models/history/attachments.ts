@@ -23,7 +23,7 @@ export const attachmentLabel = (toolName: string, callId: string): string =>
 
 function deliverData(part: Attachment, media: Media, rules: HistoryRules, maxText: number): ContentPart | string {
   if (!media.base64) return 'it is empty';
-  const type = mediaTypeOf(media) ?? (rules.trustsLabels ? media.label : undefined);
+  const type = mediaTypeOf(media, rules.trustsLabels);
   if (type === undefined) return `its data is not ${media.label}`;
   const filename = (part.type === 'file' && part.filename) || `attachment.${/\/(\w+)/.exec(type)?.[1] ?? 'bin'}`;
   if (!rules.mediaTypes.some((taken) => taken === type || taken === type.replace(/\/.*/, '/*'))) {
@@ -42,7 +42,7 @@ function deliverData(part: Attachment, media: Media, rules: HistoryRules, maxTex
 }
 
 /** The attachment in a form that the server takes, or why there is none. */
-function deliver(part: Attachment, rules: HistoryRules, maxText = Infinity): ContentPart | string {
+export function deliver(part: Attachment, rules: HistoryRules, maxText = Infinity): ContentPart | string {
   const media = mediaOf(part);
   if (media) return deliverData(part, media, rules, maxText);
   if (!isWebLink(part)) return 'its URL is neither data nor a web link';

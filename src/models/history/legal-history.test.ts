@@ -89,6 +89,7 @@ describe('an attachment', () => {
   it.each([
     [image(bytes(''), 'image/png'), openai, 'it is empty'],
     [image(bytes('<html>404'), 'image/png'), openai, 'its data is not image/png'],
+    [image(bytes('<html>404'), 'image/png'), PROFILES.plain, 'its data is not image/png'],
     [file('a.mp3', bytes('ID3'), 'audio/mpeg'), openai, 'cannot read audio/mpeg'],
     [file('a.zip', bytes('PK\x03\x04\0'), 'application/zip'), openai, 'cannot read application/zip'],
     [image(JPEG, 'image/jpeg'), deepseek, 'cannot read image/jpeg'],

@@ -11,6 +11,9 @@ const SIGNATURES = Object.entries({
   'application/pdf': /^%PDF-/,
 });
 
+/** What a failed download leaves in place of the file. */
+const ERROR_PAGE = /^\s*[<{]/;
+
 export interface Media {
   label: string;
   charset: string | undefined;
@@ -50,14 +53,16 @@ export function mediaOf(part: Attachment): Media | undefined {
 }
 
 /** The type that the first bytes show, or else the label, unless they show that it is false. */
-export function mediaTypeOf({ label, base64 }: Media): string | undefined {
+export function mediaTypeOf({ label, base64 }: Media, trustsLabels: boolean): string | undefined {
   const start = Buffer.from(base64.slice(0, 1376), 'base64').toString('latin1');
   // A PDF may have up to a kilobyte of anything before its header.
   if (label === 'application/pdf' && start.includes('%PDF-')) return label;
   const shown = SIGNATURES.find(([, signature]) => signature.test(start));
   // Windows labels a CSV file as a spreadsheet.
   if (label === 'application/vnd.ms-excel' && !start.includes('\0')) return shown?.[0] ?? 'text/csv';
-  return shown?.[0] ?? (SIGNATURES.some(([type]) => type === label) ? undefined : label);
+  if (shown) return shown[0];
+  const isFalse = SIGNATURES.some(([type]) => type === label) && (!trustsLabels || ERROR_PAGE.test(start));
+  return isFalse ? undefined : label;
 }
 
 function decode(bytes: Buffer, encoding: string): string | undefined {

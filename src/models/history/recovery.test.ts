@@ -71,6 +71,14 @@ it.each([
   expect((await ask(model, { messages: [user([part]), user('Never mind')] })).message.content).toBe('ok');
 });
 
+it('leaves out only what was sent as media', async () => {
+  const { bodies, model } = refusing(holding(GOOD), 'Invalid image');
+  const files = [file('a.csv', Buffer.from('1,2'), 'text/csv'), file('a.pdf', new URL('https://example.com/a.pdf'))];
+  await ask(model, { messages: [user('Hi'), ...shot('c1', GOOD, ...files)] });
+  expect(bodies).toHaveLength(2);
+  expect(bodies[1]).toMatch(/1,2.*cannot fetch/);
+});
+
 it('does without reasoning that the server cannot decrypt', async () => {
   const items = [
     { type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: 'sealed' },

@@ -59,7 +59,7 @@ export function withHistoryRecovery(
       } catch (error) {
         if (isHeard || !mayBeOverHistory(error) || mayHaveActed(request, error)) throw error;
         first ??= error;
-        const next = suspectsIn(accepted, error).find((suspect) => !tried.has(JSON.stringify(suspect)));
+        const next = suspectsIn(accepted, rules, error).find((suspect) => !tried.has(JSON.stringify(suspect)));
         if (!next || tried.size === MAX_TRIES) throw first;
         tried.add(JSON.stringify(next));
         withheld = [...suspects.set(kindOf(next), next).values()].reduce(joined);

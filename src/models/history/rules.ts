@@ -22,7 +22,7 @@ export interface HistoryRules {
   refusedOrders: readonly Order[];
   /** The media types that it takes as data, such as `'image/png'` or `'audio/*'`. Text of any other type goes as text. */
   mediaTypes: readonly string[];
-  /** Sends data under its label even when its first bytes are not those of that type. */
+  /** Sends data under its label when its first bytes show no type at all, and leaves the server to judge it. */
   trustsLabels: boolean;
   /** The attachments that it fetches from a link. */
   links: readonly Attachment['type'][] | ((attachment: Attachment) => boolean);
@@ -49,6 +49,7 @@ export interface Recipient {
 
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 export const PDF = 'application/pdf';
+export const NINE_CHARACTERS = /^[a-z\d]{9}$/i;
 export const MB = 1024 * 1024;
 
 /** What OpenAI's description of Chat Completions allows. */

@@ -5,18 +5,20 @@ import { memoise } from '../../schema/memoise.js';
 import { leftOut } from './attachments.js';
 import { legalHistory } from './legal-history.js';
 import { isSameOrigin } from './origin.js';
-import { ALTERNATING, type HistoryRules, type Origin, type Recipient } from './rules.js';
+import { ALTERNATING, NINE_CHARACTERS, type HistoryRules, type Origin, type Recipient } from './rules.js';
 
 const WITHHELD = 'withheld';
 const REASON = "the model's server refused a request that held it";
+const STRICTEST = { refusedOrders: ALTERNATING, callIds: NINE_CHARACTERS, ownCallIds: false };
 
+/** How a request differed from its history. */
 export type Withheld = {
   /** The keys of attachments that are left out of the messages before the reply. */
   attachments?: string[];
   /** So is all of their provider data. */
   providerData?: true;
   /** The whole history keeps to the strictest rules for roles and ids. */
-  looseTurns?: true;
+  strictTurns?: true;
 };
 
 type Note = Withheld & { from: Origin };
@@ -79,6 +81,6 @@ export function asAccepted(
     const note = message.role === 'assistant' && (message.provider?.[WITHHELD] as Note | undefined);
     if (note && isSameOrigin(note.from, origin)) withheld = joined(withheld, note);
   }
-  if (!withheld?.looseTurns) return accepted ?? messages;
-  return legalHistory(accepted ?? messages, { ...rules, refusedOrders: ALTERNATING, callIds: /^[a-z\d]{9}$/i });
+  if (!withheld?.strictTurns) return accepted ?? messages;
+  return legalHistory(accepted ?? messages, { ...rules, ...STRICTEST });
 }

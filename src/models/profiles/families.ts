@@ -46,6 +46,9 @@ export const FAMILIES: readonly Family[] = [
   },
   { models: /vision/, on: ['deepseek'], changes: { mediaTypes: IMAGE_TYPES, links: ['image'] } },
   { models: /^deepseek-chat$/, on: ['deepseek'], changes: pick(plain, 'toolChoices') },
+  // Its template reads the tool's name out of the id.
+  { models: /kimi/i, on: ['openrouter', 'groq'], changes: { ownCallIds: true } },
+  { models: /gpt-oss|llama-3\.[13]|qwen3-32b/, on: ['groq'], changes: pick(deepseek, 'mediaTypes', 'links') },
   { models: /gemma/i, on: ['plain'], changes: { refusedOrders: ALTERNATING } },
   { models: MISTRAL, on: ['azure'], changes: { ...otherOnAzure, ...mistralTurns, streamOptions: false } },
   { models: /^(deepseek|(meta-)?llama|phi-|grok|cohere|kimi|mai-|gpt-oss)/i, on: ['azure'], changes: otherOnAzure },

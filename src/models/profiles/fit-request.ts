@@ -8,6 +8,16 @@ function instruct(request: Fitted, text: string): void {
   request.instructions = request.instructions ? `${request.instructions}\n\n${text}` : text;
 }
 
+/** What holds for one request goes at its end, so that the provider's cache of the rest still serves the next. */
+function sayLast(request: Fitted, text: string): void {
+  const last = request.messages.at(-1);
+  const earlier = request.messages.slice(0, -1);
+  if (!last || last.role === 'assistant') request.messages = [...request.messages, { role: 'user', content: text }];
+  else if (typeof last.content === 'string')
+    request.messages = [...earlier, { ...last, content: `${last.content}\n\n${text}` }];
+  else request.messages = [...earlier, { role: 'user', content: [...last.content, { type: 'text', text }] }];
+}
+
 /** A server that takes one system message gets those that open the history as part of the instructions. */
 function joinSystemMessages(request: Fitted): void {
   let count = 0;
@@ -27,10 +37,10 @@ function fitToolChoice(request: Fitted, { toolChoices }: Profile): void {
   if (typeof choice === 'object') request.tools = request.tools.filter(({ name }) => name === choice.name);
   if (choice === 'auto' || request.tools.length === 0) return;
   if (toolChoices.includes('required')) request.toolChoice = 'required';
-  else instruct(request, `You must call ${typeof choice === 'object' ? choice.name : 'a tool'} before you answer.`);
+  else sayLast(request, `You must call ${typeof choice === 'object' ? choice.name : 'a tool'} before you answer.`);
 }
 
-/** Says in the instructions whatever the server has no field for. */
+/** Says in words whatever the server has no field for. */
 export function fitRequest(request: ModelRequest, profile: Profile): Fitted {
   const { instructions, messages, tools, outputSchema, settings } = request;
   const fitted: Fitted = { instructions, messages, tools, outputSchema, toolChoice: settings.toolChoice };

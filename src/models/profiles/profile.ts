@@ -14,7 +14,7 @@ export interface Profile extends HistoryRules {
   streamOptions: boolean;
   /** Takes `parallel_tool_calls`. */
   parallelToolCalls: boolean;
-  /** The forms of `tool_choice` that it obeys. For any other, the tools are narrowed and the instructions ask. */
+  /** The forms of `tool_choice` that it obeys. For any other, the tools are narrowed and the model is asked in words. */
   toolChoices: readonly ('auto' | 'none' | 'required' | 'named')[];
   /** Holds decoding to a strict schema. One that only checks afterwards would fail a call over a skipped optional field. */
   strict: boolean;

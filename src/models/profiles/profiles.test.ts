@@ -142,8 +142,8 @@ describe('a request', () => {
 
   it.each([
     ['llama.cpp', { name: 'lookup' }, 'required', 1, 'Hi'],
-    ['deepseek', { name: 'lookup' }, undefined, 1, 'You must call lookup before you answer.'],
-    ['deepseek', 'required', undefined, 2, 'You must call a tool before you answer.'],
+    ['deepseek', { name: 'lookup' }, undefined, 1, 'Hi\n\nYou must call lookup before you answer.'],
+    ['deepseek', 'required', undefined, 2, 'Hi\n\nYou must call a tool before you answer.'],
     ['ollama', 'none', undefined, undefined, 'Hi'],
   ])('has %s obey the choice %j', async (profile, toolChoice, sent, count, opening) => {
     const body = await sentTo(

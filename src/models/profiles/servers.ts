@@ -1,4 +1,4 @@
-import { ALTERNATING, IMAGE_TYPES, MB, PLAIN_RULES } from '../history/rules.js';
+import { ALTERNATING, IMAGE_TYPES, MB, NINE_CHARACTERS, PLAIN_RULES } from '../history/rules.js';
 import type { Profile } from './profile.js';
 
 /** A server that is not known: it is sent only what the API describes, and what it gave itself. */
@@ -79,7 +79,7 @@ export const PROFILES = {
     provider: 'mistral_ai',
     // It sends a stream's token counts unasked.
     streamOptions: false,
-    callIds: /^[a-z\d]{9}$/i,
+    callIds: NINE_CHARACTERS,
     refusedOrders: ['late system', 'assistant first', 'assistant last', 'user after tool', 'assistant after assistant'],
     mediaTypes: IMAGE_TYPES,
     maxImageBytes: 10 * MB,
@@ -108,7 +108,6 @@ export const PROFILES = {
     ...known,
     provider: 'openrouter',
     returnedFields: ['reasoning', 'reasoning_details'],
-    ownCallIds: true,
     links: ['image', 'file'],
   },
   ollama: {
