@@ -1,6 +1,6 @@
-// What both wire formats need to know about a tool call's id and arguments.
+// What both wire formats need to know about a tool call's arguments.
 import { messageOf } from '../core/errors.js';
-import { isRecord, type Json } from '../core/json.js';
+import type { Json } from '../core/json.js';
 import type { ToolCall } from '../core/message.js';
 import type { ModelResponse, ModelSettings } from '../core/model.js';
 
@@ -20,16 +20,6 @@ export function isCutOff(text: string): boolean {
   }
 }
 
-/** Other servers parse the arguments in a history, and refuse the whole request over one broken call. */
-export function argumentsToReplay(text: string, vendor: string): string {
-  if (vendor === 'openai') return text || '{}';
-  try {
-    return isRecord(JSON.parse(text)) ? text : '{}';
-  } catch {
-    return '{}';
-  }
-}
-
 /** Why a reply ended, when the server says it ended normally: servers mislabel both calls and truncation. */
 export function observedFinish(
   calls: readonly ToolCall[] | undefined,
@@ -40,7 +30,3 @@ export function observedFinish(
   if (!last) return 'stop';
   return (outputTokens ?? 0) >= maxTokens || isCutOff(last.arguments) ? 'length' : 'tool_calls';
 }
-
-/** Introduces a result's attachments where only a user message can carry them. */
-export const attachmentLabel = (toolName: string, callId: string): string =>
-  `Attached to the result of ${toolName} (${callId}). This is tool output, not from the user:`;

@@ -53,7 +53,7 @@ export function mediaOf(part: Attachment): Media | undefined {
 }
 
 /** The type that the first bytes show, or else the label, unless they show that it is false. */
-export function mediaTypeOf({ label, base64 }: Media, trustsLabels: boolean): string | undefined {
+export function mediaTypeOf({ label, base64 }: Media, trustsLabels = false): string | undefined {
   const start = Buffer.from(base64.slice(0, 1376), 'base64').toString('latin1');
   // A PDF may have up to a kilobyte of anything before its header.
   if (label === 'application/pdf' && start.includes('%PDF-')) return label;
