@@ -23,8 +23,8 @@ const KINDS = new Map(
 );
 
 /** Gemini adds a detail after a colon, and the AI SDK writes hyphens. */
-const kindOf = (reason: string): Kind | undefined =>
-  KINDS.get(reason) ?? KINDS.get(String(reason).toLowerCase().replace(/:.*/s, '').replaceAll('-', '_'));
+const kindOf = (reason: string | number): Kind | undefined =>
+  KINDS.get(String(reason).toLowerCase().replace(/:.*/s, '').replaceAll('-', '_'));
 
 /** How a server says that a reply ended. */
 export interface StatedFinish {

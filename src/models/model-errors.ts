@@ -71,7 +71,7 @@ function refusal(status: number, error: ServerError, cause: unknown, headers?: H
 
 /** An error that a server put inside a successful response. */
 export function reportedFailure(body: unknown): Failure {
-  const error = readServerError(body instanceof Error ? { ...body, message: body.message } : body);
+  const error = readServerError(body instanceof Error ? { ...(body as object), message: body.message } : body);
   const { code, ...meaning } = meaningOf(impliedStatus(error), error);
   const cause = Object.assign(new Error(), isRecord(body) ? body : {}, { message: error.message });
   return new Failure(code, `reported an error: ${error.message}`, { ...meaning, cause, accepted: true });

@@ -10,11 +10,18 @@ export interface Connection {
   post: Post;
 }
 
+/** The client throws an error that it meets in a stream, and keeps the server's words on it. */
+function asErrorEvent(thrown: unknown): IteratorResult<unknown> {
+  const { error } = Object(thrown) as { error?: unknown };
+  if (!error) throw thrown;
+  return { value: { error } };
+}
+
 function asEventStream(events: AsyncIterable<unknown>): ReadableStream<Uint8Array> {
   const iterator = events[Symbol.asyncIterator]();
   return new ReadableStream({
     async pull(controller) {
-      const next = await iterator.next();
+      const next = await iterator.next().catch(asErrorEvent);
       if (next.done) controller.close();
       else controller.enqueue(Buffer.from(`data: ${JSON.stringify(next.value)}\n\n`));
     },

@@ -25,7 +25,7 @@ function parsed(value: unknown): unknown {
 
 /** Gemini wraps its error in an array, vLLM does not wrap it at all, and OpenRouter puts another's inside its own. */
 export function readServerError(body: unknown, depth = 0): ServerError {
-  const [outer] = [parsed(body)].flat() as unknown[];
+  const [outer] = [parsed(body)].flat();
   const fields = isRecord(outer) && isRecord(outer.error) ? outer.error : outer;
   if (!isRecord(fields)) return { message: typeof body === 'string' ? quote(body) : '', kind: '', fields: {} };
   const said = fields.message ?? fields.error ?? fields.detail ?? fields;

@@ -49,6 +49,14 @@ describe.each(CLIENTS)('$title', ({ sdk, Client }) => {
       },
     );
 
+    it('sorts an error in a reply that a wrapper has had parsed', async () => {
+      const error = { code: 'context_length_exceeded', message: 'Too long' };
+      const client = clientFor(await serve([send === ask ? { body: { error } } : { events: [{ error }] }]));
+      const original = client.post.bind(client);
+      client.post = async (...args) => await original(...args);
+      await expect(send(openaiModel('m', { client, api }))).rejects.toMatchObject({ code: 'model_context_exceeded' });
+    });
+
     it('retries 429 and 5xx', async () => {
       const server = await serve([
         { status: 429, headers: AT_ONCE },
