@@ -42,7 +42,7 @@ export function withHistoryRecovery(
     const rules = rulesOf();
     const origin = rules.origin ?? { server: '', model: place };
     checkNewAttachments(given.messages, rules, place);
-    let isHeard = false;
+    let isHeard = false as boolean;
     const request = given.onText ? overheard(given, () => (isHeard = true)) : given;
     const accepted = asAccepted(request.messages, rules, origin);
     let messages = accepted;

@@ -61,7 +61,7 @@ export function targetOf(name: string, address: Address, option: ProfileOption =
     profile.api = 'chat';
   profile.api = api ?? changes.api ?? profile.api;
   if (profile.api === 'responses') Object.assign(profile, onResponses(profile));
-  for (const [key, value] of Object.entries({ ...changes, api: profile.api })) {
+  for (const [key, value] of Object.entries<unknown>({ ...changes, api: profile.api })) {
     if (value !== undefined) Object.assign(profile, { [key]: value });
   }
   // On Chat Completions the client puts its deployment in the URL, but Responses takes it as the model.
