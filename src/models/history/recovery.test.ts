@@ -129,3 +129,12 @@ it('never repeats a request that carries an approval', async () => {
   );
   expect(bodies).toHaveLength(1);
 });
+
+it('reports an outage that comes while it is asking again', async () => {
+  const fetch = async (_url, { body }) =>
+    Response.json({ error: { message: 'No' } }, { status: holding(GOOD)(body) ? 400 : 503 });
+  const model = openaiModel('m', { baseURL: 'https://gateway.example/v1', fetch, maxRetries: 0 });
+  await expect(ask(model, { messages: [user('Hi'), ...shot('c1', GOOD)] })).rejects.toMatchObject({
+    code: 'model_server_error',
+  });
+});

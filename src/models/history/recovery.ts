@@ -60,7 +60,8 @@ export function withHistoryRecovery(
         if (isHeard || !mayBeOverHistory(error) || mayHaveActed(request, error)) throw error;
         first ??= error;
         const next = suspectsIn(accepted, rules, error).find((suspect) => !tried.has(JSON.stringify(suspect)));
-        if (!next || tried.size === MAX_TRIES) throw first;
+        // An outage on the way says nothing of the history, and another model may take over.
+        if (!next || tried.size === MAX_TRIES) throw error.code === 'model_server_error' ? error : first;
         tried.add(JSON.stringify(next));
         withheld = [...suspects.set(kindOf(next), next).values()].reduce(joined);
         messages = asAccepted(request.messages, rules, origin, withheld);
