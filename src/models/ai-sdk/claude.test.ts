@@ -234,6 +234,20 @@ describe.each([6, 7])('AI SDK %i', (sdk) => {
     await expect(asked).rejects.toMatchObject({ code: 'model_server_error' });
   });
 
+  test('a stream that breaks is billed for its prompt, and pings keep one alive', async () => {
+    const [start, ...rest] = claudeEvents(DONE);
+    function slow(response, pings = 12) {
+      if (pings === 0) sse(response, rest).end();
+      else setTimeout(() => slow(sse(response, [{ type: 'ping' }]), pings - 1), 100);
+    }
+    const replies = [(response) => sse(response, [start]).end(), (response) => slow(sse(response, [start]))];
+    const { anthropic } = await serveClaude(sdk, replies);
+    const discarded = [];
+    const model = aiSdkModel(anthropic(SONNET), { timeoutMs: 1000 });
+    const { message } = await ask(model, { onText() {}, onDiscarded: (counts) => discarded.push(counts.inputTokens) });
+    expect([message, discarded]).toEqual([{ role: 'assistant', content: 'Done.' }, [7]]);
+  });
+
   test('streams when it is to wait longer than fetch does', async () => {
     const { anthropic, bodies } = await serveClaude(sdk, [DONE]);
     const { message } = await ask(aiSdkModel(anthropic(SONNET), { timeoutMs: 900_000 }));

@@ -1,12 +1,14 @@
 import { followSignal, startTimer, untilAborted } from '../../core/abort.js';
 import { ToolwrightError, messageOf } from '../../core/errors.js';
 import { isRecord } from '../../core/json.js';
+import type { TokenCounts } from '../../core/usage.js';
 import { Failure, cutReply, invalidReply, reportedFailure, sendFailure, timedOut } from '../model-errors.js';
 import type { StreamListener } from '../relay.js';
 import type { CallOptions } from './call-options.js';
 import { checkWarnings } from './provider-tools.js';
 import type { AiSdkLanguageModel, Generated, StreamPart, Warning } from './specification.js';
 import { gather } from './stream.js';
+import { openingCounts } from './usage.js';
 
 /** How long Node's `fetch` waits for a response to begin. */
 export const FETCH_PATIENCE_MS = 300_000;
@@ -69,13 +71,15 @@ export async function send(model: AiSdkLanguageModel, options: CallOptions, send
   const timer = startTimer(() => own.abort(timedOut(timeoutMs)), timeoutMs);
   const call = { ...options, abortSignal: own.signal } as never;
   let midReply = false;
+  let usage: TokenCounts | undefined;
 
   async function stream(): Promise<Generated> {
     const { stream: events } = (await model.doStream(call)) as { stream: AsyncIterable<StreamPart> };
     midReply = true;
-    const onEvent = () => {
+    const onEvent = (event: StreamPart) => {
       own.signal.throwIfAborted();
       timer?.refresh();
+      usage ??= openingCounts(event);
     };
     return gather(events, listener ?? {}, {
       onEvent,
@@ -92,7 +96,9 @@ export async function send(model: AiSdkLanguageModel, options: CallOptions, send
     );
   } catch (error) {
     own.abort();
-    throw failureOf(error, midReply);
+    const failure = failureOf(error, midReply);
+    if (failure instanceof Failure) failure.details.usage ??= usage;
+    throw failure;
   } finally {
     clearTimeout(timer);
     own.release();

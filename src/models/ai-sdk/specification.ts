@@ -70,6 +70,7 @@ export interface StreamPart extends Part, Partial<Ending> {
   modelId?: string;
   delta?: string;
   error?: unknown;
+  rawValue?: unknown;
   warnings?: Warning[];
 }
 

@@ -18,7 +18,7 @@ function argumentRelay(onArguments: StreamListener['onArguments']): (event: Stre
 }
 
 export interface Watcher {
-  onEvent(): void;
+  onEvent(event: StreamPart): void;
   onWarnings(warnings: Warning[] | undefined): void;
 }
 
@@ -48,9 +48,9 @@ export async function gather(
   }
 
   for await (const event of stream) {
-    watcher.onEvent();
+    watcher.onEvent(event);
     const { type } = event;
-    if (type === 'raw') continue;
+    if (type === 'raw' || event.kind === 'anthropic.message_start') continue;
     if (type.startsWith('text-')) write('text', event);
     else if (type.startsWith('reasoning-') && type !== 'reasoning-file') write('reasoning', event);
     else if (type === 'error') throw event.error;

@@ -1,6 +1,6 @@
-import { isRecord } from '../../core/json.js';
+import { isRecord, type JsonObject } from '../../core/json.js';
 import type { TokenCounts } from '../../core/usage.js';
-import { type Ending, metadataField } from './specification.js';
+import { type Ending, type StreamPart, metadataField } from './specification.js';
 
 const numberIn = (record: unknown, field: string): number | undefined =>
   isRecord(record) && typeof record[field] === 'number' ? record[field] : undefined;
@@ -34,6 +34,17 @@ export function countsOf(ending: Ending): TokenCounts | undefined {
   if (reasoningTokens && total >= inputTokens + outputTokens + reasoningTokens)
     counts.outputTokens = outputTokens + reasoningTokens;
   return sumOf([counts]);
+}
+
+/** Claude counts the prompt in a stream's first event, which is all that is known if the stream then breaks. */
+export function openingCounts({ rawValue }: StreamPart): TokenCounts | undefined {
+  const raw = (rawValue as { message?: { usage?: JsonObject } } | undefined)?.message?.usage;
+  if (!raw) return undefined;
+  const [fresh = 0, cacheRead = 0, cacheWrite = 0] = ['input', 'cache_read_input', 'cache_creation_input'].map((kind) =>
+    numberIn(raw, `${kind}_tokens`),
+  );
+  const inputTokens = { total: fresh + cacheRead + cacheWrite, cacheRead, cacheWrite };
+  return countsOf({ finishReason: 'other', usage: { inputTokens, outputTokens: numberIn(raw, 'output_tokens'), raw } });
 }
 
 /** The counts of a reply that took several requests. */
