@@ -141,3 +141,22 @@ test.each([{ cache: true }, { timeoutMs: 0 }, { maxRetries: -1 }])('refuses the 
   const { model } = await serve([]);
   expect(() => aiSdkModel(model, options as any)).toThrow(expect.objectContaining({ code: 'invalid_model_options' }));
 });
+
+test('takes a whole reply that gives no finish reason', async () => {
+  const { agent } = await setUp([{ body: { choices: [{ message: { content: 'Hi.' } }] } }]);
+  expect((await plain(agent)).output).toBe('Hi.');
+});
+
+test('goes on after a pause, which version 2 reports as a stop', async () => {
+  const call = { type: 'tool-call', toolCallId: 's', toolName: 'web_search', input: '{}', providerExecuted: true };
+  const contents = [[call], [{ type: 'text', text: 'Found.' }]];
+  const doGenerate = async () => ({ content: contents.shift(), finishReason: 'stop' });
+  const model = {
+    specificationVersion: 'v2',
+    provider: 'anthropic.messages',
+    modelId: 'm',
+    doGenerate,
+    doStream: doGenerate,
+  };
+  expect((await plain(new Agent({ name: 'A', model }))).output).toBe('Found.');
+});

@@ -8,7 +8,7 @@ import { schemaInstruction } from './output-schema.js';
 import { type Target, promptOf } from './prompt.js';
 import { providerToolOf } from './provider-tools.js';
 import { type ByProvider, type PromptMessage, providerKey } from './specification.js';
-import { thinkingIn, withLegalThinking } from './thinking.js';
+import { isThinking, withLegalThinking } from './thinking.js';
 import { type Vendor, isForced, ownKeyOf } from './vendors.js';
 
 /** The options of `aiSdkModel`. */
@@ -74,7 +74,7 @@ export function callOptionsOf(request: ModelRequest, target: Target, options: Ai
   const { cache = '5m', providerOptions: given = {} } = options;
   const answer = answerOf(request, vendor);
   const [key, own] = ownOptions(request, target, given);
-  const { functions, ...tools } = toolsOf(request, target, !(vendor.thinksByTurn && thinkingIn(own)));
+  const { functions, ...tools } = toolsOf(request, target, !(vendor.thinksByTurn && isThinking(own, model.modelId)));
   const instructions = [request.instructions, answer.told].filter((text) => text?.trim()).join('\n\n');
   const prompt = promptOf(request, instructions.toWellFormed(), target);
   // A user's own `cacheControl` would be a fifth mark.

@@ -181,6 +181,15 @@ describe.each([6, 7])('AI SDK %i', (sdk) => {
     ]);
   });
 
+  test('a model that thinks unasked is not forced to call', async () => {
+    const { anthropic, bodies } = await serveClaude(sdk, [DONE]);
+    await ask(aiSdkModel(anthropic('claude-sonnet-5')), {
+      tools: [toolOf('look')],
+      settings: { toolChoice: 'required' },
+    });
+    expect(bodies[0].tool_choice).toEqual({ type: 'auto' });
+  });
+
   test("finishes another model's turn without thinking", async () => {
     const { anthropic, bodies } = await serveClaude(sdk, [DONE]);
     await ask(aiSdkModel(anthropic(SONNET)), { messages: FOREIGN, settings: { reasoningEffort: 'low' } });

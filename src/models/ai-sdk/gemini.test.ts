@@ -155,6 +155,18 @@ describe.each([6, 7])('AI SDK %i', (sdk) => {
     expect(recursive.parametersJsonSchema.properties.next.$ref).toMatch(/^#/);
   });
 
+  test('is not sent a reply that holds only a signature', async () => {
+    const provider = {
+      'ai-sdk.google.generative-ai': [
+        { type: 'text', text: '', providerMetadata: { google: { thoughtSignature: 's' } } },
+      ],
+    };
+    const { contents } = await sent(NEW, {
+      messages: [FOREIGN[0], { role: 'assistant', content: '', provider }, FOREIGN[0]],
+    });
+    expect(contents.map(({ role }) => role)).toEqual(['user', 'user']);
+  });
+
   test('obeys the delay in the body of a 429', async () => {
     const details = [{ '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay: '3600s' }];
     const error = { code: 429, status: 'RESOURCE_EXHAUSTED', message: 'Slow down.', details };

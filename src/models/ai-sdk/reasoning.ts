@@ -23,7 +23,7 @@ export function generationOf(modelId: string): number {
 
 function claudeThinking(effort: Effort, modelId: string): { thinking: JsonObject; effort?: string } {
   const generation = generationOf(modelId);
-  if (effort === 'none') return { thinking: { type: 'disabled' } };
+  if (effort === 'none' || generation < 3.7) return { thinking: { type: 'disabled' } };
   if (generation < 4.6) return { thinking: { type: 'enabled', budgetTokens: BUDGETS[effort] } };
   const level = effort === 'minimal' ? 'low' : effort === 'xhigh' && generation < 4.7 ? 'high' : effort;
   // Unless asked for a summary, newer models send their thinking as a signature alone.

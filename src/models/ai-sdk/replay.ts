@@ -64,9 +64,9 @@ export function unpairedIds(replies: readonly (readonly Part[])[]): Set<string |
   return unpaired;
 }
 
-/** Providers refuse reasoning that led to nothing, as in a reply that was cut off. */
+/** Providers refuse reasoning that led to nothing, as in a reply that was cut off, and a reply with nothing in it. */
 export function withoutLooseReasoning(parts: readonly Part[]): Part[] {
-  const last = parts.findLastIndex(({ type }) => type !== 'reasoning' && type !== 'custom');
+  const last = parts.findLastIndex(({ type, text }) => type !== 'reasoning' && type !== 'custom' && text !== '');
   return last < 0 ? [] : parts.filter(({ type }, index) => index < last || type !== 'reasoning');
 }
 

@@ -31,6 +31,12 @@ function statedFinish(ending: Ending): StatedFinish {
   return { reason: finishReason.unified, native: finishReason.raw, detail };
 }
 
+/** Version 2 reports a pause as a stop, at a hosted call that has no result yet. */
+const isPaused = ({ finishReason, content }: Generated): boolean =>
+  typeof finishReason === 'object'
+    ? finishReason.raw === 'pause_turn'
+    : finishReason === 'stop' && content.at(-1)?.type === 'tool-call' && content.at(-1)?.providerExecuted === true;
+
 /** Claude pauses a long run of hosted calls, and goes on when it is sent what it has written so far. */
 function continuation(call: CallOptions, paused: Generated[], { vendor }: Target): CallOptions {
   const last = paused.at(-1);
@@ -63,9 +69,8 @@ export async function respond(
   const paused: Generated[] = [];
 
   async function attempt(listener: StreamListener | undefined): Promise<ModelResponse> {
-    const generated = await send(model, continuation(call, paused, target), { listener, signal, timeoutMs });
-    const stated = statedFinish(generated);
-    if (stated.native === 'pause_turn') {
+    const generated = await send(target, continuation(call, paused, target), { listener, signal, timeoutMs });
+    if (isPaused(generated)) {
       if (paused.push(generated) <= MAX_PAUSES) return attempt(listener);
       throw new Failure('model_reply_cut', `was still using hosted tools after ${MAX_PAUSES} pauses`);
     }
@@ -80,7 +85,7 @@ export async function respond(
     const message = assistantMessageOf({ ...generated, content }, providerKey(model));
     keepContainer(message, generated, model);
     const { id, modelId } = generated.response ?? {};
-    return { message, ...finishOf(stated, message, usage, settings), usage, id, model: modelId };
+    return { message, ...finishOf(statedFinish(generated), message, usage, settings), usage, id, model: modelId };
   }
 
   try {

@@ -5,8 +5,9 @@ import type { TokenCounts } from '../../core/usage.js';
 import { Failure, cutReply, invalidReply, reportedFailure, sendFailure, timedOut } from '../model-errors.js';
 import type { StreamListener } from '../relay.js';
 import type { CallOptions } from './call-options.js';
+import type { Target } from './prompt.js';
 import { checkWarnings } from './provider-tools.js';
-import type { AiSdkLanguageModel, Generated, StreamPart, Warning } from './specification.js';
+import type { Generated, StreamPart, Warning } from './specification.js';
 import { gather } from './stream.js';
 import { openingCounts } from './usage.js';
 
@@ -65,13 +66,20 @@ export interface Sending {
 }
 
 /** One request, which settles on time even if the provider pays its signal no attention. */
-export async function send(model: AiSdkLanguageModel, options: CallOptions, sending: Sending): Promise<Generated> {
+export async function send({ model, vendor }: Target, options: CallOptions, sending: Sending): Promise<Generated> {
   const { listener, timeoutMs } = sending;
   const own = followSignal(sending.signal);
   const timer = startTimer(() => own.abort(timedOut(timeoutMs)), timeoutMs);
   const call = { ...options, abortSignal: own.signal } as never;
   let midReply = false;
   let usage: TokenCounts | undefined;
+
+  async function generate(): Promise<Generated> {
+    const generated = (await model.doGenerate(call)) as Generated;
+    const { finishReason: reason } = generated;
+    const isOmitted = vendor.omitsFinish && typeof reason === 'object' && reason.unified === 'other' && !reason.raw;
+    return isOmitted ? { ...generated, finishReason: 'stop' } : generated;
+  }
 
   async function stream(): Promise<Generated> {
     const { stream: events } = (await model.doStream(call)) as { stream: AsyncIterable<StreamPart> };
@@ -90,10 +98,7 @@ export async function send(model: AiSdkLanguageModel, options: CallOptions, send
   try {
     // A stream begins at once, so it is the only way to wait longer than `fetch` does.
     const isStreamed = listener !== undefined || timeoutMs > FETCH_PATIENCE_MS;
-    return await untilAborted(
-      isStreamed ? stream() : (Promise.resolve(model.doGenerate(call)) as Promise<Generated>),
-      own.signal,
-    );
+    return await untilAborted(isStreamed ? stream() : generate(), own.signal);
   } catch (error) {
     own.abort();
     const failure = failureOf(error, midReply);

@@ -31,6 +31,8 @@ export interface Vendor {
   history: HistoryRules;
   /** Whether it can be sent a part of its own reply. */
   takesBack?: (part: Part) => boolean;
+  /** A whole reply may come with no finish reason. */
+  omitsFinish?: boolean;
   /** Only keep-alive events may arrive while it thinks. */
   pings?: boolean;
 }
@@ -66,6 +68,7 @@ const other = (model: AiSdkLanguageModel): Vendor => ({
     !hasTools(request) || (model as { supportsStructuredOutputs?: boolean }).supportsStructuredOutputs === true,
   reasoning: model.specificationVersion === 'v4' ? () => ({}) : namedEffort,
   history: profileOf(ownKeyOf(model)),
+  omitsFinish: true,
 });
 
 const openai = (): Vendor => ({
