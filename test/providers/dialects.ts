@@ -98,3 +98,6 @@ export const vllm = {
 };
 
 export const llamaCpp = { id: (id) => id.padStart(32, 'x'), thought: reasoningContent };
+
+/** Like LiteLLM, it keeps a signature in a long id, and takes that id back. */
+export const gateway = { longIdEnd: '__thought__c2ln' };

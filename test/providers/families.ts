@@ -8,7 +8,6 @@ const PDF = /^application\/pdf$/;
 const OPENAI = [r.answeredCalls, r.names(/^[\w-]{1,128}$/), r.strictSchemas, r.images(WEB_IMAGES)];
 export const OPENAI_CHAT = [
   ...OPENAI,
-  r.ids(/^.{1,40}$/s),
   r.noEmptyLists,
   r.contentOrCalls,
   r.onlyWithTools('tool_choice parallel_tool_calls'),
@@ -17,7 +16,7 @@ export const OPENAI_CHAT = [
   r.files(PDF),
   r.noLinks('file'),
 ];
-export const REASONING_CHAT = [...OPENAI_CHAT, r.noFields('max_tokens')];
+export const REASONING_CHAT = [...OPENAI_CHAT, r.ids(/^.{1,40}$/s), r.noFields('max_tokens')];
 export const RESPONSES = [
   ...OPENAI,
   r.ids(/^.{1,64}$/s),

@@ -86,6 +86,7 @@ export const SERVERS = {
         r.strictSchemas,
       ],
     },
+    textOnly: true,
     dialect: dialects.groq,
   },
   // The validator of mistral-common, and the request types of Mistral's SDK.
@@ -124,6 +125,7 @@ export const SERVERS = {
         ({ body }) => body.response_format?.type === 'json_schema' && 'a response format with a schema',
       ],
     },
+    textOnly: true,
     dialect: dialects.deepseek,
   },
   // xAI's guide to images, and reported refusals.
@@ -161,17 +163,19 @@ export const SERVERS = {
     apis: { chat: [...TEMPLATED, r.wellFormed, r.images(WEB_IMAGES)] },
     dialect: dialects.llamaCpp,
   },
-  // It knows Chat Completions as OpenAI describes it, and no field of anyone else's.
+  // It knows Chat Completions as OpenAI describes it, and no field or long id of anyone else's.
   unknown: {
     connect: compatible('house-model', 'https://models.example.com/v1'),
     apis: {
       chat: [
         ...OPENAI_CHAT,
+        r.ids(/^.{1,40}$|__thought__/s),
         r.onlyFields(`${COMMON} stream_options`),
         r.onlyMessageFields('name'),
         r.onlyCallFields('id type function'),
       ],
     },
+    dialect: dialects.gateway,
   },
   'claude, AI SDK 6': claude(createAnthropic),
   'claude thinking, AI SDK 6': claude(createAnthropic, THINKING),

@@ -21,12 +21,17 @@ function turnOf(message) {
   });
 }
 
-function callsOf({ calls }, { dialect, newId }) {
+function idOf(call, { dialect, newId }) {
+  if (!('id' in call) || dialect.soundIds) return dialect.id?.(newId()) ?? `call_${newId()}`;
+  return call.id?.length > 40 ? call.id + (dialect.longIdEnd ?? '') : call.id;
+}
+
+function callsOf({ calls }, exchange) {
   return calls.map(({ name, args, ...call }, index) => ({
-    id: 'id' in call && !dialect.soundIds ? call.id : (dialect.id?.(newId()) ?? `call_${newId()}`),
+    id: idOf(call, exchange),
     type: 'function',
     function: { name, arguments: args },
-    ...dialect.call?.(index),
+    ...exchange.dialect.call?.(index),
   }));
 }
 
