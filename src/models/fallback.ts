@@ -21,7 +21,7 @@ export function requestFor({ hosts }: Model, request: ModelRequest): ModelReques
 
 function mayMoveOn(error: unknown, { signal, approvedCalls, hostedTools }: ModelRequest): error is ToolwrightError {
   if (signal?.aborted || approvedCalls || !(error instanceof ToolwrightError)) return false;
-  return canWrite(hostedTools) ? error.code === 'model_rate_limited' : PASSING.test(error.code);
+  return PASSING.test(error.code) && (!canWrite(hostedTools) || 'unprocessed' in error);
 }
 
 function allFailed(earlier: ToolwrightError[], last: unknown): unknown {

@@ -9,3 +9,4 @@ export { canWrite } from './fallback.js';
 export { ALTERNATING, IMAGE_TYPES, PDF, PLAIN_RULES, legalHistory, type HistoryRules } from './history/index.js';
 export { mediaOf, mediaTypeOf, textIn, type Media } from './history/media.js';
 export { checkNewAttachments } from './history/attachments.js';
+export { isProviderTool } from './ai-sdk/provider-tools.js';

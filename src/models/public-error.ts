@@ -1,7 +1,8 @@
 import { ToolwrightError } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
 import { redact } from '../core/secrets.js';
-import type { Failure, FailureCode } from './model-errors.js';
+import type { FailureCode } from './failure-details.js';
+import type { Failure } from './model-errors.js';
 
 const REMEDIES: Record<FailureCode, string> = {
   model_unreachable: 'Check that the server is running, and that baseURL or OPENAI_BASE_URL is right.',
@@ -47,11 +48,11 @@ export function toPublicError(
   { place, apiKey, remedies }: { place: string; apiKey?: unknown; remedies?: Remedies },
   attempts: number,
 ): ToolwrightError {
-  const { cause, facts } = failure.details;
+  const { cause, facts, unprocessed } = failure.details;
   maskKey(cause, apiKey);
   const what = maskedFault(failure.message.replace(/\s+/g, ' '), apiKey).replace(/\.$/, '');
   const remedy = remedies?.[failure.code] ?? REMEDIES[failure.code];
   const message = `${place} ${what}${attempts > 1 ? ` (${attempts} attempts)` : ''}. ${remedy}`;
   const error = new ToolwrightError(failure.code, redact(message), cause === undefined ? undefined : { cause });
-  return Object.assign(error, facts);
+  return Object.assign(error, facts, unprocessed && { unprocessed });
 }

@@ -1,6 +1,6 @@
 // What a server's error means. Statuses alone mislead: a bad image can be a 500, and an empty account a 400.
 import { isRecord } from '../core/json.js';
-import type { FailureCode, FailureDetails } from './model-errors.js';
+import type { FailureCode, FailureDetails } from './failure-details.js';
 import { overflowIn } from './overflow.js';
 
 /** An error's body, out of its wrappers. */

@@ -1,7 +1,8 @@
 import type { Provider } from '@nestjs/common';
 import type { Module } from '@nestjs/core/injector/module.js';
 import { onAbort } from '../core/abort.js';
-import { ToolRegistry, ToolwrightError, type HostedTool, type Model } from '../index.js';
+import { ToolRegistry, ToolwrightError, type AiSdkProviderTool, type HostedTool, type ModelChoice } from '../index.js';
+import { isProviderTool } from '../models/index.js';
 import { NestAgent } from './nest-agent.js';
 import { TOOLWRIGHT_OPTIONS } from './options.js';
 import type { AgentDefaults, AgentOptions, AsyncAgentOptions, ToolSource, ToolwrightOptions } from './options.js';
@@ -12,7 +13,9 @@ import { ToolwrightService } from './toolwright.service.js';
 
 type Declaration = Omit<AgentOptions, 'name'>;
 
-const isHosted = (entry: unknown): entry is HostedTool => 'hostedBy' in Object(entry);
+type Hosted = HostedTool | AiSdkProviderTool;
+
+const isHosted = (entry: unknown): entry is Hosted => 'hostedBy' in Object(entry) || isProviderTool(entry);
 
 /** The modules that import the one in which an agent is declared. */
 function modulesDeclaring(name: string, { modules }: Toolsets): Module[] {
@@ -20,9 +23,9 @@ function modulesDeclaring(name: string, { modules }: Toolsets): Module[] {
   return [...modules.values()].filter(({ imports }) => [...imports].some(({ providers }) => providers.has(token)));
 }
 
-function toolsOf(name: string, entries: Declaration['tools'] = [], toolsets: Toolsets): (ToolRegistry | HostedTool)[] {
+function toolsOf(name: string, entries: Declaration['tools'] = [], toolsets: Toolsets): (ToolRegistry | Hosted)[] {
   const asking = modulesDeclaring(name, toolsets);
-  const tools = entries.map((entry: ToolSource | HostedTool | undefined, index) => {
+  const tools = entries.map((entry: ToolSource | Hosted | undefined, index) => {
     if (!entry) {
       const message = `Agent "${name}": tools[${index}] is ${String(entry)}. Look for a circular import.`;
       throw new ToolwrightError('not_a_tool', message);
@@ -61,7 +64,7 @@ export function agentProviders(declared: AsyncAgentOptions): Provider[] {
   const declarationToken = Symbol(`The options of agent "${name}"`);
   const createAgent = (
     { handoffs, ...declaration }: Declaration,
-    model: string | Model,
+    model: ModelChoice,
     options: ToolwrightOptions,
     toolsets: Toolsets,
     service: ToolwrightService,
@@ -90,7 +93,7 @@ export function agentProviders(declared: AsyncAgentOptions): Provider[] {
     {
       provide: getModelToken(name),
       inject: [declarationToken, getModelToken()],
-      useFactory: ({ model }: Declaration, fallback: string | Model | null) => model ?? fallback,
+      useFactory: ({ model }: Declaration, fallback: ModelChoice | null) => model ?? fallback,
     },
     {
       provide: getAgentToken(name),

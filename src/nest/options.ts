@@ -1,7 +1,7 @@
 import { ConfigurableModuleBuilder, type InjectionToken, type ModuleMetadata } from '@nestjs/common';
 import type { FactoryProvider } from '@nestjs/common';
 import type { Constructor, MaybePromise } from '../core/json.js';
-import type { AgentConfig, AnyAgent, HostedTool, Tool, ToolRegistry } from '../index.js';
+import type { AgentConfig, AiSdkProviderTool, AnyAgent, HostedTool, Tool, ToolRegistry } from '../index.js';
 
 /** The settings that every agent starts from. */
 export type AgentDefaults = Partial<
@@ -28,7 +28,7 @@ export interface AgentOptions
     AgentDefaults,
     // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the application annotates its own context.
     Pick<AgentConfig<unknown, any>, 'name' | 'description' | 'instructions' | 'outputSchema'> {
-  tools?: readonly (ToolSource | HostedTool)[];
+  tools?: readonly (ToolSource | HostedTool | AiSdkProviderTool)[];
   /** Declared agents, by name, or agents of your own. */
   handoffs?: readonly (string | AnyAgent)[];
 }

@@ -69,7 +69,9 @@ export const conventions: {
       'gen_ai.request.stream': onText && true,
       'gen_ai.output.type': outputSchema && 'json',
     }),
-    atEnd: ({ id, model, finishReason, usage }) => ({
+    atEnd: ({ id, model, finishReason, usage }, start) => ({
+      // Some models learn where they are only by asking.
+      ...serverOf(start.model),
       'gen_ai.response.id': id,
       'gen_ai.response.model': model,
       'gen_ai.response.finish_reasons': [finishReason],

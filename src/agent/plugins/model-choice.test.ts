@@ -1,6 +1,6 @@
 import { jest } from '@jest/globals';
 import { createServer } from 'node:http';
-import { Agent, MemoryStore, ToolwrightError, openaiModel, webSearchTool } from 'toolwright';
+import { Agent, MemoryStore, ToolwrightError, hostedMcpTool, openaiModel, webSearchTool } from 'toolwright';
 import { scriptedModel } from 'toolwright/testing';
 import { agentOf, calls, collect, failureOf, modes, stored, toolOf } from '../fixtures/harness.js';
 
@@ -112,4 +112,26 @@ test('each model gets the hosted tools that it can run, and the list takes as ma
 
 test.each([[[]], [[undefined]], [{}], [() => undefined]])('%j is no model', (model) => {
   expect(() => new Agent({ name: 'Main', model })).toThrow('give it a model');
+});
+
+test.each([
+  ['a refusal to start', 'Hello.', () => Response.json({ error: { message: 'Slow down.' } }, { status: 429 })],
+  [
+    'a limit met on the way',
+    'model_rate_limited',
+    () => Response.json({ error: { code: 'rate_limit_exceeded', message: 'Slow down.' } }),
+  ],
+])('with a hosted MCP server, %s gives %s', async (_case, expected, fetch) => {
+  const first = openaiModel('gpt-5', {
+    baseURL: 'https://api.openai.com/v1',
+    apiKey: 'key',
+    fetch: async () => fetch(),
+  });
+  const tools = [
+    hostedMcpTool({ serverLabel: 'wiki', serverUrl: 'https://wiki.example/mcp', requireApproval: 'never' }),
+  ];
+  const end = await new Agent({ name: 'Main', model: [first, named('second', ['Hello.'])], tools })
+    .run('Hi')
+    .catch((error) => error);
+  expect(end.output ?? end.code).toBe(expected);
 });

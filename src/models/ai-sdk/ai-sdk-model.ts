@@ -1,6 +1,7 @@
 import { ToolwrightError } from '../../core/errors.js';
 import type { Model, ModelRequest, ModelResponse } from '../../core/model.js';
 import { withHistoryRecovery } from '../history/index.js';
+import { noticingOrigin } from './address.js';
 import type { AiSdkModelOptions } from './call-options.js';
 import { targetOf } from './prompt.js';
 import { hostOf } from './provider-tools.js';
@@ -36,6 +37,7 @@ export function aiSdkModel(model: AiSdkLanguageModel, options: AiSdkModelOptions
   if (problem) throw new ToolwrightError('invalid_model_options', `aiSdkModel(${model.modelId}): ${problem}.`);
   const place = `aiSdkModel(${model.modelId}): ${model.provider}`;
   const vendor = vendorOf(model);
+  let baseURL: string | undefined;
   let prepared: Model['respond'] | undefined;
 
   async function prepare(request: ModelRequest): Promise<ModelResponse> {
@@ -45,12 +47,19 @@ export function aiSdkModel(model: AiSdkLanguageModel, options: AiSdkModelOptions
       () => target.rules,
       place,
     );
-    return prepared(request);
+    const send = prepared;
+    return await noticingOrigin(
+      () => send(request),
+      (origin) => (baseURL = origin),
+    );
   }
 
   return {
     name: model.modelId,
     provider: telemetryNameOf(model),
+    get baseURL() {
+      return baseURL;
+    },
     hosts: hostOf(vendor.keys[0]),
     maxTools: vendor.isStrict ? undefined : Infinity,
     respond: (request) => (prepared ?? prepare)(request),

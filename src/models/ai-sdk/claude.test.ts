@@ -1,4 +1,5 @@
 import { createAmazonBedrock } from '@ai-sdk/amazon-bedrock';
+import { createAnthropic } from '@ai-sdk/anthropic';
 import fc from 'fast-check';
 import { file } from 'toolwright';
 import { aiSdkModel } from 'toolwright/interop';
@@ -19,6 +20,13 @@ const FOUND = {
 };
 const CITED = text('It is so.', {
   citations: [{ type: 'web_search_result_location', ...PAGE, cited_text: 'so', encrypted_index: 'i' }],
+});
+
+test('a model learns where its server is', async () => {
+  const server = await listen([DONE]);
+  const { model } = agentOn(createAnthropic(server)(SONNET));
+  await ask(model);
+  expect([model.provider, model.baseURL]).toEqual(['anthropic', server.baseURL]);
 });
 
 const blocksOf = ({ tools = [], system = [], messages }) => [
