@@ -85,6 +85,6 @@ export type { RunInput } from './agent/history.js';
 export type { Decisions, RunEnd, RunState, StepEvent } from './agent/loop/loop.js';
 export type { AgentView, ModelReply, ModelStep, Plugin, Run, RunStep, ToolOutcome, ToolStep } from './agent/plugin.js';
 export type { CompletedRun, PausedRun, RunEvent, RunResult } from './agent/result.js';
-export type { Budget, Guardrail, Guardrails, ToolSearch } from './agent/settings.js';
+export type { Budget, CompactionOptions, Guardrail, Guardrails, ToolSearch } from './agent/settings.js';
 
 export { configureTracing, trace, type TracingOptions } from './tracing/index.js';

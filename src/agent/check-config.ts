@@ -30,14 +30,15 @@ export function checkLimits(place: string, budget: Budget): void {
 }
 
 export function checkConfig(config: Partial<AgentConfig<unknown, never>>): void {
-  const { name, budget = {}, prices, stateSecret, maxIterations, maxConcurrency, plugins } = config;
+  const { name, budget = {}, prices, stateSecret, maxIterations, maxConcurrency, plugins, compaction } = config;
   const place = `Agent "${name ?? ''}"`;
   if (!name) throw invalid(place, 'give it a name');
   if (stateSecret === '') throw invalid(place, 'stateSecret is empty, so it would protect nothing');
   checkLimits(place, budget);
+  const contextWindow = compaction ? compaction.contextWindow : undefined;
   const { cost = 1, ...counts } = budget;
   if (cost <= 0) throw invalid(place, `budget.cost is ${cost}, and must be above zero`);
-  for (const [key, limit = 1] of Object.entries({ maxIterations, maxConcurrency, ...counts })) {
+  for (const [key, limit = 1] of Object.entries({ maxIterations, maxConcurrency, contextWindow, ...counts })) {
     if (!(limit >= 1)) throw invalid(place, `${key} is ${limit}, and must be at least 1`);
   }
   const fault = (plugins && faultInPlugins(plugins)) ?? (prices && faultInPrices(prices));

@@ -4,7 +4,7 @@ import type { ModelRequest } from '../core/model.js';
 import type { ToolSpec } from '../core/tool.js';
 import { memoise } from '../schema/memoise.js';
 
-const BYTES_PER_TOKEN = 3.5;
+export const BYTES_PER_TOKEN = 3.5;
 /** Roles, ids and separators. */
 const MESSAGE_TOKENS = 8;
 /** About an image at a provider's full size, or a page of a document. */
@@ -18,17 +18,19 @@ const estimatePart = (part: ContentPart): number =>
 const sum = <T>(items: readonly T[], sizeOf: (item: T) => number): number =>
   items.reduce((total, item) => total + sizeOf(item), 0);
 
-export function estimateMessage(message: Message): number {
+export const estimateMessage = memoise((message: Message): number => {
   const { content } = message;
   const size = MESSAGE_TOKENS + (typeof content === 'string' ? estimateText(content) : sum(content, estimatePart));
   if (message.role === 'tool') return size + sum(message.attachments ?? [], estimatePart);
   if (message.role !== 'assistant') return size;
   return size + sum(message.toolCalls ?? [], (call) => MESSAGE_TOKENS + estimateText(call.name + call.arguments));
-}
+});
+
+export const estimateMessages = (messages: readonly Message[]): number => sum(messages, estimateMessage);
 
 const estimateTool = memoise(({ name, description, inputSchema }: ToolSpec) =>
   estimateText(name + description + JSON.stringify(inputSchema)),
 );
 
 export const estimateRequest = ({ instructions = '', tools, messages }: ModelRequest): number =>
-  estimateText(instructions) + sum(tools, estimateTool) + sum(messages, estimateMessage);
+  estimateText(instructions) + sum(tools, estimateTool) + estimateMessages(messages);

@@ -16,3 +16,4 @@ export { DEFAULT_MAX_CONCURRENCY } from './settings.js';
 export { detached, initialState } from './stored-state.js';
 export { agentNamed } from './team.js';
 export { toolStep } from './tool-step.js';
+export { READ_HISTORY } from './compaction/stand-ins.js';

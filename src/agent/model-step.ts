@@ -1,22 +1,27 @@
 import { untilAborted } from '../core/abort.js';
 import type { RunContext } from '../core/context.js';
+import { digestOf } from '../core/ids.js';
 import type { ModelSettings } from '../core/model.js';
 import { noUsage } from '../core/usage.js';
 import { memoise } from '../schema/memoise.js';
 import { Meter } from './billing/meter.js';
+import type { Conversation } from './conversations/conversation.js';
 import { aborted } from './errors.js';
 import { withUniqueCallIds } from './history.js';
 import type { NoReply, Reply, RunState, Slot } from './loop/loop.js';
-import { contextOf, wrap, type ModelReply, type ModelStep, type Run } from './plugin.js';
+import { contextOf, wrap, type AgentView, type ModelReply, type ModelStep, type Run } from './plugin.js';
 import { accountsOf } from './plugins/billing.js';
 import { agentNamed } from './team.js';
 
-async function respond({ model, request, meter }: ModelStep): Promise<ModelReply> {
+async function respond({ model, request, meter, beforeSend }: ModelStep): Promise<ModelReply> {
+  beforeSend?.(model, request);
   const { message, finishReason, fault } = await meter.ask(model, request);
   return { message, finishReason, fault };
 }
 
 const through = memoise((plugins: Run['plugins']) => wrap(plugins, 'model', respond));
+
+const keyOf = memoise((owner: Conversation | AgentView) => digestOf('id' in owner ? owner.id : owner.name));
 
 /** A forced call holds for the first turn only, or the model could never answer. */
 function settingsFor(iteration: number, settings: ModelSettings = {}): ModelSettings {
@@ -36,10 +41,19 @@ async function ask(run: Run, state: RunState, ctx: RunContext, meter: Meter): Pr
     hostedTools: agent.hostedTools,
     settings: settingsFor(ctx.iteration, modelSettings),
     signal: run.signal,
+    cacheKey: keyOf(run.conversation ?? run.root),
     // The meter fills it in. A copy that changes a field is faster than one that adds it.
     onDiscarded: undefined,
   };
-  const reply = await through(run.plugins)({ run, state, agent, model: run.model ?? agent.model, request, meter });
+  const reply = await through(run.plugins)({
+    run,
+    state,
+    agent,
+    model: run.model ?? agent.model,
+    request,
+    meter,
+    beforeSend: undefined,
+  });
 
   const { finishReason, followUp, retry, error, answered } = reply;
   const message = reply.message && withUniqueCallIds(reply.message, state.messages);

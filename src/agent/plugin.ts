@@ -1,9 +1,10 @@
 import type { CallOptions } from '../core/call-options.js';
 import type { RunContext } from '../core/context.js';
 import type { HostedTool, Model, ModelRequest, ModelResponse } from '../core/model.js';
-import type { AnyArguments, ToolResult } from '../core/tool.js';
-import type { ToolRegistry } from '../registry/tool-registry.js';
+import type { AnyArguments, Tool, ToolResult } from '../core/tool.js';
+import { ToolRegistry } from '../registry/tool-registry.js';
 import type { Account, Meter } from './billing/meter.js';
+import type { Conversation } from './conversations/conversation.js';
 import type { CallResult, Decisions, Dispatch, Outcome, Reply, RunEnd, RunState, StepEvent } from './loop/loop.js';
 import type { AgentSettings, Budget } from './settings.js';
 
@@ -38,6 +39,7 @@ export interface Run {
   model?: Model | undefined;
   /** What it was given in place of the started agent's limits. */
   budget?: Budget | undefined;
+  conversation?: Conversation | undefined;
   /** Those of its caller and of the runs around it, outermost first. */
   accounts: readonly Account[];
   /** Takes a call through the plugins and the pipeline, as the loop does. It never rejects. */
@@ -64,6 +66,8 @@ export interface ModelStep extends RunStep {
   request: ModelRequest;
   /** Counts the turn's requests. A plugin that sends one of its own does so with `meter.ask(model, request)`. */
   meter: Meter;
+  /** Sees each request as the plugins inside have left it, and stops it by throwing. */
+  beforeSend?: ((model: Model, request: ModelRequest) => void) | undefined;
 }
 
 /** A model's reply, and what is to come of it. */
@@ -133,6 +137,12 @@ export const handedDown = (step: ToolStep, plugin: Plugin): ToolStep => ({
   ...step,
   options: { ...step.options, plugins: [...(step.options.plugins ?? []), plugin] },
 });
+
+/** Has this call go to a plugin's own tool, through the same guards as any other. */
+export function withOwnTool(step: ToolStep, tool: Tool | undefined): ToolStep {
+  const { name, model, hostedTools, handoffs, config } = step.agent;
+  return { ...step, agent: { name, model, hostedTools, handoffs, config, tools: new ToolRegistry(tool && [tool]) } };
+}
 
 /** The context of the turn that is about to be asked for. */
 export function contextOf({ run, state }: RunStep): RunContext {

@@ -38,7 +38,7 @@ export function createRun(root: AgentView, options: RunOptions): Run {
   const place = `A run of "${root.name}"`;
   const model = options.model === undefined ? undefined : toModel(options.model, place);
   if (budget) checkLimits(place, budget);
-  const own = builtInPlugins(root, conversation);
+  const own = builtInPlugins(root);
   const plugins = given.plugins ? [...given.plugins, ...own] : own;
   const accounts = onUsage ? [{ onUsage }] : [];
   return {
@@ -48,6 +48,7 @@ export function createRun(root: AgentView, options: RunOptions): Run {
     signal,
     model,
     budget,
+    conversation,
     accounts,
     dispatch: dispatchCall,
     decisions: {},

@@ -42,6 +42,14 @@ export interface Budget {
 /** Hears of each request once, as it ends. The run waits for it, and fails if it throws. */
 export type UsageListener = (step: StepUsage, ctx: AnyRunContext) => unknown;
 
+/** How a prompt is kept within the model's window. */
+export interface CompactionOptions {
+  /** In tokens. By default it is the model's own, or is learnt from its first overflow. */
+  contextWindow?: number | undefined;
+  /** Writes the summaries; the agent's model by default. */
+  model?: ModelChoice | undefined;
+}
+
 /** With many tools, the model is shown the likeliest few and a tool to find more. */
 export interface ToolSearch {
   /** The most tools that are all shown; by default, as many as the model accepts. */
@@ -73,6 +81,8 @@ export interface AgentSettings<Output = string, Context = unknown> {
   /** Hears of its requests and those agents', however a run ends. */
   onUsage?: UsageListener | undefined;
   toolSearch?: ToolSearch | undefined;
+  /** On by default. With `false`, a history that outgrows the window is an error. */
+  compaction?: CompactionOptions | false | undefined;
   /** The most model turns in a run; 10 by default. */
   maxIterations?: number | undefined;
   /** The most calls at once; 16 by default. */

@@ -1,5 +1,6 @@
 import { ToolwrightError, messageOf } from '../core/errors.js';
 import { describeError, failure, toError } from '../registry/failure.js';
+import { uncutTextOf } from '../registry/success.js';
 import { memoise } from '../schema/memoise.js';
 import { aborted } from './errors.js';
 import type { Dispatch, Outcome, RunState } from './loop/loop.js';
@@ -62,6 +63,8 @@ export function toStored({ result, pause, transfer, usage, error }: ToolOutcome)
   if (!result.ok) outcome.result = { content: result.text, isError: true };
   else if (result.attachments) outcome.result = { content: result.text, attachments: result.attachments };
   else outcome.result = { content: result.text };
+  const uncut = result.ok ? uncutTextOf(result) : undefined;
+  if (uncut) outcome.result.uncut = uncut;
   return outcome;
 }
 

@@ -43,6 +43,36 @@ export interface UserMessage {
   followUp?: true;
 }
 
+/** What stands in the prompt for the turns that have left it. */
+export interface Digest {
+  /** The system messages among them. */
+  system: string[];
+  /** The user's first message and the last of them. */
+  questions: string[];
+  summary: string;
+  /** A line for each call that may have changed something. */
+  writes: string[];
+  /** By tool, how many such calls have no line any more. */
+  olderWrites: Record<string, number>;
+}
+
+/** How the prompt is shortened, from one reply on. */
+export interface Compaction {
+  /** How many of the messages before that reply stay in the prompt. */
+  kept: number;
+  /** How many of the newest of those are not stubs. */
+  whole: number;
+  /** The characters to which even those are cut. */
+  maxLength?: number | undefined;
+  digest?: Digest;
+  /** The size of a model's window in estimated tokens, as its refusals have shown it. */
+  window?: { model: string; size: number };
+  /** How many tokens the provider counts for an estimated one. */
+  scale?: number;
+  /** The conversation's limit, if it was made only to stay under that. */
+  maxMessages?: number | undefined;
+}
+
 /** One reply of a model: its text, and the calls that it asks for. */
 export interface AssistantMessage {
   role: 'assistant';
@@ -51,6 +81,9 @@ export interface AssistantMessage {
   reasoning?: string;
   toolCalls?: ToolCall[];
   citations?: Citation[];
+  compaction?: Compaction;
+  /** The tools that tool search added to the prompt just before this reply. */
+  foundTools?: string[] | undefined;
   provider?: ProviderData;
 }
 
@@ -60,6 +93,8 @@ export interface ToolMessage {
   callId: string;
   name: string;
   content: string;
+  /** The whole of a `content` that was cut, for the model to page through. */
+  uncut?: string;
   attachments?: Attachment[];
   isError?: boolean;
 }

@@ -38,6 +38,8 @@ export interface ModelRequest {
   /** The final answer must be JSON text of this object schema. */
   outputSchema?: JsonSchema;
   settings: ModelSettings;
+  /** The same for the requests that start alike, so that a provider can send them to one cache. It names no user. */
+  cacheKey?: string | undefined;
   signal?: AbortSignal;
   /** Asks for a streamed reply, and receives each piece of its text. */
   onText?: (text: string) => void;
@@ -91,6 +93,8 @@ export interface Model {
   readonly hosts?: string;
   /** The most tools one request may carry; 128 when absent. */
   readonly maxTools?: number;
+  /** The tokens that it can read and write in one request, if that is known. */
+  readonly contextWindow?: number | undefined;
   /** Of a list of models, its members in order. */
   readonly fallbacks?: readonly Model[];
   respond(request: ModelRequest): Promise<ModelResponse>;

@@ -57,6 +57,7 @@ export function withFallbacks(first: Model, others: readonly Model[]): Model {
   const fallbacks = [first, ...others].flatMap((model) => model.fallbacks ?? model);
   return {
     name: first.name,
+    contextWindow: first.contextWindow,
     get provider() {
       return first.provider;
     },

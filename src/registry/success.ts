@@ -10,6 +10,8 @@ import { LEAVES_AS } from './plain-form.js';
 import { toJson, writeJson } from './to-json.js';
 
 export const DEFAULT_MAX_RESULT_LENGTH = 50_000;
+/** The most of a cut result that is kept for the model to page through. */
+const MAX_UNCUT_LENGTH = 1_000_000;
 export const UNREADABLE = "Done, but the tool's result could not be turned into text.";
 
 export function cut(text: string, limit: number, overflowed = false): string {
@@ -17,6 +19,17 @@ export function cut(text: string, limit: number, overflowed = false): string {
   if (text.length <= limit && !overflowed) return text.toWellFormed();
   const kept = clip(text, limit, '').toWellFormed();
   return `${kept}\n[Cut off: only the first ${limit} characters are shown. Ask for less, or for another part.]`;
+}
+
+const UNCUT = Symbol.for('toolwright.uncut');
+
+/** More of a result whose text was cut. Whoever has changed that text, as to redact it, has the last word. */
+export function uncutTextOf(result: ToolSuccess): string | undefined {
+  try {
+    return (result as Success)[UNCUT]?.(result.text);
+  } catch {
+    return undefined;
+  }
 }
 
 const textOf = (json: Json): string => (typeof json === 'string' && json !== '' ? json : JSON.stringify(json));
@@ -33,6 +46,7 @@ class Success implements ToolSuccess {
   readonly ok = true;
   declare attachments?: Attachment[];
   declare incomplete?: true;
+  declare [UNCUT]?: (shown: string) => string | undefined;
   #data: Json | (() => Json);
 
   constructor(
@@ -65,6 +79,15 @@ export interface Shown {
   shape: Shape;
 }
 
+function longerText({ value, shape }: Shown, text: string): string | undefined {
+  const { json = null, writer } = writeJson(value, shape, { room: MAX_UNCUT_LENGTH });
+  const longer = cut(removeSecrets(textOf(json)), MAX_UNCUT_LENGTH, writer.overflowed);
+  if (text.length >= MAX_UNCUT_LENGTH || longer === text) return undefined;
+  // Linked objects are laid out by the room that there is, so the longer text may start otherwise.
+  const kept = text.slice(0, text.lastIndexOf('\n['));
+  return longer.startsWith(kept) ? longer : `${kept}\n[The result again, from its start:]\n${longer}`;
+}
+
 /** Never throws: the tool has run, and the model must not be told otherwise. */
 export function success(
   value: unknown,
@@ -78,6 +101,9 @@ export function success(
     const text = cut(removeSecrets(whole), limit, writer.overflowed);
     const rest = () => withoutSecrets(writer.overflowed ? (writeJson(shown.value, shown.shape).json ?? null) : json);
     const result = new Success(value, text, text === whole ? json : rest);
+    if (writer.overflowed || whole.length > limit) {
+      result[UNCUT] = (current) => (current === text ? longerText(shown, text) : undefined);
+    }
     if (writer.attachments.length > 0) result.attachments = writer.attachments;
     if (isUnfinished(value)) result.incomplete = true;
     return result;

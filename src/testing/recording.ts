@@ -23,7 +23,7 @@ export interface RecordedTurn {
 /** What a model was asked and what it answered, as plain JSON. */
 export interface Recording {
   version: typeof VERSION;
-  model: Pick<Model, 'name' | 'provider' | 'hosts' | 'maxTools'>;
+  model: Pick<Model, 'name' | 'provider' | 'hosts' | 'maxTools' | 'contextWindow'>;
   turns: RecordedTurn[];
 }
 
@@ -45,8 +45,12 @@ const copy = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
  * await model.save('recordings/order-7.json');
  */
 export function recordModel(model: Model): RecordingModel {
-  const { name, provider, hosts, maxTools } = model;
-  const recording: Recording = { version: VERSION, model: copy({ name, provider, hosts, maxTools }), turns: [] };
+  const { name, provider, hosts, maxTools, contextWindow } = model;
+  const recording: Recording = {
+    version: VERSION,
+    model: copy({ name, provider, hosts, maxTools, contextWindow }),
+    turns: [],
+  };
   const histories: (readonly Message[])[] = [];
   return {
     ...recording.model,

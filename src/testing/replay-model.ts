@@ -26,6 +26,8 @@ export interface ReplayModel extends Model {
 
 const VOLATILE =
   /\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
+/** What follows a cut result. Its id changes with any date in that result. */
+const POINTER = /\n\[Of \d+ characters[^\n]*\]$/;
 const EXCERPT_LENGTH = 160;
 
 /** One thing that the model reads, in the form in which it is compared. */
@@ -38,7 +40,7 @@ function factOf(message: Message, loose: boolean): Fact {
     case 'tool':
       return {
         label: `the ${message.isError ? 'failure' : 'result'} of ${message.name}`,
-        text: message.content + (message.attachments ?? []).map(partText).join(''),
+        text: message.content.replace(POINTER, '') + (message.attachments ?? []).map(partText).join(''),
         varies: loose,
       };
     case 'assistant': {
@@ -87,7 +89,13 @@ export function replayModel(source: Recording | string | URL, options: ReplayOpt
   const normalized = (fact: Fact): Fact => ({ ...fact, text: normalize(fact.text) });
   const historyFacts = (messages: readonly Message[]) => messages.map((message) => normalized(factOf(message, loose)));
   const setupFacts = ({ instructions = '', tools }: Pick<RecordedTurn, 'instructions' | 'tools'>): Fact[] => [
-    { label: 'the tools', text: tools.toSorted().join(', ') },
+    {
+      label: 'the tools',
+      text: tools
+        .filter((name) => name !== 'read_history')
+        .toSorted()
+        .join(', '),
+    },
     normalized({ label: 'the instructions', text: withoutGuidance(instructions), varies: loose }),
   ];
 

@@ -3,6 +3,7 @@ import type { Model, ModelRequest, ModelResponse } from '../../core/model.js';
 import { addUsage, noUsage, tokensOf, usageOfStep } from '../../core/usage.js';
 import type { StepUsage, TokenCounts, Usage } from '../../core/usage.js';
 import { toError } from '../../registry/failure.js';
+import { isTraced, withSpan } from '../../tracing/index.js';
 import { estimateRequest, estimateText } from '../estimate.js';
 import type { AgentSettings, UsageListener } from '../settings.js';
 import { costOf, type Prices } from './prices.js';
@@ -37,7 +38,7 @@ export class Meter {
     }
   }
 
-  /** Sends a request, and counts it. */
+  /** Sends a request in a span of its own, and counts it. */
   async ask(model: Model, request: ModelRequest): Promise<ModelResponse> {
     const sent = { model, request, heard: '' };
     const onDiscarded = (counts?: TokenCounts) => {
@@ -45,7 +46,8 @@ export class Meter {
     };
     this.underWay.push(sent);
     try {
-      const response = await model.respond({ ...listenedTo(sent), onDiscarded });
+      const respond = () => model.respond({ ...listenedTo(sent), onDiscarded });
+      const response = await (isTraced() ? withSpan({ kind: 'model', model, request }, respond) : respond());
       if (this.settle(sent)) this.add(this.stepOf(model, response.usage, response.model), model, !!response.usage);
       return response;
     } catch (error) {

@@ -52,9 +52,9 @@ export class Conversation {
     this.entries = new Entries(store, id);
   }
 
-  /** The history that the next run would start from. */
+  /** The stored history, or as much of it as `maxMessages` allows. Compaction leaves it whole. */
   async messages(): Promise<Message[]> {
-    return historyOf(this, await recentEntries(this));
+    return historyOf(this, await recentEntries(this)).messages;
   }
 
   /** The newest run that waits for a decision, if there is one. */

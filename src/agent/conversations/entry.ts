@@ -23,14 +23,16 @@ interface Content {
 export interface Place {
   id: string;
   entry: string;
+  /** `maxMessages` has left some of the stored history out. */
+  isTrimmed?: true;
 }
 
 export const placeOf = ({ plugins }: RunState): Partial<Place> | undefined => plugins.conversation;
 
-/** A run without the history before it. */
-export const ownPart = (state: RunState): RunState => ({
+/** A run without the history before it, nor the first `closed` of its own messages. */
+export const ownPart = (state: RunState, closed = 0): RunState => ({
   ...state,
-  messages: state.messages.slice(state.inputStart),
+  messages: state.messages.slice(state.inputStart + closed),
   inputStart: 0,
 });
 

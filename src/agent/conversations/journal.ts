@@ -1,7 +1,16 @@
+import type { RunState } from '../loop/loop.js';
+import { estimateMessages } from '../estimate.js';
 import type { Entries, StoredEntry } from './entries.js';
+import { messagesEntry, ownPart } from './entry.js';
 
-/** The one entry that stands for a run, rewritten as the run goes on. Writes take effect in the order of asking. */
+/** An entry is written whole each time, so beyond this a long run goes on in another. */
+const MAX_OPEN_TOKENS = 20_000;
+
+/** The entry that stands for a run, rewritten as the run goes on. Writes take effect in the order of asking. */
 export class Journal {
+  /** How many of the run's own messages are in earlier entries. */
+  closed = 0;
+  private isGone = false;
   private queue: Promise<unknown> = Promise.resolve();
   /** The keys of writes that failed, and so may or may not be in the store, newest first. */
   private doubtful: string[] = [];
@@ -13,22 +22,41 @@ export class Journal {
   ) {}
 
   write(entry: StoredEntry): Promise<void> {
-    const written = this.queue.then(async () => {
-      try {
-        await this.put(entry);
-        [this.key, this.doubtful] = [entry.key, []];
-      } catch (error) {
-        this.doubtful.unshift(entry.key);
-        throw error;
+    return this.inTurn(() => this.revise(entry));
+  }
+
+  /** Writes what `entryOf` makes of the part of a run that no earlier entry holds. */
+  record(state: RunState, entryOf: (open: RunState) => StoredEntry): Promise<void> {
+    return this.inTurn(async () => {
+      const { messages } = ownPart(state, this.closed);
+      if (state.turn && this.key !== undefined && estimateMessages(messages) > MAX_OPEN_TOKENS) {
+        await this.revise(messagesEntry(messages));
+        if (!this.isGone) [this.key, this.closed] = [undefined, this.closed + messages.length];
       }
+      await this.revise(entryOf(ownPart(state, this.closed)));
     });
-    this.queue = written.catch(() => undefined);
-    return written;
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  private async revise(entry: StoredEntry): Promise<void> {
+    try {
+      await this.put(entry);
+      [this.key, this.doubtful] = [entry.key, []];
+    } catch (error) {
+      this.doubtful.unshift(entry.key);
+      throw error;
+    }
   }
 
   private async put(entry: StoredEntry): Promise<void> {
     for (const key of this.doubtful) if (await this.entries.replace(key, entry)) return;
     // An entry that is gone was deleted with its conversation, which must stay deleted.
-    await (this.key === undefined ? this.entries.append(entry) : this.entries.replace(this.key, entry));
+    if (this.key === undefined) await this.entries.append(entry);
+    else this.isGone = !(await this.entries.replace(this.key, entry));
   }
 }

@@ -9,7 +9,7 @@ import { agentNamed } from '../team.js';
 import type { Conversation } from './conversation.js';
 import type { StoredEntry } from './entries.js';
 import { contentOf, messagesEntry, placeOf } from './entry.js';
-import { historyOf, recentEntries } from './stored-history.js';
+import { historyOf, entriesInPrompt } from './stored-history.js';
 
 /** Takes resumable entries out of reach of other runs, and puts them back if this one comes to nothing. */
 export class Claims {
@@ -48,7 +48,7 @@ export async function openQuestion(
   const { id } = conversation;
   const input = state.messages.slice(state.inputStart);
   for (;;) {
-    const entries = await untilAborted(recentEntries(conversation), run.signal);
+    const entries = await untilAborted(entriesInPrompt(conversation), run.signal);
     checkIsNew(input, entries.at(-1), id);
     const history = historyOf(conversation, entries, callIdsIn(input));
     let outdated = false;
@@ -68,7 +68,7 @@ export async function openResumption(
 ): Promise<Opening> {
   const { entries, id } = conversation;
   const key = placeOf(state)?.entry;
-  const reading = Promise.all([entries.read({ resumable: true }), recentEntries(conversation)]);
+  const reading = Promise.all([entries.read({ resumable: true }), entriesInPrompt(conversation)]);
   const [resumable, recent] = await untilAborted(reading, run.signal);
   const entry = resumable.find((candidate) => candidate.key === key);
   const stopped = entry && contentOf(entry, id).state;
@@ -86,8 +86,9 @@ export async function openResumption(
   return { state: after(history, stored), standIn: standIn.key };
 }
 
-function after(history: Message[], state: RunState): RunState {
-  return { ...state, messages: [...history, ...state.messages], inputStart: history.length };
+function after({ messages, isTrimmed }: ReturnType<typeof historyOf>, state: RunState): RunState {
+  const plugins = isTrimmed ? { ...state.plugins, conversation: { ...placeOf(state), isTrimmed } } : state.plugins;
+  return { ...state, plugins, messages: [...messages, ...state.messages], inputStart: messages.length };
 }
 
 function alreadyResumed(id: string): ToolwrightError {

@@ -1,8 +1,9 @@
-import { newId } from '../../core/ids.js';
+import { digestOf } from '../../core/ids.js';
 import type { Message } from '../../core/message.js';
+import { checkpointIn } from '../compaction/view.js';
 import type { Entries, StoredEntry } from './entries.js';
 import { contentOf } from './entry.js';
-import { trimMessages } from './trim.js';
+import { newestOf } from './trim.js';
 
 interface Window {
   id: string;
@@ -10,9 +11,40 @@ interface Window {
   maxMessages: number;
 }
 
+const FIRST_READ = 32;
+
 /** Every entry holds a message, so these fill the limit, with one to spare that shows whether there are more. */
 export function recentEntries({ entries, maxMessages }: Window): Promise<StoredEntry[]> {
   return entries.read(maxMessages === Infinity ? {} : { last: maxMessages + 1 });
+}
+
+/** Where the entries begin that the newest compaction among them keeps in the prompt, if they are all there. */
+function startOfPrompt({ id, maxMessages }: Window, entries: readonly StoredEntry[]): number | undefined {
+  let missing: number | undefined;
+  for (let index = entries.length - 1; index >= 0; index--) {
+    const entry = entries[index] as StoredEntry;
+    if (missing === undefined && !entry.data.includes('"compaction":')) continue;
+    const { messages } = contentOf(entry, id);
+    const checkpoint = missing === undefined ? checkpointIn(messages, maxMessages) : undefined;
+    if (checkpoint) missing = checkpoint.compaction.kept - checkpoint.at;
+    else if (missing !== undefined) missing -= messages.length;
+    if (missing !== undefined && missing <= 0) return index;
+  }
+  return undefined;
+}
+
+/** The entries that a prompt is made from. What a summary has replaced is not read, however much that is. */
+export async function entriesInPrompt(window: Window): Promise<StoredEntry[]> {
+  if (window.maxMessages < Infinity) return await recentEntries(window);
+  for (let last = FIRST_READ; ; last *= 3) {
+    const entries = await window.entries.read({ last });
+    const start = startOfPrompt(window, entries);
+    if (start !== undefined || entries.length !== last) return entries.slice(start);
+  }
+}
+
+export async function wholeHistory({ id, entries }: Window): Promise<Message[]> {
+  return (await entries.read({})).flatMap((entry) => contentOf(entry, id).messages);
 }
 
 /** @param takenIds Call ids of the messages that will follow. */
@@ -20,7 +52,7 @@ export function historyOf(
   { id, maxMessages }: Window,
   entries: readonly StoredEntry[],
   takenIds = new Set<string>(),
-): Message[] {
+): { messages: Message[]; isTrimmed: boolean } {
   const runs: Message[][] = [];
   let count = 0;
   for (const entry of entries.toReversed()) {
@@ -28,7 +60,8 @@ export function historyOf(
     runs.push(messages);
     if ((count += messages.length) > maxMessages) break;
   }
-  return withDistinctCallIds(trimMessages(runs.reverse().flat(), maxMessages), takenIds);
+  const messages = withDistinctCallIds(newestOf(runs.reverse().flat(), maxMessages), takenIds);
+  return { messages, isTrimmed: count > maxMessages };
 }
 
 /** Runs that never saw each other may have been given the same ids, by a server that counts from `call_0`. */
@@ -38,7 +71,10 @@ function withDistinctCallIds(messages: Message[], taken: Set<string>): Message[]
     if (message.role === 'tool') message.callId = renamed.get(message.callId) ?? message.callId;
     if (message.role !== 'assistant') continue;
     for (const call of message.toolCalls ?? []) {
-      if (taken.has(call.id)) renamed.set(call.id, (call.id = newId('call')));
+      const { id } = call;
+      // The same on every load, or the provider's cache would end here.
+      while (taken.has(call.id)) call.id = `call_${digestOf(call.id)}`;
+      renamed.set(id, call.id);
       taken.add(call.id);
     }
   }

@@ -44,7 +44,7 @@ export interface NestedRun {
 /** By the `id` of each pending call. */
 export type Decisions = Readonly<Record<string, Decision | undefined>>;
 
-export type CallResult = Pick<ToolMessage, 'content' | 'attachments' | 'isError'>;
+export type CallResult = Pick<ToolMessage, 'content' | 'uncut' | 'attachments' | 'isError'>;
 
 /** How far one call of the open turn has come. */
 export interface Slot {

@@ -1,7 +1,7 @@
 import { ToolwrightError, messageOf } from '../../core/errors.js';
 import type { Conversation } from '../conversations/conversation.js';
 import { inTime, type StoredEntry } from '../conversations/entries.js';
-import { messagesEntry, newKey, ownPart, placeOf, stateEntry, type Place } from '../conversations/entry.js';
+import { messagesEntry, newKey, placeOf, stateEntry, type Place } from '../conversations/entry.js';
 import { Journal } from '../conversations/journal.js';
 import { Claims, openQuestion, openResumption, type Opening } from '../conversations/opening.js';
 import { markUnsaved } from '../conversations/unsaved.js';
@@ -15,8 +15,7 @@ const NAME = 'conversation';
 
 const isUnstarted = ({ iteration, turn }: RunState): boolean => iteration === 0 && !turn;
 
-function entryOf({ status, state }: RunEnd, key: string, stateSecret: string | undefined): StoredEntry {
-  const own = ownPart(state);
+function entryOf(own: RunState, { status }: RunEnd, key: string, stateSecret: string | undefined): StoredEntry {
   return status === 'completed' ? messagesEntry(own.messages, key) : stateEntry(seal(own, stateSecret), key);
 }
 
@@ -36,13 +35,13 @@ async function inConversation(conversation: Conversation, step: RunStep, next: N
     return await comeToNothing({ status: 'failed', error: run.signal?.aborted ? aborted(run.signal) : error, state });
   }
 
-  const place: Place = { id: conversation.id, entry: newKey() };
+  const place: Place = { ...placeOf(opening.state), id: conversation.id, entry: newKey() };
   const journal = new Journal(conversation.entries, opening.standIn);
   const start = { ...opening.state, plugins: { ...opening.state.plugins, [NAME]: place } };
   const end = await next(withPlugin({ run, state: start }, recordWrites(journal)));
   // Without a reply nothing has happened, and the input may not have passed its guardrails.
   if (isUnstarted(end.state)) return await comeToNothing(end);
-  const save = () => journal.write(entryOf(end, place.entry, run.root.config.stateSecret));
+  const save = () => journal.record(end.state, (own) => entryOf(own, end, place.entry, run.root.config.stateSecret));
   try {
     await inTime(save(), run.signal);
     return end;
@@ -51,7 +50,8 @@ async function inConversation(conversation: Conversation, step: RunStep, next: N
       `The run has ${end.status}, but conversation "${conversation.id}" could not store it: ${messageOf(cause)} ` +
       'To store it once, call conversation.append(error.messages.slice(error.state.inputStart)).';
     const error = new ToolwrightError('conversation_not_saved', message, { cause });
-    return { status: 'failed', error, state: markUnsaved(closeTurn(end.state), conversation, save) };
+    const unsaved = { ...closeTurn(end.state), inputStart: end.state.inputStart + journal.closed };
+    return { status: 'failed', error, state: markUnsaved(unsaved, conversation, save) };
   }
 }
 
@@ -73,10 +73,11 @@ function checked(conversation: Conversation | undefined, state: RunState): Conve
 }
 
 /** Starts a run from its conversation's history, and stores what it adds, however it ends. */
-export const conversations = (conversation: Conversation | undefined): Plugin<Place> => ({
+export const conversations: Plugin<Place> = {
   name: NAME,
-  run: (step, next, own) =>
-    conversation === undefined && own.id === undefined
-      ? next(step)
-      : inConversation(checked(conversation, step.state), step, next),
-});
+  run(step, next, own) {
+    const { conversation } = step.run;
+    if (conversation === undefined && own.id === undefined) return next(step);
+    return inConversation(checked(conversation, step.state), step, next);
+  },
+};

@@ -3,9 +3,8 @@ import type { Message, ToolCall } from '../../core/message.js';
 import type { Tool } from '../../core/tool.js';
 import { hostedCallName, serverOf, type HostedMcpTool } from '../../models/hosted-approval.js';
 import { parseArguments } from '../../registry/parse-arguments.js';
-import { ToolRegistry } from '../../registry/tool-registry.js';
 import { fingerprint } from '../../schema/fingerprint.js';
-import { withPlugin, type Plugin, type ToolStep } from '../plugin.js';
+import { withOwnTool, withPlugin, type Plugin, type ToolStep } from '../plugin.js';
 
 const NAME = 'hosted-approvals';
 
@@ -37,11 +36,9 @@ function withStandIn(step: ToolStep): ToolStep {
   const { hosted } = call;
   if (!hosted) return step;
   const server = serverOf(agent.hostedTools, call);
-  const tools = new ToolRegistry(server ? [standIn(call, hosted, server)] : []);
-  const { name, model, hostedTools, handoffs, config } = agent;
   const approve: typeof options.approve = (pending) =>
     server?.onApproval?.({ ...hosted, arguments: pending.arguments });
-  return { ...step, agent: { name, model, hostedTools, handoffs, config, tools }, options: { ...options, approve } };
+  return withOwnTool({ ...step, options: { ...options, approve } }, server && standIn(call, hosted, server));
 }
 
 const standIns: Plugin = { name: NAME, tool: (step, next) => next(withStandIn(step)) };

@@ -1,7 +1,7 @@
 import { untilAborted } from '../../core/abort.js';
 import { ToolwrightError, messageOf } from '../../core/errors.js';
 import { inTime } from '../conversations/entries.js';
-import { messagesEntry, ownPart } from '../conversations/entry.js';
+import { messagesEntry } from '../conversations/entry.js';
 import type { Journal } from '../conversations/journal.js';
 import { decided } from '../conversations/opening.js';
 import { TurnRecord, UNREPORTED, closeTurn, mayWrite } from '../loop/loop.js';
@@ -17,8 +17,8 @@ export function recordWrites(journal: Journal): Plugin {
       const { run, state, agent, call } = step;
       if (!state.turn) return await next(step);
       const record = () => {
-        const { messages } = closeTurn(turn.applyTo(decided(ownPart(state), run.decisions)));
-        return journal.write(messagesEntry(messages));
+        const reached = turn.applyTo(decided(state, run.decisions));
+        return journal.record(reached, (open) => messagesEntry(closeTurn(open).messages));
       };
 
       const tool = agent.tools.get(call.name);

@@ -1,6 +1,7 @@
 // A call's step holds none of the run's messages, since few calls need them and the history would store them each time.
-import { agentNamed } from '../../agent/index.js';
+import { READ_HISTORY, agentNamed } from '../../agent/index.js';
 import type { Plugin, Run, RunState } from '../../index.js';
+import type { CallStep } from '../protocol.js';
 import { read } from '../transfer.js';
 import type { Attempt } from './attempt.js';
 import { wrapsCalls } from './routes.js';
@@ -11,8 +12,8 @@ async function fillIn(state: RunState, { workflow, id }: Attempt): Promise<void>
 }
 
 /** Puts the messages into the state for the plugins that read them: the application's always, ours after a failure. */
-export async function withHistory(run: Run, state: RunState, attempt: Attempt): Promise<Run> {
-  if (wrapsCalls(run, agentNamed(run.root, state.agentName))) {
+export async function withHistory(run: Run, { state, call }: CallStep, attempt: Attempt): Promise<Run> {
+  if (call.name === READ_HISTORY || wrapsCalls(run, agentNamed(run.root, state.agentName))) {
     await fillIn(state, attempt);
     return run;
   }

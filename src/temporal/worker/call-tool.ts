@@ -48,7 +48,7 @@ export async function callTool(step: CallStep, site: Site): Promise<CallResult> 
   const { attempt } = site;
   const { state, call, held } = step;
   let run = await site.openRun(step, isFromInside, { timed: !step.ended });
-  run = await withHistory(run, state, attempt);
+  run = await withHistory(run, step, attempt);
   const end = await endOf(step, site);
   const [pause, decisions = {}] = isStepped(step.pause) ? goingOn(step.pause, end) : [step.pause, step.decisions];
   const tool = agentNamed(run.root, state.agentName).tools.get(call.name);

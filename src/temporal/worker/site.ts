@@ -78,7 +78,9 @@ export class Site {
     };
 
     const { request, model, budget } = live;
-    let run = createRun(this.rootAgent(), { context: live.context, request, model, budget, onEvent });
+    const named = step.settings.conversation;
+    const conversation = named && host.store?.conversation(named.id, named);
+    let run = createRun(this.rootAgent(), { context: live.context, request, model, budget, conversation, onEvent });
     const { tokens, cost, timeMs } = run.root.config.budget ?? {};
     limit(run.root, step.since, budget?.timeMs ?? timeMs);
     const budgets: (Budget | undefined)[] = [{ tokens: budget?.tokens ?? tokens, cost: budget?.cost ?? cost }];
@@ -91,7 +93,14 @@ export class Site {
       }
       const { depthLeft, maskErrors } = inherited;
       const inner = { ...run.caller, depthLeft, maskErrors, guards: guardsInside(run, agent, tool) };
-      run = { ...run, root, caller: inner, model: undefined, accounts: accountsOf(run, agent) };
+      run = {
+        ...run,
+        root,
+        caller: inner,
+        model: undefined,
+        conversation: undefined,
+        accounts: accountsOf(run, agent),
+      };
       budgets.push(root.config.budget);
       limit(root, since, root.config.budget?.timeMs);
       limit(root, since, tool.timeoutMs, 'timeoutMs');

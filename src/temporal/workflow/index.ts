@@ -88,8 +88,15 @@ async function advance(session: Session, start: RunState): Promise<End | RunStat
   }
 }
 
+/** The rest of a cut result is not worth the run. */
+const withoutUncut = (state: RunState): RunState => ({
+  ...state,
+  messages: state.messages.map((message) => (message.role === 'tool' ? { ...message, uncut: undefined } : message)),
+});
+
 /** Goes on in a new execution, or gives the run's end if it has outgrown a history. */
-async function rollOver(visible: Visible, { settings, ledger }: Session, state: RunState): Promise<End> {
+async function rollOver(visible: Visible, { settings, ledger }: Session, reached: RunState): Promise<End> {
+  const state = weightOf(JSON.stringify(reached)) > MAX_RUN_BYTES / 2 ? withoutUncut(reached) : reached;
   const { runId } = workflowInfo();
   await CancellationScope.nonCancellable(() => condition(allHandlersFinished));
   const checkpoint = { settings, state, ledger: { ...ledger, earlier: [...ledger.earlier, runId] } };
