@@ -21,7 +21,7 @@ const invalid = (place: string, fault: string) => new ToolwrightError('invalid_o
 
 /** A budget that is mistyped, or is `NaN` after a failed look-up, would limit nothing. */
 export function checkLimits(place: string, budget: Budget): void {
-  if (!isRecord(budget as unknown)) throw invalid(place, 'budget must be { tokens, cost, timeMs }');
+  if (!isRecord(budget)) throw invalid(place, 'budget must be { tokens, cost, timeMs }');
   for (const [key, limit = 0] of Object.entries<unknown>({ ...budget })) {
     if (!['tokens', 'cost', 'timeMs'].includes(key))
       throw invalid(place, `budget takes tokens, cost and timeMs, not ${key}`);

@@ -27,7 +27,7 @@ function mayMoveOn(error: unknown, { signal, approvedCalls, hostedTools }: Model
 function allFailed(earlier: ToolwrightError[], last: unknown): unknown {
   if (earlier.length === 0 || !(last instanceof ToolwrightError)) return last;
   const message = `${last.message} It was the fallback for: ${earlier.map((error) => error.message).join(' ')}`;
-  return Object.assign(new ToolwrightError(last.code, message, { cause: last.cause }), { ...last });
+  return Object.assign(new ToolwrightError(last.code, message, { cause: last.cause }), { ...(last as object) });
 }
 
 /** Asks each model in turn until one replies. Once text has been shown or a call announced, no other is asked. */

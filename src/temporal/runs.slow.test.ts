@@ -176,6 +176,29 @@ test("takes a tenant's model and budget from runOptions, and prices the agents i
   expect(error.usage.steps).toEqual(heard);
 });
 
+test('compacts a long run, and reads what was left out on another worker', async () => {
+  const read = toolOf('read', ({ n }) => `File ${n}. ${'text '.repeat(1000)} The key is ${n * 111}.`, {
+    readOnly: true,
+  });
+  const turnOf = ({ messages }) =>
+    Number(/\d+/.exec(messages.findLast(({ name }) => name === 'read')?.content ?? '0')[0]);
+  const reply = (_index, request) => {
+    const { name, content } = request.messages.at(-1);
+    if (name === 'read_history') return content;
+    if (name === 'pay') return calls(['read_history', { search: 'key is 222' }]);
+    return turnOf(request) < 12 ? calls(['read', { n: turnOf(request) + 1 }]) : calls('pay');
+  };
+  const tools = [read, toolOf('pay', () => 'Paid.', { needsApproval: true })];
+  const agent = agentOf(reply, tools, { maxIterations: 20, compaction: { contextWindow: 8000 } });
+  const { start, replaceWorker } = await deploy(agent);
+  const run = await start();
+  const [{ id }] = await pendingOf(run);
+  await replaceWorker();
+  await run.approve(id);
+  expect((await run.result()).output).toContain('The key is 222.');
+  expect(JSON.stringify(agent.model.requests.at(-2).messages)).not.toContain('key is 222');
+});
+
 test('streams text and progress while a step is under way, also through a payload codec', async () => {
   const seen = [];
   const model = {

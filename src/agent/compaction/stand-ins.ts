@@ -104,7 +104,7 @@ function cutTo(message: Message, length: number, keepsFiles: boolean): Message {
 }
 
 /** The form of an old message. */
-export const stubbed = remembered((message: Message): Message => {
+export const stubbed = remembered((message): Message => {
   const stub = cutTo(message, message.role === 'tool' ? STUB_LENGTH : OLD_TEXT_LENGTH, false);
   return 'foundTools' in stub ? { ...stub, foundTools: undefined } : stub;
 });

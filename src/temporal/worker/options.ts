@@ -20,8 +20,8 @@ export interface AgentWorkerOptions extends Omit<WorkerOptions, 'taskQueue' | 'a
   /** Holds the conversations that clients name. */
   store?: ConversationStore;
   /** Makes a run's options from its stored context, before each step. What it adds, such as a key, is never stored. */
-  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- it is whatever the application's clients send.
   runOptions?: (
+    // eslint-disable-next-line @typescript-eslint/no-explicit-any -- it is whatever the application's clients send.
     context: any,
     run: RunInfo,
   ) => MaybePromise<Pick<RunOptions, 'context' | 'request' | 'model' | 'budget'>>;
