@@ -32,16 +32,18 @@ const registry = new ToolRegistry(tools);
 
 const sets = [...new Set(questions.map(({ set }) => set))];
 console.log(
-  `${tools.length} tools, ${questions.length} questions\n\n| Right tool in the top 10 | All | ${sets.join(' | ')} |`,
+  `${tools.length} tools, ${questions.length} questions\n\n| Right tool in the top 10 (top 5) | All | ${sets.join(' | ')} |`,
 );
 
 async function recall(label, search) {
   const hits = [];
   for (const { set, text, wanted } of questions) {
     const found = (await search(text)).map(({ name }) => name);
-    hits.push(...wanted.map((name) => ({ set, hit: found.includes(name) })));
+    hits.push(...wanted.map((name) => ({ set, place: found.indexOf(name) })));
   }
-  const share = (some) => `${((100 * some.filter(({ hit }) => hit).length) / some.length).toFixed(1)}%`;
+  const within = (limit, some) =>
+    `${((100 * some.filter(({ place }) => place >= 0 && place < limit).length) / some.length).toFixed(1)}%`;
+  const share = (some) => `${within(10, some)} (${within(5, some)})`;
   console.log(
     `| ${label} | ${[hits, ...sets.map((set) => hits.filter((hit) => hit.set === set))].map(share).join(' | ')} |`,
   );

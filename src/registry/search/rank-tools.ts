@@ -2,6 +2,7 @@ import type { JsonSchema } from '../../core/json.js';
 import type { Tool } from '../../core/tool.js';
 import { memoise } from '../../schema/memoise.js';
 import { MeaningIndex, type Embed } from './meaning-index.js';
+import { scoresByRequest } from './requests.js';
 import { WordIndex } from './word-index.js';
 
 const MAX_QUERY_LENGTH = 2000;
@@ -52,7 +53,7 @@ export async function rankTools(tools: readonly Tool[], fullQuery: string, embed
     fullQuery.length > MAX_QUERY_LENGTH ? `${fullQuery.slice(0, half)} ${fullQuery.slice(-half)}` : fullQuery;
   if (!query.trim()) return [];
   const { words, meaning } = indexesOf(tools);
-  let scores = words.scores(query);
+  let scores = scoresByRequest(words, query);
   const found = [...scores.keys()].filter((index) => embed ?? scores[index]);
   if (embed) {
     const closeness = standardised(await meaning(embed).scores(query));
