@@ -6,7 +6,7 @@ export { messagesOf } from './history.js';
 export { modelStep } from './model-step.js';
 export { handedDown } from './plugin.js';
 export { accountsOf } from './plugins/billing.js';
-export { allowanceOf, outOfTime, spendingLimit } from './plugins/budget.js';
+export { outOfTime, spendingLimit } from './plugins/budget.js';
 export { builtInPlugins } from './plugins/built-in.js';
 export { guardsOf } from './plugins/guardrails.js';
 export { targetOf } from './plugins/handoffs.js';

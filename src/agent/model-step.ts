@@ -6,6 +6,7 @@ import { noUsage } from '../core/usage.js';
 import { memoise } from '../schema/memoise.js';
 import { Meter } from './billing/meter.js';
 import type { Conversation } from './conversations/conversation.js';
+import { inTime } from './conversations/entries.js';
 import { aborted } from './errors.js';
 import { withUniqueCallIds } from './history.js';
 import type { NoReply, Reply, RunState, Slot } from './loop/loop.js';
@@ -42,8 +43,10 @@ async function ask(run: Run, state: RunState, ctx: RunContext, meter: Meter): Pr
     settings: settingsFor(ctx.iteration, modelSettings),
     signal: run.signal,
     cacheKey: keyOf(run.conversation ?? run.root),
-    // The meter fills it in. A copy that changes a field is faster than one that adds it.
+    // The meter fills these in. A copy that changes fields is faster than one that adds them.
     onDiscarded: undefined,
+ onContinued: undefined,
+ onCounts: undefined,
   };
   const reply = await through(run.plugins)({
     run,
@@ -66,6 +69,10 @@ async function ask(run: Run, state: RunState, ctx: RunContext, meter: Meter): Pr
   return { message, slots, output, usage: meter.usage, finishReason, followUp, retry, error };
 }
 
+/** A cancelled run waits for its listeners only briefly. */
+const heardBy = (reporting: ReturnType<Meter['close']>, { signal }: Run) =>
+  reporting && inTime(reporting, signal).catch(() => signal && aborted(signal));
+
 /** Asks the model for one turn. It never rejects. */
 export async function modelStep(run: Run, state: RunState): Promise<Reply | NoReply> {
   const ctx = contextOf({ run, state });
@@ -76,10 +83,10 @@ export async function modelStep(run: Run, state: RunState): Promise<Reply | NoRe
     run.signal?.throwIfAborted();
     const reply = await untilAborted(ask(run, state, ctx, meter), run.signal);
     const reporting = meter.close();
-    if (reporting) reply.error = (await reporting) ?? reply.error;
+    if (reporting) reply.error = (await heardBy(reporting, run)) ?? reply.error;
     return reply;
   } catch (error) {
-    await meter?.close();
+    await heardBy(meter?.close(), run);
     return { failure: run.signal?.aborted ? aborted(run.signal) : error, usage: meter?.usage ?? noUsage };
   }
 }

@@ -49,10 +49,19 @@ export interface ModelRequest {
   onArguments?: (delta: { callId: string; name: string; text: string }) => void;
   /** Lets a failed stream be tried again after reasoning or arguments were received, and is told that those are void. */
   onRestart?: (reason: string) => void;
-  /** While streaming, receives each call in order, as soon as its arguments are complete. A model may skip this. */
-  onToolCall?: (call: ToolCall) => void;
+  /** Its text is not shown as the answer, and so may be made void too. */
+  isTextDraft?: boolean;
+  /**
+   * While streaming, receives each call in order, as soon as its arguments are complete. A model may skip this. It gives
+   * `false` if it has started nothing.
+   */
+  onToolCall?: (call: ToolCall) => unknown;
   /** Is told of each attempt that may be billed although its reply is not given, with its counts if there are any. */
   onDiscarded?: (usage?: TokenCounts) => void;
+  /** Is told the counts of the attempt under way as they arrive, so that one that is cancelled can be billed. */
+  onCounts?: (usage: TokenCounts) => void;
+  /** Is told of a finished request that the model carries on with another. It throws if no other may be sent. */
+  onContinued?: (usage: TokenCounts) => void;
   /** Another model takes the request if this one is down or at its limit, so that is not worth waiting out. */
   hasFallback?: boolean;
 }

@@ -18,6 +18,8 @@ export interface TokenCounts extends Partial<Tokens> {
 
 /** What one request to one model has spent. */
 export interface StepUsage extends Tokens, Pick<TokenCounts, 'longCacheWriteTokens'> {
+  /** Unique, so that a ledger can tell a step that it has already. */
+  id: string;
   agentName: string;
   /** The model turn, from 1. A turn that falls back or is tried again has several steps. */
   iteration: number;
@@ -27,12 +29,12 @@ export interface StepUsage extends Tokens, Pick<TokenCounts, 'longCacheWriteToke
   /** As the provider named it in its reply. */
   responseModel?: string;
   totalTokens: number;
-  /** Of these counts. It is absent when the price is unknown, or a reply came with no counts. */
+  /** Of these counts. It is absent when the price is unknown, or the provider gave no counts. */
   cost?: number;
   /** The request failed or was cancelled after it was sent, so it gave no reply. */
   discarded?: true;
-  /** Present when the provider gave no counts for a discarded request: a guess from its length, which is in no total. */
-  estimate?: Pick<Tokens, 'inputTokens' | 'outputTokens'>;
+  /** What the provider has not counted, guessed from its length. It is in no total, but budgets count it. */
+  estimate?: Pick<Tokens, 'inputTokens' | 'outputTokens'> & { cost?: number };
 }
 
 /** What some requests have spent, together and one by one. */
@@ -42,6 +44,11 @@ export interface Usage extends Tokens {
   /** Absent when that of any step is unknown. */
   cost?: number | undefined;
   steps: readonly StepUsage[];
+}
+
+export interface Charge {
+  tokens: number;
+  cost: number;
 }
 
 export const noUsage: Readonly<Usage> = Object.freeze({
@@ -98,6 +105,23 @@ export function addUsage(a: Usage, b: Usage): Usage {
     cost: addCost(a.cost, b.cost),
     steps: a.steps.concat(b.steps),
   };
+}
+
+/** What a budget is charged for a step. An unknown cost is `NaN`. */
+export const chargeOf = ({ totalTokens, cost, estimate }: StepUsage): Charge => ({
+  tokens: totalTokens + (estimate ? estimate.inputTokens + estimate.outputTokens : 0),
+  cost: estimate ? (cost ?? 0) + (estimate.cost ?? NaN) : (cost ?? NaN),
+});
+
+/** The same for a run so far. Usage that was stored with only its totals has no step to give a cost. */
+export function chargedFor({ totalTokens, steps }: Usage): Charge {
+  const total = { tokens: totalTokens, cost: 0 };
+  for (const step of steps) {
+    const { tokens, cost } = chargeOf(step);
+    total.tokens += tokens - step.totalTokens;
+    total.cost += cost;
+  }
+  return total;
 }
 
 const COUNTS = ['requests', ...Object.keys(tokensOf())] as ('requests' | 'totalTokens' | keyof Tokens)[];

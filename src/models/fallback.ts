@@ -3,7 +3,7 @@ import type { HostedTool, Model, ModelRequest } from '../core/model.js';
 import { Relay } from './relay.js';
 
 /** Another model would meet any other fault too, or would hide a mistake in the set-up. */
-const PASSING = /^model_(unreachable|timeout|rate_limited|server_error|reply_cut|reply_invalid)$/;
+const PASSING = /^(model_(unreachable|timeout|rate_limited|server_error|reply_cut|reply_invalid)|unsupported_attachment)$/;
 
 const USUAL_MAX_TOOLS = 128;
 
@@ -13,10 +13,11 @@ export const maxToolsOf = ({ maxTools = USUAL_MAX_TOOLS }: Model): number => max
 export const canWrite = (hostedTools: readonly HostedTool[] = []): boolean =>
   hostedTools.some(({ definition }) => definition.type === 'mcp');
 
-/** Each model gets the hosted tools that it can run. */
-export function requestFor({ hosts }: Model, request: ModelRequest): ModelRequest {
-  const { hostedTools } = request;
-  return hostedTools?.length ? { ...request, hostedTools: hostedTools.filter((it) => it.hostedBy === hosts) } : request;
+/** Each model gets the hosted tools that it can run. `extra` is in the words of the provider that it was written for. */
+export function requestFor({ hosts, provider }: Model, request: ModelRequest, writtenFor: Model): ModelRequest {
+  const hostedTools = request.hostedTools?.filter(({ hostedBy }) => hostedBy === hosts);
+  const { extra: _extra, ...portable } = request.settings;
+  return { ...request, hostedTools, settings: provider === writtenFor.provider ? request.settings : portable };
 }
 
 function mayMoveOn(error: unknown, { signal, approvedCalls, hostedTools }: ModelRequest): error is ToolwrightError {
@@ -35,12 +36,13 @@ export async function askInTurn<Reply>(
   models: readonly Model[],
   request: ModelRequest,
   ask: (model: Model, request: ModelRequest) => Promise<Reply>,
+  writtenFor = models[0] as Model,
 ): Promise<Reply> {
   const relay = new Relay(request);
   const failures: ToolwrightError[] = [];
   for (const [index, model] of models.entries()) {
     const hasFallback = index < models.length - 1;
-    const own = requestFor(model, { ...request, ...relay.listener, hasFallback });
+    const own = requestFor(model, { ...request, ...relay.listener, hasFallback }, writtenFor);
     try {
       return await ask(model, own);
     } catch (error) {

@@ -14,10 +14,14 @@ export class Relay {
   constructor(private readonly request: ModelRequest) {
     const { onText, onReasoning, onArguments, onToolCall } = request;
     this.listener = onText && {
-      onText: this.#pass(onText, 'final'),
+      onText: this.#pass(onText, request.isTextDraft ? 'draft' : 'final'),
       onReasoning: onReasoning && this.#pass(onReasoning, 'draft'),
       onArguments: onArguments && this.#pass(onArguments, 'draft'),
-      onToolCall: onToolCall && this.#pass(onToolCall, 'final'),
+      onToolCall: onToolCall && ((call) => {
+        const isStarted = !request.signal?.aborted && onToolCall(call) !== false;
+        this.#heard[isStarted ? 'final' : 'draft'] = true;
+        return isStarted;
+      }),
     };
   }
 

@@ -3,7 +3,7 @@ import * as library from '@pydantic/genai-prices';
 import fc from 'fast-check';
 import { Agent, MemoryStore, RunError, ToolwrightError, openaiModel } from 'toolwright';
 import { scriptedModel } from 'toolwright/testing';
-import { agentOf, calls, failureOf, modes, stored, toolOf } from '../fixtures/harness.js';
+import { agentOf, calls, failureOf, hang, modes, stored, toolOf } from '../fixtures/harness.js';
 
 const named = (name, replies, provider = 'test') => ({ ...scriptedModel(replies), name, provider });
 const usage = { inputTokens: 1000, outputTokens: 100 };
@@ -137,11 +137,40 @@ describe.each(modes)('$mode', ({ run, resume }) => {
       expect(error.message).toContain('the price of new is unknown');
     });
 
-    test('does not go on blindly when a server gives no counts', async () => {
+    test('goes by estimates when a server gives no counts', async () => {
       const agent = new Agent({ name: 'Main', model: named('big', () => calls('look')), tools: [look], prices });
-      const error = await failureOf(run(agent, 'Go', { budget: { cost: 1 } }));
-      expect([error.code, error.usage.requests]).toEqual(['unknown_cost', 1]);
+      const error = await failureOf(run(agent, 'Go', { budget: { cost: 0.001 } }));
+      expect([error.code, error.usage.requests, error.usage.cost]).toEqual(['cost_budget_exceeded', 2, undefined]);
     });
+
+    test("an inner agent's model with no price ends the whole run", async () => {
+      const tools = [new Agent({ name: 'Inner', model: looping('new') }).asTool()];
+      const agent = new Agent({ name: 'Main', model: named('small', callThenAnswer('inner')), tools, prices });
+      expect((await failureOf(run(agent, 'Go', { budget: { cost: 1 } }))).code).toBe('unknown_cost');
+    });
+
+    test.each(['onDiscarded', 'onContinued'])('stops a model that sends several requests, at %s', async (listener) => {
+      async function respond(request) {
+        for (;;) request[listener](usage);
+      }
+      const agent = new Agent({ name: 'Main', model: { name: 'big', provider: 'test', respond }, prices });
+      const error = await failureOf(run(agent, 'Go', { budget: { cost: 0.04 } }));
+      expect([error.code, error.usage.requests]).toEqual(['cost_budget_exceeded', 3]);
+    });
+  });
+
+  test.each(['onUsage', 'prices'])('a fault in %s inside an inner agent ends the outer run', async (option) => {
+    const tools = [agentOf([{ text: 'Hi', usage }], [], { name: 'Inner' }).asTool()];
+    const failing = ({ agentName }) => {
+      if (agentName === 'Inner') throw new Error('No ledger.');
+    };
+    const error = await failureOf(run(agentOf(callThenAnswer('inner'), tools, { [option]: failing }), 'Go'));
+    expect([error.message, error.usage.requests]).toEqual(['No ledger.', 2]);
+  });
+
+  test('a listener that hangs does not keep a run past its time', async () => {
+    const agent = agentOf([{ text: 'Hi', usage }], [], { onUsage: hang, budget: { timeMs: 20 } });
+    expect((await failureOf(run(agent, 'Go'))).code).toBe('time_budget_exceeded');
   });
 
   describe('a budget for one run', () => {
@@ -166,7 +195,7 @@ describe.each(modes)('$mode', ({ run, resume }) => {
 test('a reader who leaves has been told of every request, with a guess for the one that was cut short', async () => {
   const text = 'word '.repeat(700);
   const agent = agentOf(
-    [{ ...calls('look'), usage }, (request) => (request.onText(text), new Promise(() => {}))],
+    [{ ...calls('look'), usage }, (request) => (request.onCounts({ inputTokens: 50 }), request.onText(text), new Promise(() => {}))],
     [look],
   );
   const steps = [];
@@ -174,7 +203,7 @@ test('a reader who leaves has been told of every request, with a guess for the o
   for await (const event of agent.stream('Go', { onUsage })) if (event.type === 'text') break;
   expect(steps).toMatchObject([
     { totalTokens: 1100 },
-    { totalTokens: 0, discarded: true, estimate: { outputTokens: 1000 } },
+    { totalTokens: 50, discarded: true, estimate: { inputTokens: 0, outputTokens: 1000 } },
   ]);
 });
 

@@ -1,27 +1,27 @@
 import type { RunContext } from '../../core/context.js';
+import { newId } from '../../core/ids.js';
 import type { Model, ModelRequest, ModelResponse } from '../../core/model.js';
 import { addUsage, noUsage, tokensOf, usageOfStep } from '../../core/usage.js';
 import type { StepUsage, TokenCounts, Usage } from '../../core/usage.js';
 import { toError } from '../../registry/failure.js';
 import { isTraced, withSpan } from '../../tracing/index.js';
-import { estimateRequest, estimateText } from '../estimate.js';
+import { wholeText } from '../compaction/stand-ins.js';
 import type { AgentSettings, UsageListener } from '../settings.js';
 import { costOf, type Prices } from './prices.js';
+import { Sent } from './sent.js';
 
 /** Who sets the prices of a run's requests, and who hears of them. */
-export type Account = Pick<AgentSettings, 'prices' | 'onUsage'>;
-
-/** A request that has been sent, and what has been heard of its reply. */
-interface Sent {
-  model: Model;
-  request: ModelRequest;
-  heard: string;
+export interface Account extends Pick<AgentSettings, 'prices' | 'onUsage'> {
+  /** Is told when either fails, since that must end more than the agent that it failed in. */
+  onFault?: (error: Error) => void;
 }
 
 /** Counts what the requests of one model turn spend, whatever becomes of their replies. */
 export class Meter {
   usage: Usage = noUsage;
   readonly listeners: UsageListener[] = [];
+  /** Each may throw, to stop a request from being sent. */
+  readonly checks: ((model: Model) => void)[] = [];
   /** The first that knows a model sets its price. */
   private readonly prices: Prices[] = [];
   private readonly underWay: Sent[] = [];
@@ -30,7 +30,7 @@ export class Meter {
   /** @param accounts Outermost first. A listener that several of them share hears of a request once. */
   constructor(
     private readonly ctx: RunContext,
-    accounts: readonly Account[],
+    private readonly accounts: readonly Account[],
   ) {
     for (const { prices, onUsage } of accounts) {
       if (prices) this.prices.unshift(prices);
@@ -40,18 +40,22 @@ export class Meter {
 
   /** Sends a request in a span of its own, and counts it. */
   async ask(model: Model, request: ModelRequest): Promise<ModelResponse> {
-    const sent = { model, request, heard: '' };
-    const onDiscarded = (counts?: TokenCounts) => {
-      if (this.underWay.includes(sent)) this.discard(sent, counts);
+    this.check(model);
+    const sent = new Sent(model, request);
+    const ending = (isDiscarded: boolean) => (counts?: TokenCounts) => {
+      if (this.underWay.includes(sent)) this.add(sent, counts, isDiscarded);
+      this.check(model);
     };
+    const onCounts = (counts: TokenCounts) => void (sent.counts = counts);
     this.underWay.push(sent);
     try {
-      const respond = () => model.respond({ ...listenedTo(sent), onDiscarded });
+      const respond = () => model.respond({ ...sent.listenedTo(), onDiscarded: ending(true), onContinued: ending(false), onCounts });
       const response = await (isTraced() ? withSpan({ kind: 'model', model, request }, respond) : respond());
-      if (this.settle(sent)) this.add(this.stepOf(model, response.usage, response.model), model, !!response.usage);
+      if (!response.usage) sent.text = wholeText(response.message);
+      if (this.settle(sent)) this.add(sent, response.usage, false, response.model);
       return response;
     } catch (error) {
-      if (this.settle(sent) && request.signal?.aborted) this.discard(sent);
+      if (this.settle(sent) && request.signal?.aborted) this.add(sent, undefined, true);
       throw error;
     }
   }
@@ -63,7 +67,7 @@ export class Meter {
 
   /** Counts the requests that are still under way as cancelled. Gives a way to wait for the listeners, and their fault. */
   close(): Promise<Error | undefined> | undefined {
-    for (const sent of this.underWay.splice(0)) this.discard(sent);
+    for (const sent of this.underWay.splice(0)) this.add(sent, undefined, true);
     return this.reports.length > 0 ? Promise.all(this.reports).then((faults) => faults.find(Boolean)) : undefined;
   }
 
@@ -72,64 +76,49 @@ export class Meter {
     return index >= 0 && this.underWay.splice(index, 1).length > 0;
   }
 
-  private discard(sent: Sent, counts?: TokenCounts): void {
-    const step: StepUsage = { ...this.stepOf(sent.model, counts), discarded: true };
-    if (!counts) step.estimate = { inputTokens: estimateRequest(sent.request), outputTokens: estimateText(sent.heard) };
-    sent.heard = '';
-    this.add(step, sent.model, true);
+  private check(model: Model): void {
+    for (const check of this.checks) check(model);
   }
 
   private stepOf({ provider, name }: Model, counts?: TokenCounts, responseModel?: string): StepUsage {
     const { agentName, iteration } = this.ctx;
-    const step: StepUsage = { agentName, iteration, provider, model: name, ...tokensOf(counts) };
+    const step: StepUsage = { id: newId('step'), agentName, iteration, provider, model: name, ...tokensOf(counts) };
     if (responseModel) step.responseModel = responseModel;
     if (counts?.longCacheWriteTokens) step.longCacheWriteTokens = counts.longCacheWriteTokens;
     if (counts?.cost !== undefined) step.cost = counts.cost;
     return step;
   }
 
-  private add(step: StepUsage, model: Model, canBePriced: boolean): void {
-    try {
-      const cost = canBePriced && this.prices.length > 0 ? costOf(step, model, this.prices) : undefined;
-      if (cost !== undefined) step.cost = cost;
-    } catch {
-      // Counts that do not add up have no known price, and must not cost the run its reply.
-    }
+  private add(sent: Sent, given: TokenCounts | undefined, isDiscarded: boolean, responseModel?: string): void {
+    const counts = (sent.counts = given ?? sent.counts);
+    const step = this.stepOf(sent.model, counts, responseModel);
+    const estimate = isDiscarded || !counts ? sent.uncounted() : undefined;
+    [sent.counts, sent.text] = [undefined, ''];
+    if (isDiscarded) step.discarded = true;
+    if (estimate) step.estimate = estimate;
+    if (this.prices.length > 0) this.report(() => this.price(step, sent.model, !!counts));
     this.usage = this.usage === noUsage ? usageOfStep(step) : addUsage(this.usage, usageOfStep(step));
-    for (const listener of this.listeners) this.reports.push(this.report(listener, step));
+    for (const listener of this.listeners) this.report(() => listener({ ...step }, this.ctx));
   }
 
-  private async report(listener: UsageListener, step: StepUsage): Promise<Error | undefined> {
-    try {
-      await listener({ ...step }, this.ctx);
-      return undefined;
-    } catch (error) {
-      return toError(error);
-    }
+  private price(step: StepUsage, model: Model, isCounted: boolean): void {
+    const { estimate, responseModel } = step;
+    const cost = isCounted ? costOf(step, model, this.prices) : undefined;
+    if (cost !== undefined) step.cost = cost;
+    const guess = estimate && costOf(this.stepOf(model, estimate, responseModel), model, this.prices);
+    if (estimate && guess !== undefined) estimate.cost = guess;
   }
-}
 
-/** A stream that is cut short brings no counts, so its length is all there is to go by. */
-function listenedTo(sent: Sent): ModelRequest {
-  const { onText, onReasoning, onArguments } = sent.request;
-  if (!onText) return sent.request;
-  return {
-    ...sent.request,
-    onText(text) {
-      sent.heard += text;
-      onText(text);
-    },
-    onReasoning:
-      onReasoning &&
-      ((text) => {
-        sent.heard += text;
-        onReasoning(text);
-      }),
-    onArguments:
-      onArguments &&
-      ((delta) => {
-        sent.heard += delta.text;
-        onArguments(delta);
-      }),
-  };
+  /** Starts at once. A fault in the application's code ends the run, but must not cost it the reply. */
+  private report(work: () => unknown): void {
+    const reported = new Promise((resolve) => resolve(work())).then(
+      () => undefined,
+      (thrown: unknown) => {
+        const error = toError(thrown);
+        for (const { onFault } of this.accounts) onFault?.(error);
+        return error;
+      },
+    );
+    this.reports.push(reported);
+  }
 }

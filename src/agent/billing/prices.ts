@@ -56,7 +56,8 @@ function libraryCost(library: PriceLibrary, step: StepUsage, { baseURL }: Model)
     ? undefined
     : library.findProvider({ providerId: LIBRARY_IDS[step.provider] ?? step.provider });
   const providerId = (atURL ?? named)?.id;
-  if (providerId === undefined) return undefined;
+  // It throws on counts that do not add up.
+  if (providerId === undefined || step.cachedTokens + step.cacheWriteTokens > step.inputTokens) return undefined;
   const usage = {
     input_tokens: step.inputTokens,
     output_tokens: step.outputTokens,

@@ -3,7 +3,7 @@ import { handedDown, type AgentView, type Plugin, type Run } from '../plugin.js'
 
 /** Outermost first. The started agent's stays in force after a handoff, beside that of the agent in control. */
 export const accountsOf = ({ accounts, root }: Run, agent: AgentView): Account[] =>
-  [...accounts, root.config, agent.config].filter(({ prices, onUsage }) => prices ?? onUsage);
+  [...accounts, ...[root.config, agent.config].filter(({ prices, onUsage }) => prices ?? onUsage)];
 
 /** Has the agents inside a call priced and reported like the run that made it. */
 export const billing: Plugin = {
@@ -11,8 +11,10 @@ export const billing: Plugin = {
   tool(step, next) {
     const outer = accountsOf(step.run, step.agent);
     if (outer.length === 0) return next(step);
-    const inherit: Plugin['run'] = ({ run, state }, start) =>
-      start({ run: { ...run, accounts: [...outer, ...run.accounts] }, state });
-    return next(handedDown(step, { name: 'billing', run: inherit }));
+    let fault: Error | undefined;
+    const accounts = [...outer, { onFault: (error: Error) => void (fault ??= error) }];
+    const inherit: Plugin['run'] = ({ run, state }, start) => start({ run: { ...run, accounts: [...accounts, ...run.accounts] }, state });
+    const outcome = next(handedDown(step, { name: 'billing', run: inherit }));
+    return outcome.then((end) => (fault ? { ...end, error: fault } : end));
   },
 };

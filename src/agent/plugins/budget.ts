@@ -1,6 +1,7 @@
 import { followSignal, startTimer } from '../../core/abort.js';
 import { ToolwrightError } from '../../core/errors.js';
-import { inMoney, type StepUsage, type Usage } from '../../core/usage.js';
+import type { Model } from '../../core/model.js';
+import { chargeOf, chargedFor, inMoney, type Charge, type StepUsage } from '../../core/usage.js';
 import { handedDown, withPlugin, type ModelStep, type Plugin } from '../plugin.js';
 import type { Budget } from '../settings.js';
 
@@ -21,48 +22,39 @@ export const turnLimit: Plugin = {
   },
 };
 
-const unknownCost = (agentName: string, cause: string) =>
-  new ToolwrightError('unknown_cost', `Agent "${agentName}" cannot keep to budget.cost: ${cause}`);
+const noPrice = (model: string, kind: string) => `the ${kind} of ${model} is unknown. Add it to the agent's prices.`;
 
-/** What is left to spend. A `cost` of NaN is unknown. */
-export interface Allowance {
-  tokens: number;
-  cost: number;
-}
-
-export const allowanceOf = (budget: Budget | undefined, spent: Pick<Usage, 'totalTokens' | 'cost'>): Allowance => ({
-  tokens: (budget?.tokens ?? Infinity) - spent.totalTokens,
-  cost: budget?.cost === undefined || budget.cost >= UNLIMITED ? Infinity : inMoney(budget.cost - (spent.cost ?? NaN)),
-});
-
-function checkAllowance({ tokens, cost }: Allowance, { run, state, model, meter }: ModelStep): void {
-  const { name } = run.root;
-  if (tokens <= 0) {
-    const message = `Agent "${name}" has used ${state.usage.totalTokens} tokens, and budget.tokens leaves it no more.`;
-    throw new ToolwrightError('token_budget_exceeded', message);
-  }
-  if (cost === Infinity) return;
-  if (cost <= 0) {
-    const message = `Agent "${name}" has spent ${state.usage.cost ?? 0}, and budget.cost leaves it no more.`;
-    throw new ToolwrightError('cost_budget_exceeded', message);
-  }
-  // A fallback is checked now, and not in the outage that it is there for.
-  const unpriced = (model.fallbacks ?? [model]).find((it) => !meter.knowsPriceOf(it));
-  if (unpriced) throw unknownCost(name, `the price of ${unpriced.name} is unknown. Add it to the agent's prices.`);
-  if (Number.isNaN(cost))
-    throw unknownCost(name, 'an earlier request had no price, or its server gave no token counts.');
-}
-
-/** One allowance, from which a run and all the agents inside it spend. It is checked before each turn. */
-export function spendingLimit(left: Allowance): Plugin {
-  const spend = ({ totalTokens, cost = NaN }: StepUsage) => {
-    left.tokens -= totalTokens;
-    if (left.cost < Infinity) left.cost = inMoney(left.cost - cost);
+/** One allowance, from which a run and all the agents inside it spend. It is checked before each request. */
+export function spendingLimit({ tokens = Infinity, cost = Infinity }: Budget, spent: Charge): Plugin {
+  let unknown = Number.isNaN(spent.cost) ? 'an earlier request had no price.' : undefined;
+  const spend = (step: StepUsage) => {
+    const charge = chargeOf(step);
+    spent.tokens += charge.tokens;
+    if (!Number.isNaN(charge.cost)) spent.cost = inMoney(spent.cost + charge.cost);
+    else unknown ??= noPrice(step.model, step.longCacheWriteTokens ? 'longCacheWrite price' : 'price');
   };
+
+  function check({ run: { root }, meter }: ModelStep, model: Model): void {
+    if (spent.tokens >= tokens) {
+      const message = `Agent "${root.name}" has used ${spent.tokens} tokens, and budget.tokens leaves it no more.`;
+      throw new ToolwrightError('token_budget_exceeded', message);
+    }
+    if (cost >= UNLIMITED) return;
+    if (spent.cost >= cost) {
+      const message = `Agent "${root.name}" has spent ${spent.cost}, and budget.cost leaves it no more.`;
+      throw new ToolwrightError('cost_budget_exceeded', message);
+    }
+    // A fallback is checked now, and not in the outage that it is there for. An inner agent's fault ends the outer too.
+    const unpriced = (model.fallbacks ?? [model]).find((it) => !meter.knowsPriceOf(it));
+    if (unpriced) unknown = noPrice(unpriced.name, 'price');
+    if (unknown) throw new ToolwrightError('unknown_cost', `Agent "${root.name}" cannot keep to budget.cost: ${unknown}`);
+  }
+
   const limit: Plugin = {
     name: 'budget',
     model(step, next) {
-      checkAllowance(left, step);
+      check(step, step.model);
+      step.meter.checks.push((model) => check(step, model));
       step.meter.listeners.push(spend);
       return next(step);
     },
@@ -80,7 +72,7 @@ export const spendingBudget: Plugin<Record<'tokens' | 'cost', number>> = {
     if (given?.cost !== undefined) own.cost = Math.min(given.cost, UNLIMITED);
     const { tokens = root.config.budget?.tokens, cost = root.config.budget?.cost } = own;
     if (tokens === undefined && cost === undefined) return next(step);
-    return next(withPlugin(step, spendingLimit(allowanceOf({ tokens, cost }, step.state.usage))));
+    return next(withPlugin(step, spendingLimit({ tokens, cost }, chargedFor(step.state.usage))));
   },
 };
 

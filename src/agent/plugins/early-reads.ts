@@ -21,17 +21,18 @@ class HeadStart {
 
   constructor(private readonly step: ModelStep) {}
 
-  readonly offer = (call: ToolCall): void => {
+  readonly offer = (call: ToolCall): boolean => {
     const { run, state, agent } = this.step;
     const takenIds = (this.#takenIds ??= callIdsIn(state.messages));
     const keepsItsId = call.id !== '' && !takenIds.has(call.id) && !this.#started.has(call.id);
     const hasRoom = this.#started.size < (run.root.config.maxConcurrency ?? DEFAULT_MAX_CONCURRENCY);
     this.#blocked ||= !keepsItsId || !hasRoom || !mayStartEarly(agent.tools.get(call.name));
-    if (this.#blocked) return;
+    if (this.#blocked) return false;
     const { signal } = (this.#cancellation ??= followSignal(run.signal));
     const start = () =>
       run.dispatch({ ...run, signal }, { ...state, iteration: state.iteration + 1 }, { call, held: false });
     this.#started.set(call.id, { call, outcome: this.#outsideRequest.runInAsyncScope(start) });
+    return true;
   };
 
   outcomeOf({ id, name, arguments: args }: ToolCall): Promise<ToolOutcome> | undefined {

@@ -34,6 +34,7 @@ async function reportReply(step: ModelStep, next: Next<ModelStep, ModelReply>, e
       shown += text;
       emit({ type: 'text', text });
     },
+    isTextDraft: !!run.caller.parent,
     onReasoning: (text) => emit({ type: 'reasoning', text }),
     onRestart(reason) {
       shown = '';

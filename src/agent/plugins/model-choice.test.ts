@@ -94,6 +94,23 @@ describe('a stream', () => {
     expect([(await failureOf(collect(stream))).code, second.requests.length]).toEqual(['model_reply_cut', 0]);
   });
 
+  test.each([
+    ['write', 'Hello.'],
+    ['read', 'model_reply_cut'],
+  ])('that breaks after a whole call of a %s gives %s', async (name, expected) => {
+    const respond = (request) => (request.onToolCall({ id: 'c', name, arguments: '{}' }), fails('model_reply_cut')());
+    const tools = [toolOf('write', () => 1), toolOf('read', () => 1, { readOnly: true })];
+    const agent = new Agent({ name: 'Main', model: [named('first', respond), named('second', ['Hello.'])], tools });
+    expect(await collect(agent.stream('Hi')).then(textOf, ({ code }) => code)).toBe(expected);
+  });
+
+  test("withdraws an inner agent's text, which is not the answer", async () => {
+    const inner = new Agent({ name: 'Inner', model: [breaking('onText'), named('second', ['Hello.'])] });
+    const events = await collect(agentOf([calls(['inner', { input: 'Hi' }]), 'Done.'], [inner.asTool()]).stream('Hi'));
+    expect(events.find(({ type }) => type === 'tool_result').text).toBe('Hello.');
+    expect(events.filter(({ event }) => event?.type === 'retry')).toHaveLength(1);
+  });
+
   test('withdraws reasoning, and goes on', async () => {
     const model = [breaking('onReasoning'), named('second', ['Hello.'])];
     const events = await collect(new Agent({ name: 'Main', model }).stream('Hi'));
@@ -103,10 +120,11 @@ describe('a stream', () => {
 
 test('each model gets the hosted tools that it can run, and the list takes as many tools as its weakest', async () => {
   const first = Object.assign(named('first', fails('model_timeout')), { hosts: 'openai.responses', maxTools: 500 });
-  const second = Object.assign(named('second', ['Hello.']), { hosts: undefined, maxTools: 20 });
-  const agent = new Agent({ name: 'Main', model: [first, second], tools: [webSearchTool()] });
+  const second = Object.assign(named('second', ['Hello.']), { hosts: undefined, maxTools: 20, provider: 'other' });
+  const agent = new Agent({ name: 'Main', model: [first, second], tools: [webSearchTool()], modelSettings: { extra: { seed: 1 } } });
   await agent.run('Hi');
   expect([first, second].map(({ requests }) => requests[0].hostedTools.length)).toEqual([1, 0]);
+  expect([first, second].map(({ requests }) => requests[0].settings.extra)).toEqual([{ seed: 1 }, undefined]);
   expect(agent.model.maxTools).toBe(20);
 });
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   accountsOf,
   agentNamed,
-  allowanceOf,
+  
   builtInPlugins,
   createRun,
   detached,
@@ -106,7 +106,7 @@ export class Site {
       limit(root, since, tool.timeoutMs, 'timeoutMs');
     }
     const limits = budgets.map((each, depth) =>
-      spendingLimit(allowanceOf(each, { totalTokens: step.spent[depth] ?? 0, cost: step.costs?.[depth] ?? undefined })),
+      spendingLimit(each ?? {}, { tokens: step.spent[depth] ?? 0, cost: (step.costs ? step.costs[depth] : 0) ?? NaN }),
     );
     const plugins = [...limits, ...builtInPlugins(run.root)];
     run = { ...run, plugins, signal: attempt.signal };

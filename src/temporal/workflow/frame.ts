@@ -1,5 +1,5 @@
 import type { RunState } from '../../agent/loop/loop.js';
-import { addUsage, type Usage } from '../../core/usage.js';
+import { addUsage, chargedFor, type Usage } from '../../core/usage.js';
 import type { Note } from '../notes.js';
 import type { Hop, Plan, PlannedTool, Step } from '../protocol.js';
 import type { Session } from './session.js';
@@ -40,7 +40,8 @@ export class Frame {
   /** What each of its activities is told. */
   get step(): Step {
     const { spent = [], costs = [] } = this.outer?.step ?? {};
-    return { ...this.base, spent: [...spent, this.usage.totalTokens], costs: [...costs, this.usage.cost ?? null] };
+    const { tokens, cost } = chargedFor(this.usage);
+    return { ...this.base, spent: [...spent, tokens], costs: [...costs, Number.isNaN(cost) ? null : cost] };
   }
 
   get plan(): Plan | undefined {
