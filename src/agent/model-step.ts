@@ -45,8 +45,8 @@ async function ask(run: Run, state: RunState, ctx: RunContext, meter: Meter): Pr
     cacheKey: keyOf(run.conversation ?? run.root),
     // The meter fills these in. A copy that changes fields is faster than one that adds them.
     onDiscarded: undefined,
- onContinued: undefined,
- onCounts: undefined,
+    onContinued: undefined,
+    onCounts: undefined,
   };
   const reply = await through(run.plugins)({
     run,

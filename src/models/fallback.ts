@@ -3,7 +3,8 @@ import type { HostedTool, Model, ModelRequest } from '../core/model.js';
 import { Relay } from './relay.js';
 
 /** Another model would meet any other fault too, or would hide a mistake in the set-up. */
-const PASSING = /^(model_(unreachable|timeout|rate_limited|server_error|reply_cut|reply_invalid)|unsupported_attachment)$/;
+const PASSING =
+  /^(model_(unreachable|timeout|rate_limited|server_error|reply_cut|reply_invalid)|unsupported_attachment)$/;
 
 const USUAL_MAX_TOOLS = 128;
 

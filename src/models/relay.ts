@@ -17,11 +17,13 @@ export class Relay {
       onText: this.#pass(onText, request.isTextDraft ? 'draft' : 'final'),
       onReasoning: onReasoning && this.#pass(onReasoning, 'draft'),
       onArguments: onArguments && this.#pass(onArguments, 'draft'),
-      onToolCall: onToolCall && ((call) => {
-        const isStarted = !request.signal?.aborted && onToolCall(call) !== false;
-        this.#heard[isStarted ? 'final' : 'draft'] = true;
-        return isStarted;
-      }),
+      onToolCall:
+        onToolCall &&
+        ((call) => {
+          const isStarted = !request.signal?.aborted && onToolCall(call) !== false;
+          this.#heard[isStarted ? 'final' : 'draft'] = true;
+          return isStarted;
+        }),
     };
   }
 

@@ -17,6 +17,7 @@ describe('scriptedModel', () => {
     });
     await expect(ask(model)).rejects.toBe(down);
     expect(await ask(model, { instructions: 'hi' })).toEqual({
+      usage: {},
       message: { role: 'assistant', content: 'You said: hi' },
       finishReason: 'stop',
     });

@@ -39,7 +39,8 @@ export function scriptedModel(
         const reply = await replyAt(replies, index, request);
         // Under jest, an error made by Node itself is not an instance of the test's Error.
         if (reply instanceof Error || types.isNativeError(reply)) throw reply;
-        return responseOf(typeof reply === 'string' ? { text: reply } : reply);
+        // With no counts at all, a budget would go by an estimate.
+        return responseOf({ usage: {}, ...(typeof reply === 'string' ? { text: reply } : reply) });
       }),
   };
 }

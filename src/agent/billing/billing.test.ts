@@ -49,7 +49,7 @@ describe('prices', () => {
     ['no prices', claude(), undefined],
     ['another model', claude(), prices],
     ['a name that objects have', named('constructor', [{ text: 'Hi', usage }]), prices],
-    ['a reply with no counts', named('big', ['Hi']), prices],
+    ['a reply with no counts', named('big', [{ text: 'Hi', usage: undefined }]), prices],
     ['a long write with no price', claude({ longCacheWriteTokens: 1 }), { 'claude-sonnet-4-5': sonnet }],
     ['a local model that others sell', named('gpt-oss-20b', [{ text: 'Hi', usage }], 'ollama'), library],
     ['counts that do not add up', claude({ cachedTokens: 5000 }), library],
@@ -138,7 +138,12 @@ describe.each(modes)('$mode', ({ run, resume }) => {
     });
 
     test('goes by estimates when a server gives no counts', async () => {
-      const agent = new Agent({ name: 'Main', model: named('big', () => calls('look')), tools: [look], prices });
+      const agent = new Agent({
+        name: 'Main',
+        model: named('big', () => ({ ...calls('look'), usage: undefined })),
+        tools: [look],
+        prices,
+      });
       const error = await failureOf(run(agent, 'Go', { budget: { cost: 0.001 } }));
       expect([error.code, error.usage.requests, error.usage.cost]).toEqual(['cost_budget_exceeded', 2, undefined]);
     });
@@ -195,7 +200,10 @@ describe.each(modes)('$mode', ({ run, resume }) => {
 test('a reader who leaves has been told of every request, with a guess for the one that was cut short', async () => {
   const text = 'word '.repeat(700);
   const agent = agentOf(
-    [{ ...calls('look'), usage }, (request) => (request.onCounts({ inputTokens: 50 }), request.onText(text), new Promise(() => {}))],
+    [
+      { ...calls('look'), usage },
+      (request) => (request.onCounts({ inputTokens: 50 }), request.onText(text), new Promise(() => {})),
+    ],
     [look],
   );
   const steps = [];

@@ -49,7 +49,8 @@ export class Meter {
     const onCounts = (counts: TokenCounts) => void (sent.counts = counts);
     this.underWay.push(sent);
     try {
-      const respond = () => model.respond({ ...sent.listenedTo(), onDiscarded: ending(true), onContinued: ending(false), onCounts });
+      const respond = () =>
+        model.respond({ ...sent.listenedTo(), onDiscarded: ending(true), onContinued: ending(false), onCounts });
       const response = await (isTraced() ? withSpan({ kind: 'model', model, request }, respond) : respond());
       if (!response.usage) sent.text = wholeText(response.message);
       if (this.settle(sent)) this.add(sent, response.usage, false, response.model);

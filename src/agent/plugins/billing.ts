@@ -2,8 +2,10 @@ import type { Account } from '../billing/meter.js';
 import { handedDown, type AgentView, type Plugin, type Run } from '../plugin.js';
 
 /** Outermost first. The started agent's stays in force after a handoff, beside that of the agent in control. */
-export const accountsOf = ({ accounts, root }: Run, agent: AgentView): Account[] =>
-  [...accounts, ...[root.config, agent.config].filter(({ prices, onUsage }) => prices ?? onUsage)];
+export const accountsOf = ({ accounts, root }: Run, agent: AgentView): Account[] => [
+  ...accounts,
+  ...[root.config, agent.config].filter(({ prices, onUsage }) => prices ?? onUsage),
+];
 
 /** Has the agents inside a call priced and reported like the run that made it. */
 export const billing: Plugin = {
@@ -13,7 +15,8 @@ export const billing: Plugin = {
     if (outer.length === 0) return next(step);
     let fault: Error | undefined;
     const accounts = [...outer, { onFault: (error: Error) => void (fault ??= error) }];
-    const inherit: Plugin['run'] = ({ run, state }, start) => start({ run: { ...run, accounts: [...accounts, ...run.accounts] }, state });
+    const inherit: Plugin['run'] = ({ run, state }, start) =>
+      start({ run: { ...run, accounts: [...accounts, ...run.accounts] }, state });
     const outcome = next(handedDown(step, { name: 'billing', run: inherit }));
     return outcome.then((end) => (fault ? { ...end, error: fault } : end));
   },

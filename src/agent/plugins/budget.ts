@@ -47,7 +47,8 @@ export function spendingLimit({ tokens = Infinity, cost = Infinity }: Budget, sp
     // A fallback is checked now, and not in the outage that it is there for. An inner agent's fault ends the outer too.
     const unpriced = (model.fallbacks ?? [model]).find((it) => !meter.knowsPriceOf(it));
     if (unpriced) unknown = noPrice(unpriced.name, 'price');
-    if (unknown) throw new ToolwrightError('unknown_cost', `Agent "${root.name}" cannot keep to budget.cost: ${unknown}`);
+    if (unknown)
+      throw new ToolwrightError('unknown_cost', `Agent "${root.name}" cannot keep to budget.cost: ${unknown}`);
   }
 
   const limit: Plugin = {

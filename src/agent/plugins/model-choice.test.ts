@@ -121,7 +121,12 @@ describe('a stream', () => {
 test('each model gets the hosted tools that it can run, and the list takes as many tools as its weakest', async () => {
   const first = Object.assign(named('first', fails('model_timeout')), { hosts: 'openai.responses', maxTools: 500 });
   const second = Object.assign(named('second', ['Hello.']), { hosts: undefined, maxTools: 20, provider: 'other' });
-  const agent = new Agent({ name: 'Main', model: [first, second], tools: [webSearchTool()], modelSettings: { extra: { seed: 1 } } });
+  const agent = new Agent({
+    name: 'Main',
+    model: [first, second],
+    tools: [webSearchTool()],
+    modelSettings: { extra: { seed: 1 } },
+  });
   await agent.run('Hi');
   expect([first, second].map(({ requests }) => requests[0].hostedTools.length)).toEqual([1, 0]);
   expect([first, second].map(({ requests }) => requests[0].settings.extra)).toEqual([{ seed: 1 }, undefined]);

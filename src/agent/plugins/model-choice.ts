@@ -31,13 +31,19 @@ export const modelChoice: Plugin<Own> = {
   model(step, next, own) {
     const { run, agent, model, request } = step;
     const { fallbacks } = model;
-    if (!fallbacks) return next(model === run.model ? { ...step, request: requestFor(model, request, agent.model) } : step);
+    if (!fallbacks)
+      return next(model === run.model ? { ...step, request: requestFor(model, request, agent.model) } : step);
     const [name, index = 0] = own.settled ?? [];
     const start = fallbacks[index]?.name === name ? index : 0;
-    return askInTurn([...fallbacks.slice(start), ...fallbacks.slice(0, start)], request, async (asked, its) => {
-      const reply = await next({ ...step, model: asked, request: its });
-      if (own.settled ?? asked !== fallbacks[0]) own.settled = [asked.name, fallbacks.indexOf(asked)];
-      return reply;
-    }, agent.model);
+    return askInTurn(
+      [...fallbacks.slice(start), ...fallbacks.slice(0, start)],
+      request,
+      async (asked, its) => {
+        const reply = await next({ ...step, model: asked, request: its });
+        if (own.settled ?? asked !== fallbacks[0]) own.settled = [asked.name, fallbacks.indexOf(asked)];
+        return reply;
+      },
+      agent.model,
+    );
   },
 };

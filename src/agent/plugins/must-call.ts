@@ -36,7 +36,10 @@ async function demand(names: string[], step: ModelStep, next: Next<ModelStep, Mo
   const forced = isChosen ? settings : { ...settings, toolChoice: 'required' as const };
   // Text is held back, since it may be the answer that is not allowed yet. Reasoning and calls still stream.
   const held = onText && (() => undefined);
-  const { retry, ...reply } = await next({ ...step, request: { ...request, onText: held, isTextDraft: true, settings: forced } });
+  const { retry, ...reply } = await next({
+    ...step,
+    request: { ...request, onText: held, isTextDraft: true, settings: forced },
+  });
   const { retries = 0 } = own;
   own.retries = 0;
   if (reply.error) return reply;

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   accountsOf,
   agentNamed,
-  
   builtInPlugins,
   createRun,
   detached,
