@@ -1,5 +1,6 @@
 import type { Attributes } from '@opentelemetry/api';
 import type { Model } from '../core/model.js';
+import { addUsage, spentBetween, usageOfStep } from '../core/usage.js';
 import type { Operations } from './operations.js';
 import { conventional, parsedIfJson, toAttribute } from './content.js';
 
@@ -10,6 +11,8 @@ export interface Convention<Start, End> {
   client?: boolean;
   atStart?(start: Start): Attributes;
   atEnd?(end: End, start: Start): Attributes;
+  /** Of work that has ended in any way, also by throwing. */
+  atClose?(start: Start): Attributes;
   /** For work that reports a failure as its result. */
   errorOf?(end: End): unknown;
   /** What users, tools and models wrote. There is no `end` when the work threw. */
@@ -44,6 +47,7 @@ export const conventions: {
       // What a resumed run spent earlier is on its earlier span.
       'gen_ai.usage.input_tokens': state.usage.inputTokens - before.usage.inputTokens,
       'gen_ai.usage.output_tokens': state.usage.outputTokens - before.usage.outputTokens,
+      'toolwright.usage.cost': spentBetween(before.usage, state.usage).cost,
     }),
     errorOf: ({ error }) => error,
     content({ state }, end) {
@@ -58,7 +62,7 @@ export const conventions: {
   model: {
     name: ({ model }) => `chat ${model.name}`,
     client: true,
-    atStart: ({ model, request: { settings, outputSchema, onText } }) => ({
+    atStart: ({ model, request: { settings, outputSchema, onText }, purpose, fallbackFor }) => ({
       'gen_ai.operation.name': 'chat',
       'gen_ai.provider.name': model.provider,
       'gen_ai.request.model': model.name,
@@ -68,6 +72,8 @@ export const conventions: {
       'gen_ai.request.max_tokens': settings.maxTokens,
       'gen_ai.request.stream': onText && true,
       'gen_ai.output.type': outputSchema && 'json',
+      'toolwright.request.purpose': purpose,
+      'toolwright.request.fallback_for': fallbackFor,
     }),
     atEnd: ({ id, model, finishReason, usage }, start) => ({
       // Some models learn where they are only by asking.
@@ -80,6 +86,10 @@ export const conventions: {
       'gen_ai.usage.cache_read.input_tokens': usage?.cachedTokens,
       'gen_ai.usage.cache_creation.input_tokens': usage?.cacheWriteTokens,
       'gen_ai.usage.reasoning.output_tokens': usage?.reasoningTokens,
+    }),
+    atClose: ({ bill: { steps } }) => ({
+      'toolwright.usage.cost': steps.length > 0 ? steps.map(usageOfStep).reduce(addUsage).cost : undefined,
+      'toolwright.usage.discarded_attempts': steps.filter(({ discarded }) => discarded).length || undefined,
     }),
     content: ({ request: { instructions, messages, tools } }, end) => ({
       'gen_ai.system_instructions': instructions ? toAttribute([{ type: 'text', content: instructions }]) : undefined,

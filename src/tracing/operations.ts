@@ -1,7 +1,7 @@
 import type { Message } from '../core/message.js';
 import type { Model, ModelRequest, ModelResponse } from '../core/model.js';
 import type { Tool, ToolResult } from '../core/tool.js';
-import type { Usage } from '../core/usage.js';
+import type { StepUsage, TokenCounts, Usage } from '../core/usage.js';
 
 export interface SpanIds {
   traceId: string;
@@ -17,6 +17,22 @@ interface RunProgress {
   messages: readonly Message[];
 }
 
+interface ModelStart {
+  model: Model;
+  request: ModelRequest;
+  agentName?: string | undefined;
+  /** Of a request that is not the agent's turn, such as `'summary'`. */
+  purpose?: string | undefined;
+  /** The name of the model that failed to answer it. */
+  fallbackFor?: string | undefined;
+  bill: {
+    /** Gains each attempt as it ends, whether or not its reply is used. */
+    steps: readonly StepUsage[];
+    /** What other counts would cost, if the model's prices are known. It throws if the application's prices do. */
+    priceOf(counts: TokenCounts, responseModel?: string): number | undefined;
+  };
+}
+
 /** The work that gets a span, and what each kind ends in. */
 export interface Operations {
   group: { start: { name: string }; end: unknown };
@@ -24,7 +40,7 @@ export interface Operations {
     start: { agentName: string; model: Model; conversationId?: string; state: RunProgress };
     end: { status: string; state: RunProgress; error?: unknown };
   };
-  model: { start: { model: Model; request: ModelRequest }; end: ModelResponse };
+  model: { start: ModelStart; end: ModelResponse };
   tool: { start: { tool: Tool; callId: string; args: unknown }; end: ToolResult };
 }
 

@@ -52,6 +52,7 @@ function traced<End>(sdk: Sdk, start: Operation, work: (ids?: SpanIds) => Promis
       markFailed(span, error, withContent);
       throw error;
     } finally {
+      span.setAttributes(cleaned(convention.atClose?.(start)));
       if (withContent) span.setAttributes(cleaned(convention.content?.(start, end)));
       span.end();
     }

@@ -218,6 +218,16 @@ describe('with an SDK', () => {
     expect(span('chat deaf').attributes['error.type']).toBe('AbortError');
   });
 
+  test('spans have their cost, with that of discarded attempts, and none when the price is unknown', async () => {
+    const usage = { inputTokens: 1000 };
+    const model = scriptedModel(({ onDiscarded }) => (onDiscarded!(usage), { text: 'Hi', usage }));
+    await new Agent({ name: 'Shop', model, prices: { scripted: { input: 2, output: 9 } } }).run('Hello');
+    await new Agent({ name: 'Shop', model }).run('Hello');
+    const costs = finished().map(({ attributes }) => attributes['toolwright.usage.cost']);
+    expect(costs).toEqual([0.004, 0.004, undefined, undefined]);
+    expect(span('chat scripted').attributes['toolwright.usage.discarded_attempts']).toBe(1);
+  });
+
   test('trace() passes on what its function throws', async () => {
     await expect(trace('job', throwing('private'))).rejects.toThrow(RangeError);
     expect(span('job').status).toEqual({ code: SpanStatusCode.ERROR });

@@ -26,6 +26,8 @@ export class Meter {
   private readonly prices: Prices[] = [];
   private readonly underWay: Sent[] = [];
   private readonly reports: Promise<Error | undefined>[] = [];
+  /** The model whose request has just failed, if another stands behind it. */
+  private failed: Model | undefined;
 
   /** @param accounts Outermost first. A listener that several of them share hears of a request once. */
   constructor(
@@ -38,27 +40,21 @@ export class Meter {
     }
   }
 
-  /** Sends a request in a span of its own, and counts it. */
-  async ask(model: Model, request: ModelRequest): Promise<ModelResponse> {
+  /**
+   * Sends a request in a span of its own, and counts it.
+   * @param purpose Of a request that is not the turn itself, such as `'summary'`.
+   */
+  async ask(model: Model, request: ModelRequest, purpose?: string): Promise<ModelResponse> {
     this.check(model);
     const sent = new Sent(model, request);
-    const ending = (isDiscarded: boolean) => (counts?: TokenCounts) => {
-      if (this.underWay.includes(sent)) this.add(sent, counts, isDiscarded);
-      this.check(model);
-    };
-    const onCounts = (counts: TokenCounts) => void (sent.counts = counts);
-    this.underWay.push(sent);
-    try {
-      const respond = () =>
-        model.respond({ ...sent.listenedTo(), onDiscarded: ending(true), onContinued: ending(false), onCounts });
-      const response = await (isTraced() ? withSpan({ kind: 'model', model, request }, respond) : respond());
-      if (!response.usage) sent.text = wholeText(response.message);
-      if (this.settle(sent)) this.add(sent, response.usage, false, response.model);
-      return response;
-    } catch (error) {
-      if (this.settle(sent) && request.signal?.aborted) this.add(sent, undefined, true);
-      throw error;
-    }
+    if (!isTraced()) return await this.send(sent);
+    const { failed, ctx } = this;
+    this.failed = undefined;
+    const fallbackFor = failed === model ? undefined : failed?.name;
+    const priceOf = (counts: TokenCounts, name?: string) =>
+      costOf(this.stepOf(model, counts, name), model, this.prices);
+    const start = { model, request, agentName: ctx.agentName, purpose, fallbackFor };
+    return await withSpan({ kind: 'model', ...start, bill: { steps: sent.steps, priceOf } }, () => this.send(sent));
   }
 
   /** Whether a request to this model will have a cost. */
@@ -70,6 +66,31 @@ export class Meter {
   close(): Promise<Error | undefined> | undefined {
     for (const sent of this.underWay.splice(0)) this.add(sent, undefined, true);
     return this.reports.length > 0 ? Promise.all(this.reports).then((faults) => faults.find(Boolean)) : undefined;
+  }
+
+  private async send(sent: Sent): Promise<ModelResponse> {
+    const { model, request } = sent;
+    const ending = (isDiscarded: boolean) => (counts?: TokenCounts) => {
+      if (this.underWay.includes(sent)) this.add(sent, counts, isDiscarded);
+      this.check(model);
+    };
+    const onCounts = (counts: TokenCounts) => void (sent.counts = counts);
+    this.underWay.push(sent);
+    try {
+      const response = await model.respond({
+        ...sent.listenedTo(),
+        onDiscarded: ending(true),
+        onContinued: ending(false),
+        onCounts,
+      });
+      if (!response.usage) sent.text = wholeText(response.message);
+      if (this.settle(sent)) this.add(sent, response.usage, false, response.model);
+      return response;
+    } catch (error) {
+      if (this.settle(sent) && request.signal?.aborted) this.add(sent, undefined, true);
+      if (request.hasFallback) this.failed = model;
+      throw error;
+    }
   }
 
   private settle(sent: Sent): boolean {
@@ -98,6 +119,7 @@ export class Meter {
     if (isDiscarded) step.discarded = true;
     if (estimate) step.estimate = estimate;
     if (this.prices.length > 0) this.report(() => this.price(step, sent.model, !!counts));
+    sent.steps.push(step);
     this.usage = this.usage === noUsage ? usageOfStep(step) : addUsage(this.usage, usageOfStep(step));
     for (const listener of this.listeners) this.report(() => listener({ ...step }, this.ctx));
   }

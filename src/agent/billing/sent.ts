@@ -4,6 +4,8 @@ import { estimateRequest, estimateText } from '../estimate.js';
 
 /** A request that has been sent, and what has been heard of the attempt under way. */
 export class Sent {
+  /** Its attempts that have ended. */
+  readonly steps: StepUsage[] = [];
   counts: TokenCounts | undefined;
   text = '';
 
