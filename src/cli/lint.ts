@@ -3,6 +3,7 @@ import { groupBy } from './group-by.js';
 import { findBreakingChanges } from './lint/breaking.js';
 import { type Finding, type LintReport, lintTools } from './lint/index.js';
 import { readSavedTools } from './lint/saved-tools.js';
+import { findUnstablePrompts } from './lint/unstable-prompt.js';
 import { loadModule } from './load-module.js';
 import type { JsonOptions, ModuleOptions } from './options.js';
 import { EXIT, colors, count, inline, print, printJson } from './terminal/output.js';
@@ -30,9 +31,11 @@ export async function runLint(module: string, options: LintOptions): Promise<num
 async function lintModule(module: string, options: LintOptions): Promise<LintReport> {
   const saved = options.against === undefined ? [] : readSavedTools(options.against);
   try {
-    const { tools, hasGlobalGuard } = await loadModule(module, { ...options, describeOnly: true });
+    const { tools, agents, hasGlobalGuard } = await loadModule(module, { ...options, describeOnly: true });
     const report = lintTools(tools);
     const findings = report.findings.filter(({ rule }) => !hasGlobalGuard || rule !== 'unguarded_write');
+    if (!options.ignore?.includes('unstable_prompt'))
+      findings.push(...(await findUnstablePrompts(agents, tools.tools)));
     return { ...report, findings: [...findBreakingChanges(saved, tools), ...findings] };
   } catch (error) {
     if (!(error instanceof ToolwrightError) || !FATAL.includes(error.code) || options.ignore?.includes(error.code))
