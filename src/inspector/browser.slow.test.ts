@@ -119,7 +119,10 @@ async function say(text: string) {
       await say('The manager agrees.');
       await press('Approve');
       await page.getByText(/The refund tool said: .*"refunded":84.5/).waitFor();
-      await page.getByRole('link', { name: '4 calls · tokens: 2,600 in, 100 out' }).nth(1).click();
+      await page
+        .getByRole('link', { name: '4 calls · tokens: 2,600 in (0% cached), 100 out · cost unknown' })
+        .nth(1)
+        .click();
 
       await page.getByRole('navigation', { name: 'Runs' }).waitFor();
       const span = (name: string) => page.getByRole('group', { name: 'Spans' }).getByRole('button', { name });
@@ -128,7 +131,7 @@ async function say(text: string) {
       await span('track_parcel').click();
       expect(await region('Span').innerText()).toMatch(/Arguments[^]*A-1042[^]*Result[^]*Leipzig/);
       await page.keyboard.press('ArrowDown');
-      await region('Span').getByText('6 tools shown · 700 in, 25 out').waitFor();
+      await region('Span').getByText('6 tools shown · 700 in (0% cached), 25 out').waitFor();
     });
 
     test("follows the system's light or dark, until told otherwise", async () => {
@@ -147,6 +150,44 @@ async function say(text: string) {
       await page.getByText('This page needs its token').waitFor();
       await page.goto(inspector.url);
       await page.getByRole('heading', { name: 'Overview' }).waitFor();
+    });
+  });
+
+  describe('the bill', () => {
+    inspecting({ 'agent.js': fixture('billed.js') });
+
+    test('shows the cached share and cost of each step, and what broke the cache', async () => {
+      const span = (name: string) => page.getByRole('group', { name: 'Spans' }).getByRole('button', { name });
+      const notes = page.getByRole('note', { name: 'Cache' });
+      await say('Where is it?');
+      const total = '8,000 in (75% cached, 800 written to cache), 200 out (120 reasoning) · cost 0.038';
+      await page.getByRole('link', { name: total }).waitFor();
+      expect(await span('Shop').innerText()).toMatch(/75%\s+0.038$/);
+      expect(await span('large').first().innerText()).toMatch(/75%\s+0.019$/);
+      expect(await notes.count()).toBe(0);
+
+      await say('Later');
+      expect(await notes.innerText()).toMatch(
+        /The instructions changed[^]*Help <b>customers[^]*cost about 0.03\d* more/,
+      );
+      expect(await notes.locator('del, ins').allInnerTexts()).toEqual(['09:11', '09:12']);
+
+      await say('Down');
+      await page.getByRole('link', { name: 'cost ≥ 0.0405 · 1 discarded attempt' }).click();
+      await page.getByRole('navigation', { name: 'Runs' }).waitFor();
+      expect(await notes.innerText()).toMatch(/The model changed from \S+large to \S+spare[^]*unknown cost/);
+      expect(await region('Span').getByRole('table').innerText()).toMatch(
+        /Discarded\s+4,000\s+0\s+0\s+10\s+0\s+0.0405/,
+      );
+      expect(await span('spare').innerText()).toMatch(/fallback[^]*0%\s+unknown$/);
+      await span('spare').click();
+      await region('Span').getByText('Asked because large failed.').waitFor();
+
+      await view('Chat');
+      await press('New chat');
+      await say('Where is it?');
+      await page.getByRole('link', { name: total }).waitFor();
+      expect(await notes.count()).toBe(0);
     });
   });
 

@@ -126,7 +126,7 @@ export class LiveModule {
         this.#fail(message.error);
         break;
       case 'span':
-        this.runs.add(message.span);
+        this.runs.add(message.span, message.prompt);
         break;
       case 'progress':
         this.#jobs.get(message.runId)?.listener.onProgress(message.progress);

@@ -1,9 +1,10 @@
 // What the server and the page say to each other. The page's compiler reads this too, so it imports nothing of Node.
+import type { ChangedWords } from '../cli/changed-words.js';
 import type { GuidancePreview } from '../cli/guidance-preview-type.js';
 import type { Finding } from '../cli/lint/finding-type.js';
 import type { JsonObject, JsonSchema } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
-import type { TokenTotals } from '../core/usage.js';
+import type { StepUsage } from '../core/usage.js';
 
 /** An error as the developer sees it. */
 export interface Fault {
@@ -50,6 +51,18 @@ export interface Catalog {
 
 export type Outcome = 'running' | 'ok' | 'paused' | 'error';
 
+/** The first place where a request does not repeat the one before it. */
+export interface CacheBreak {
+  cause: 'model' | 'tools' | 'output_schema' | 'instructions' | 'messages' | 'compaction';
+  message: string;
+  remedy: string;
+  words?: ChangedWords;
+  /** An estimate of the tokens that a cache could have served. */
+  tokens: number;
+  /** What they cost above the price of cached ones, if that is known. */
+  cost?: number;
+}
+
 export interface Span {
   id: string;
   parentId?: string;
@@ -64,7 +77,13 @@ export interface Span {
   input?: string;
   output?: string;
   error?: Fault;
-  usage?: TokenTotals;
+  /** Each attempt at a model's request. */
+  steps?: readonly StepUsage[];
+  /** Of a request that is not the agent's turn, such as `'summary'`. */
+  purpose?: string;
+  /** The model that failed to answer this request. */
+  fallbackFor?: string;
+  cacheBreak?: CacheBreak;
   /** A call that paused has two spans with the same one. */
   callId?: string;
   /** How many tools a model was shown. */

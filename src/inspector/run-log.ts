@@ -1,9 +1,12 @@
+import type { Prompt } from './cache/prompt.js';
+import { CacheWatch } from './cache/watch.js';
 import type { Fault, Publish, Span, Update } from './protocol.js';
 
 const MOST_RUNS = 100;
 
 /** The spans of the latest runs. */
 export class RunLog {
+  readonly cache = new CacheWatch();
   readonly #runs = new Map<string, Map<string, Span>>();
 
   constructor(private readonly publish: Publish) {}
@@ -12,7 +15,9 @@ export class RunLog {
     for (const spans of this.#runs.values()) for (const span of spans.values()) yield { type: 'span', span };
   }
 
-  add(span: Span): void {
+  /** @param prompt Of a request that was answered. Only its difference from the last stays with the span. */
+  add(span: Span, prompt?: Prompt): void {
+    if (prompt) span = { ...span, cacheBreak: this.cache.compare(prompt) };
     const spans = this.#runs.get(span.runId) ?? new Map<string, Span>();
     this.#runs.set(span.runId, spans.set(span.id, span));
     this.publish({ type: 'span', span });

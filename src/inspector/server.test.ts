@@ -179,7 +179,7 @@ describe('the chat', () => {
       '/Odd/helper',
       '/Odd/helper/Helper/whoami',
     ]);
-    expect(spans.at(-1)).toMatchObject({ kind: 'model', toolCount: 9, usage: { inputTokens: 12, outputTokens: 3 } });
+    expect(spans.at(-1)).toMatchObject({ kind: 'model', toolCount: 9, steps: [{ inputTokens: 12, outputTokens: 3 }] });
   });
 });
 

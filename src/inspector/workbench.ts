@@ -46,6 +46,7 @@ export class Workbench {
         break;
       case 'new_chat':
         this.#chat.clear();
+        this.#runs.cache.forgetChat();
         break;
       case 'reload':
         this.#module.reload();

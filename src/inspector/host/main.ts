@@ -28,7 +28,7 @@ function describeAgent(loaded: LoadedModule, options: HostOptions): Catalog['age
 
 async function load(options: HostOptions): Promise<Catalog> {
   const loaded = await loadModule(options.file, options);
-  observeSpans((next) => recording(next, (span) => send({ type: 'span', span })));
+  observeSpans((next) => recording(next, (span, prompt) => send({ type: 'span', span, prompt })));
   const { context } = options;
   // Kept, because an embedded model takes long to load.
   let agent: ReturnType<typeof chooseAgent> | undefined;

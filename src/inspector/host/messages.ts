@@ -1,6 +1,7 @@
 // What the server and the process that hosts the module say to each other.
 import type { ModelOptions, ModuleOptions } from '../../cli/options.js';
 import type { Decision, Decisions, Message, RunState } from '../../index.js';
+import type { Prompt } from '../cache/prompt.js';
 import type { Approval, Catalog, Fault, Result, Span } from '../protocol.js';
 
 export interface HostOptions extends ModuleOptions, ModelOptions {
@@ -37,6 +38,6 @@ export type FromHost =
   | { type: 'files'; files: string[] }
   | { type: 'loaded'; catalog: Catalog }
   | { type: 'failed'; error: Fault }
-  | { type: 'span'; span: Span }
+  | { type: 'span'; span: Span; prompt?: Prompt }
   | { type: 'progress'; runId: string; progress: Progress }
   | { type: 'end'; runId: string; end: JobEnd };

@@ -1,23 +1,14 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { newId, newSpanId } from '../../core/ids.js';
-import { tokensOf } from '../../core/usage.js';
 import { type Message, toJson } from '../../index.js';
 import type { Operation, Operations, Tracer } from '../../tracing/index.js';
+import { CHAT, type Prompt, promptOf, textOf } from '../cache/prompt.js';
 import type { Span } from '../protocol.js';
 import { faultOf, shown } from './fault.js';
 
 interface Reading<Kind extends keyof Operations> {
   atStart(start: Operations[Kind]['start']): Pick<Span, 'name'> & Partial<Span>;
   atEnd(end: Operations[Kind]['end']): Partial<Span>;
-}
-
-function textOf(message: Message | undefined): string {
-  if (!message) return '';
-  const { content } = message;
-  if (typeof content !== 'string')
-    return content.map((it) => (it.type === 'text' ? it.text : `[${it.type}]`)).join('\n');
-  const calls = message.role === 'assistant' ? (message.toolCalls ?? []) : [];
-  return [content, ...calls.map((call) => `${call.name}(${call.arguments})`)].filter(Boolean).join('\n');
 }
 
 /** Only what the model has not seen before: whole histories would make a run's size grow with its square. */
@@ -41,12 +32,15 @@ const READINGS: { [Kind in keyof Operations]: Reading<Kind> } = {
     },
   },
   model: {
-    atStart: ({ model, request }) => ({
+    atStart: ({ model, request, purpose, fallbackFor }) => ({
       name: model.name,
       input: newInput(request.messages, request.instructions),
       toolCount: request.tools.length,
+      // Every turn has a cache key.
+      purpose: purpose ?? (request.cacheKey ? undefined : 'side request'),
+      fallbackFor,
     }),
-    atEnd: ({ message, usage }) => ({ output: textOf(message), usage: tokensOf(usage) }),
+    atEnd: ({ message }) => ({ output: textOf(message) }),
   },
   tool: {
     atStart: ({ tool, args, callId }) => ({
@@ -62,32 +56,53 @@ const READINGS: { [Kind in keyof Operations]: Reading<Kind> } = {
   },
 };
 
-const places = new AsyncLocalStorage<{ runId: string; parentId?: string }>();
+interface Place {
+  runId: string;
+  parentId?: string;
+  conversation?: string;
+}
+
+const places = new AsyncLocalStorage<Place>();
+
+/** The chat's messages are separate runs of one conversation. Any other run is its own, unless it names one. */
+function conversationOf(operation: Operation, place: Place | undefined): string | undefined {
+  if (operation.kind !== 'run') return place?.conversation;
+  if (place && !place.parentId) return CHAT;
+  return operation.conversationId ? `conversation ${operation.conversationId}` : operation.state.runId;
+}
+
+const requestOf = (operation: Operation) => (operation.kind === 'model' ? operation : undefined);
 
 /** Gives the spans of `work` this run id. A span outside any run starts a run of its own. */
 export const inRun = <T>(runId: string, work: () => T): T => places.run({ runId }, work);
 
 /** Reports each span as it starts and as it ends, and leaves the application's own tracer working. */
-export function recording(next: Tracer, report: (span: Span) => void): Tracer {
-  const reportShown = ({ input, output, ...span }: Span) =>
-    report({ ...span, input: input && shown(input), output: output && shown(output) });
+export function recording(next: Tracer, report: (span: Span, prompt?: Prompt) => void): Tracer {
+  const reportShown = ({ input, output, ...span }: Span, prompt?: Prompt) =>
+    report({ ...span, input: input && shown(input), output: output && shown(output) }, prompt);
 
   return async (operation, work) => {
     const reading = READINGS[operation.kind] as Reading<Operation['kind']>;
-    const { runId, parentId } = places.getStore() ?? { runId: newId('run') };
+    const place = places.getStore();
+    const { runId, parentId }: Place = place ?? { runId: newId('run') };
+    const conversation = conversationOf(operation, place);
+    const asked = requestOf(operation);
     const started = performance.now();
     const span: Span = {
       ...{ id: newSpanId(), runId, parentId, kind: operation.kind, outcome: 'running' },
       ...reading.atStart(operation),
       start: performance.timeOrigin + started,
     };
-    const finish = (end: Partial<Span>) =>
-      reportShown({ ...span, outcome: 'ok', ...end, duration: performance.now() - started });
+    const finish = (end: Partial<Span>, prompt?: Prompt) =>
+      reportShown(
+        { ...span, outcome: 'ok', ...end, steps: asked?.bill.steps, duration: performance.now() - started },
+        prompt,
+      );
 
     reportShown(span);
     try {
-      const end = await places.run({ runId, parentId: span.id }, () => next(operation, work));
-      finish(reading.atEnd(end));
+      const end = await places.run({ runId, parentId: span.id, conversation }, () => next(operation, work));
+      finish(reading.atEnd(end), asked && conversation && !span.purpose ? promptOf(asked, conversation) : undefined);
       return end;
     } catch (error) {
       finish({ outcome: 'error', error: faultOf(error) });

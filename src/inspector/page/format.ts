@@ -1,5 +1,3 @@
-import type { TokenTotals } from '../../core/usage.js';
-
 const numbers = new Intl.NumberFormat('en');
 
 export const number = (value: number): string => numbers.format(value);
@@ -11,10 +9,11 @@ export function duration(ms: number): string {
   return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
 }
 
-export function tokens(usages: readonly (TokenTotals | undefined)[]): string {
-  const sum = (key: keyof TokenTotals) => usages.reduce((total, usage) => total + (usage?.[key] ?? 0), 0);
-  if (sum('totalTokens') === 0) return '';
-  const part = (key: keyof TokenTotals, label: string) => (sum(key) ? ` (${number(sum(key))} ${label})` : '');
-  const input = `${number(sum('inputTokens'))} in${part('cachedTokens', 'cached')}`;
-  return `${input}, ${number(sum('outputTokens'))} out${part('reasoningTokens', 'reasoning')}`;
-}
+const amounts = new Intl.NumberFormat('en', {
+  maximumSignificantDigits: 3,
+  maximumFractionDigits: 2,
+  roundingPriority: 'morePrecision',
+});
+
+/** With no sign, since prices may be in any currency. */
+export const money = (amount: number): string => amounts.format(amount);

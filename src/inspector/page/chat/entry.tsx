@@ -3,20 +3,23 @@ import type { Entry } from '../../protocol.js';
 import { Code } from '../parts/code.js';
 import { FaultView, OutcomeIcon } from '../parts/notices.js';
 import { hrefOf } from '../route.js';
+import { CacheBreaks } from '../runs/bill.js';
 import { timelineOf } from '../runs/timeline.js';
 import { summaryOf } from '../runs/waterfall.js';
 import { runs } from '../state.js';
 
 function TurnEnd({ entry: { runId, error } }: { entry: Entry & { kind: 'end' } }) {
   const spans = runs.value.get(runId);
+  const timeline = spans && timelineOf(spans, Date.now());
   const wasStopped = error?.code === 'aborted' || error?.code === 'cancelled';
   return (
     <>
       {error && !wasStopped && <FaultView fault={error} />}
       <p class="turn muted">
         {wasStopped && 'Stopped. '}
-        {spans && <a href={hrefOf('runs', runId)}>{summaryOf(timelineOf(spans, Date.now()))}</a>}
+        {timeline && <a href={hrefOf('runs', runId)}>{summaryOf(timeline)}</a>}
       </p>
+      {timeline && <CacheBreaks timeline={timeline} />}
     </>
   );
 }

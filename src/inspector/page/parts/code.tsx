@@ -32,3 +32,7 @@ export function Code({ text, label, captioned }: { text: string; label: string; 
     </div>
   );
 }
+
+/** Shows what stands between backticks as code. */
+export const withCode = (text: string) =>
+  text.split('`').map((part, index) => (index % 2 ? <code>{part}</code> : part));

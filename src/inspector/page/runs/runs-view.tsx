@@ -4,6 +4,7 @@ import { moveInList } from '../parts/lists.js';
 import { Empty, OutcomeIcon } from '../parts/notices.js';
 import { hrefOf, route } from '../route.js';
 import { runs } from '../state.js';
+import { CacheBreaks } from './bill.js';
 import { timelineOf } from './timeline.js';
 import { Waterfall, summaryOf } from './waterfall.js';
 
@@ -52,6 +53,7 @@ export function RunsView() {
           <span class="muted end">{clock.format(chosen.root.start)}</span>
         </div>
         <p class="lead">{summaryOf(chosen.timeline)}</p>
+        <CacheBreaks timeline={chosen.timeline} />
         <Waterfall runId={chosen.id} />
       </main>
     </>

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../cli/group-by.js';
+import type { StepUsage } from '../../../core/usage.js';
 import type { Outcome, Span } from '../../protocol.js';
 
 export interface Bar {
@@ -7,6 +8,8 @@ export interface Bar {
   /** Milliseconds from the run's start. */
   offset: number;
   length: number;
+  /** What it and the spans inside it have spent. */
+  steps: readonly StepUsage[];
 }
 
 export interface Timeline {
@@ -20,11 +23,13 @@ export interface Timeline {
 export function timelineOf(spans: ReadonlyMap<string, Span>, now: number): Timeline {
   const children = groupBy(spans.values(), ({ parentId = '' }) => (spans.has(parentId) ? parentId : ''));
   const timeline: Timeline = { bars: [], length: 0, outcome: 'running' };
-  const place = (span: Span, depth: number, zero: number) => {
-    const bar = { span, depth, offset: span.start - zero, length: span.duration ?? Math.max(0, now - span.start) };
+  const place = (span: Span, depth: number, zero: number): Bar['steps'] => {
+    const length = span.duration ?? Math.max(0, now - span.start);
+    const bar: Bar = { span, depth, offset: span.start - zero, length, steps: [] };
     timeline.bars.push(bar);
     timeline.length = Math.max(timeline.length, bar.offset + bar.length);
-    for (const child of children.get(span.id) ?? []) place(child, depth + 1, zero);
+    const inside = (children.get(span.id) ?? []).flatMap((child) => place(child, depth + 1, zero));
+    return (bar.steps = [...(span.steps ?? []), ...inside]);
   };
   for (const root of children.get('') ?? []) {
     place(root, 0, root.start - timeline.length);

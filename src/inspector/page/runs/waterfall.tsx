@@ -1,28 +1,30 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Span } from '../../protocol.js';
-import { count, duration, tokens } from '../format.js';
+import { count, duration } from '../format.js';
 import { Code } from '../parts/code.js';
 import { moveInList, useSome } from '../parts/lists.js';
 import { FaultView, OutcomeIcon } from '../parts/notices.js';
 import { runs } from '../state.js';
-import { type Timeline, timelineOf } from './timeline.js';
+import { Attempts, CacheBreakView, Marks } from './bill.js';
+import { cachedShare, costOf, spending } from './spending.js';
+import { type Bar, type Timeline, timelineOf } from './timeline.js';
 
 const TICK_MS = 100;
 const KINDS = { group: 'trace', run: 'agent', model: 'model', tool: 'tool' };
 
 export function summaryOf({ bars, length }: Timeline): string {
   const calls = new Set(bars.flatMap(({ span, depth }) => (span.callId ? `${depth} ${span.callId}` : []))).size;
-  const usage = tokens(bars.map(({ span }) => span.usage));
-  return [duration(length), count(calls, 'call'), usage && `tokens: ${usage}`].filter(Boolean).join(' · ');
+  const spent = spending(bars.flatMap(({ span }) => span.steps ?? []));
+  return [duration(length), count(calls, 'call'), spent && `tokens: ${spent}`].filter(Boolean).join(' · ');
 }
 
-function SpanDetail({ span }: { span: Span }) {
+function SpanDetail({ bar: { span, steps } }: { bar: Bar }) {
   const [input, output] =
     span.kind === 'tool' ? ['Arguments', 'Result'] : [span.kind === 'model' ? 'New input' : 'Input', 'Output'];
   const facts = [
     span.duration !== undefined && duration(span.duration),
     span.toolCount !== undefined && `${count(span.toolCount, 'tool')} shown`,
-    tokens([span.usage]),
+    spending(steps),
   ];
   const texts = Object.entries({ [input]: span.input, [output]: span.output });
   return (
@@ -35,6 +37,9 @@ function SpanDetail({ span }: { span: Span }) {
         <span class="muted end">{facts.filter(Boolean).join(' · ')}</span>
       </div>
       {span.error && <FaultView fault={span.error} />}
+      {span.fallbackFor && <p class="muted">Asked because {span.fallbackFor} failed.</p>}
+      {span.cacheBreak && <CacheBreakView found={span.cacheBreak} />}
+      {span.steps && <Attempts steps={span.steps} />}
       <div class="columns">
         {texts.map(
           ([label, text]) =>
@@ -62,46 +67,54 @@ export function Waterfall({ runId }: { runId: string }) {
     return () => clearInterval(timer);
   }, [isRunning]);
 
-  const spans = bars.map(({ span }) => span);
   const chosen =
-    spans.find(({ id }) => id === chosenId) ??
-    spans.findLast(({ outcome }) => outcome === 'error') ??
-    spans.findLast(({ kind, outcome }) => kind === 'tool' && outcome === 'ok') ??
-    spans[0];
+    timeline.bars.find(({ span }) => span.id === chosenId) ??
+    bars.findLast(({ span }) => span.outcome === 'error') ??
+    bars.findLast(({ span }) => span.kind === 'tool' && span.outcome === 'ok') ??
+    bars[0];
+  const isBilled = timeline.bars.some(({ span }) => span.kind === 'model');
   const percent = (ms: number) => `${(100 * ms) / (timeline.length || 1)}%`;
   return (
     <>
-      <div class="waterfall card" role="group" aria-label="Spans" onKeyDown={moveInList}>
+      <div
+        class={isBilled ? 'waterfall card billed' : 'waterfall card'}
+        role="group"
+        aria-label="Spans"
+        onKeyDown={moveInList}
+      >
         <div class="span axis" aria-hidden>
           <span>Span</span>
           <span class="track">
             <span>0</span>
             <span>{duration(timeline.length)}</span>
           </span>
+          {isBilled && ['Time', 'Cached', 'Cost'].map((label) => <span class="figure">{label}</span>)}
         </div>
-        {bars.map(({ span, depth, offset, length }) => (
+        {bars.map(({ span, depth, offset, length, steps }) => (
           <button
             key={span.id}
             data-item
             class={`span kind-${span.kind} ${span.outcome}`}
-            aria-current={span === chosen}
-            tabIndex={span === chosen ? 0 : -1}
+            aria-current={span === chosen?.span}
+            tabIndex={span === chosen?.span ? 0 : -1}
             onClick={() => choose(span.id)}
           >
             <span class="row" style={{ paddingLeft: `${depth * 14}px` }}>
               <span class="kind">{KINDS[span.kind]}</span>
               <code class="clipped">{span.name}</code>
               {span.outcome !== 'ok' && <OutcomeIcon outcome={span.outcome} />}
+              <Marks span={span} />
             </span>
             <span class="track">
               <span class="bar" style={{ left: `min(${percent(offset)}, 100% - 3px)`, width: percent(length) }} />
             </span>
             <span class="figure">{duration(length)}</span>
+            {isBilled && [cachedShare(steps), costOf(steps)].map((text) => <span class="figure">{text}</span>)}
           </button>
         ))}
         {more}
       </div>
-      {chosen && <SpanDetail span={chosen} />}
+      {chosen && <SpanDetail bar={chosen} />}
     </>
   );
 }

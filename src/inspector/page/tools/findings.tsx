@@ -1,10 +1,9 @@
 import type { Finding } from '../../protocol.js';
 import { Card } from '../parts/card.js';
+import { withCode } from '../parts/code.js';
 import { Icon } from '../parts/icon.js';
 import { useSome } from '../parts/lists.js';
 import { hrefOf } from '../route.js';
-
-const withCode = (text: string) => text.split('`').map((part, index) => (index % 2 ? <code>{part}</code> : part));
 
 /** Errors come first, and of each severity, what concerns the whole set. */
 const rankOf = ({ severity, tool }: Finding) => (severity === 'error' ? 0 : 2) + (tool ? 1 : 0);
