@@ -168,7 +168,7 @@ async function say(text: string) {
 
       await say('Later');
       expect(await notes.innerText()).toMatch(
-        /The instructions changed[^]*Help <b>customers[^]*cost about 0.03\d* more/,
+        /The instructions changed[^]*Help <b>customers[^]*cost about 0.0[23]\d* more/,
       );
       expect(await notes.locator('del, ins').allInnerTexts()).toEqual(['09:11', '09:12']);
 

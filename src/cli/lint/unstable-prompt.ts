@@ -2,7 +2,6 @@ import { setTimeout } from 'node:timers/promises';
 import { untilAborted } from '../../core/abort.js';
 import { newTraceId } from '../../core/ids.js';
 import { removeSecrets } from '../../core/secrets.js';
-import type { AgentView } from '../../agent/plugin.js';
 import type { AnyAgent, Tool } from '../../index.js';
 import { changedWords } from '../changed-words.js';
 import { previewGuidance } from '../preview-guidance.js';
@@ -11,6 +10,8 @@ import type { Finding } from './finding.js';
 /** Long enough for a clock that shows seconds to move. */
 const LATER_MS = 1100;
 const PATIENCE_MS = 3000;
+
+type AgentView = AnyAgent['handoffs'][number];
 
 /** Something that writes the start of a prompt. */
 interface Source {

@@ -1,10 +1,12 @@
-import { READ_HISTORY } from '../../agent/compaction/stand-ins.js';
 import { changedWords } from '../../cli/changed-words.js';
 import { quoteAll } from '../../cli/lint/finding.js';
 import type { CacheBreak } from '../protocol.js';
-import type { Part, Prompt } from './prompt.js';
+import { type Part, type Prompt, READ_HISTORY } from './prompt.js';
 
 type Change = Omit<CacheBreak, 'tokens' | 'cost'>;
+
+/** For a provider that gives no counts. */
+const TOKENS_PER_BYTE = 0.25;
 
 const REMEDIES: Record<Change['cause'], string> = {
   model: 'Each model has its own cache. Keep a conversation on one model, unless it is down.',
@@ -71,13 +73,13 @@ const inPart = (cause: Change['cause'], old: Part, now: Part): Change | undefine
   old.digest === now.digest ? undefined : change(cause, `The ${old.name} changed.`, old, now);
 
 const partsOf = (it: Prompt): Part[] => [...it.tools, it.outputSchema, it.instructions, ...it.messages];
-const sizeOf = (parts: Part[]): number => parts.reduce((sum, { tokens }) => sum + tokens, 0);
+const sizeOf = (parts: Part[]): number => parts.reduce((sum, { bytes }) => sum + bytes, 0);
 
 /** What was sent before and is sent again after the change, in the provider's tokens and less what it did cache. */
 function tokensLost(old: Prompt, now: Prompt): number {
   const [earlier, later] = [partsOf(old), partsOf(now)];
   const at = old.model === now.model ? Math.max(firstDifference(earlier, later), 0) : 0;
-  const scale = now.inputTokens / sizeOf(later) || 1;
+  const scale = now.inputTokens / (sizeOf(later) || 1) || TOKENS_PER_BYTE;
   const repeated = Math.min(old.inputTokens || sizeOf(earlier) * scale, sizeOf(later) * scale);
   return Math.round(Math.max(repeated - (now.cachedTokens || sizeOf(earlier.slice(0, at)) * scale), 0));
 }

@@ -1,5 +1,3 @@
-import { READ_HISTORY } from '../../agent/compaction/stand-ins.js';
-import { estimateMessage, estimateText } from '../../agent/estimate.js';
 import { digestOf } from '../../core/ids.js';
 import type { Message } from '../../core/message.js';
 import type { Operations } from '../../tracing/index.js';
@@ -8,13 +6,15 @@ import { shown } from '../host/fault.js';
 /** The conversation of the inspector's own chat. */
 export const CHAT = 'chat';
 
+/** The tool that every shortened message names. */
+export const READ_HISTORY = 'read_history';
+
 export interface Part {
   name: string;
   /** Fit to show, so it may lack what `digest` covers. */
   text: string;
   digest: string;
-  /** An estimate. */
-  tokens: number;
+  bytes: number;
   /** A message that says it was shortened. */
   isStandIn?: boolean;
 }
@@ -48,7 +48,7 @@ const partOf = (name: string, text = ''): Part => ({
   name,
   text: shown(text),
   digest: digestOf(name, text),
-  tokens: estimateText(text),
+  bytes: Buffer.byteLength(text),
 });
 
 const STAND_IN = new RegExp(`(For more:|Search all of it with) ${READ_HISTORY}\\b`);
@@ -61,7 +61,7 @@ function partOfMessage(message: Message): Part {
       ? [message.callId, message.attachments]
       : message.role === 'assistant' && message.toolCalls?.map(({ id }) => id);
   const digest = digestOf(name, text, JSON.stringify([typeof message.content !== 'string' && message.content, rest]));
-  return { name, text: shown(text), digest, tokens: estimateMessage(message), isStandIn: STAND_IN.test(text) };
+  return { name, text: shown(text), digest, bytes: Buffer.byteLength(text), isStandIn: STAND_IN.test(text) };
 }
 
 type Asked = Operations['model']['start'];
