@@ -70,10 +70,15 @@ function premiumOf({ bill }: Asked): number | undefined {
   const step = bill.steps.at(-1);
   if (!step || step.inputTokens <= step.cachedTokens) return undefined;
   const { inputTokens, outputTokens, cachedTokens, responseModel } = step;
-  const asSent = bill.priceOf({ ...step, cost: undefined }, responseModel);
-  const ifCached = bill.priceOf({ inputTokens, outputTokens, cachedTokens: inputTokens }, responseModel);
-  if (asSent === undefined || ifCached === undefined) return undefined;
-  return Math.max(asSent - ifCached, 0) / (inputTokens - cachedTokens);
+  try {
+    const asSent = bill.priceOf({ ...step, cost: undefined }, responseModel);
+    const ifCached = bill.priceOf({ inputTokens, outputTokens, cachedTokens: inputTokens }, responseModel);
+    if (asSent === undefined || ifCached === undefined) return undefined;
+    return Math.max(asSent - ifCached, 0) / (inputTokens - cachedTokens);
+  } catch {
+    // The run reports a fault in its prices.
+    return undefined;
+  }
 }
 
 export function promptOf(asked: Asked, conversation: string): Prompt {

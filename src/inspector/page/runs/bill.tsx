@@ -80,8 +80,9 @@ const COLUMNS = {
 } as const;
 
 function cellOf(step: StepUsage, key: (typeof COLUMNS)[keyof typeof COLUMNS]): string {
-  if (step.totalTokens > 0) return number(step[key]);
-  return step.estimate && (key === 'inputTokens' || key === 'outputTokens') ? `~${number(step.estimate[key])}` : '–';
+  const guessed = key === 'inputTokens' || key === 'outputTokens' ? step.estimate?.[key] : 0;
+  if (guessed) return `~${number(step[key] + guessed)}`;
+  return step.totalTokens > 0 ? number(step[key]) : '–';
 }
 
 export function Attempts({ steps }: { steps: readonly StepUsage[] }) {

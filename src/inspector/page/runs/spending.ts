@@ -15,9 +15,8 @@ export function cachedShare(steps: Steps): string {
 /** A step with no price, or with no counts from the provider, makes the sum a lower bound. */
 export function costOf(steps: Steps): string {
   if (steps.length === 0) return '';
-  const known = steps.filter(({ cost, estimate }) => cost !== undefined && !estimate);
-  const total = sum(known, 'cost');
-  if (known.length === steps.length) return money(total);
+  const total = sum(steps, 'cost');
+  if (steps.every(({ cost, estimate }) => cost !== undefined && !estimate)) return money(total);
   return total > 0 ? `≥ ${money(total)}` : 'unknown';
 }
 
