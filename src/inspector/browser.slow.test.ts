@@ -167,9 +167,9 @@ async function say(text: string) {
       expect(await notes.count()).toBe(0);
 
       await say('Later');
-      expect(await notes.innerText()).toMatch(
-        /The instructions changed[^]*Help <b>customers[^]*cost about 0.0[23]\d* more/,
-      );
+      expect(await notes.innerText()).toMatch(/The instructions changed[^]*Help <b>customers/);
+      const [, lost, cost] = /About ([\d,]+) tokens.* about ([\d.]+) more/.exec(await notes.innerText())!;
+      expect(Number(cost)).toBeCloseTo((Number(lost!.replace(',', '')) * (10 - 1)) / 1e6, 3);
       expect(await notes.locator('del, ins').allInnerTexts()).toEqual(['09:11', '09:12']);
 
       await say('Down');
