@@ -50,7 +50,10 @@ export class Meter {
     if (!isTraced()) return await this.send(sent);
     const { failed, ctx } = this;
     this.failed = undefined;
-    const fallbackFor = failed === model ? undefined : failed?.name;
+    // A request that overflowed goes to the same model again, which a plugin may have wrapped anew.
+    const isSame =
+      failed?.name === model.name && failed.provider === model.provider && failed.baseURL === model.baseURL;
+    const fallbackFor = isSame ? undefined : failed?.name;
     const priceOf = (counts: TokenCounts, name?: string) =>
       costOf(this.stepOf(model, counts, name), model, this.prices);
     const start = { model, request, agentName: ctx.agentName, purpose, fallbackFor };

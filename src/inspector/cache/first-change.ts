@@ -69,10 +69,25 @@ function inMessages(old: Part[], now: Part[]): Change | undefined {
   return change('messages', `${which} was ${later?.has(was.digest) ? 'moved' : 'dropped'}.`);
 }
 
+function inFound({ found: old }: Prompt, { found: now }: Prompt): Change | undefined {
+  const index = old.findIndex(({ digest, at }, index) => digest !== now[index]?.digest || at !== now[index].at);
+  const [was, is] = [old[index], now[index]];
+  if (!was) return undefined;
+  if (was.name !== is?.name || was.at !== is.at)
+    return change('compaction', 'Tools that search had found earlier have left the prompt.');
+  return was.name === 'guidance'
+    ? change('instructions', 'The guidance of a found tool changed.', was, is)
+    : change('tools', `The definition of \`${was.name}\` changed.`, was, is);
+}
+
 const inPart = (cause: Change['cause'], old: Part, now: Part): Change | undefined =>
   old.digest === now.digest ? undefined : change(cause, `The ${old.name} changed.`, old, now);
 
-const partsOf = (it: Prompt): Part[] => [...it.tools, it.outputSchema, it.instructions, ...it.messages];
+function partsOf({ tools, outputSchema, instructions, messages, found }: Prompt): Part[] {
+  const history = [...found, ...messages.map((part, at) => ({ ...part, at }))].sort((a, b) => a.at - b.at);
+  return [...tools, outputSchema, instructions, ...history];
+}
+
 const sizeOf = (parts: Part[]): number => parts.reduce((sum, { bytes }) => sum + bytes, 0);
 
 /** What was sent before and is sent again after the change, in the provider's tokens and less what it did cache. */
@@ -91,7 +106,8 @@ export function firstChange(old: Prompt, now: Prompt): CacheBreak | undefined {
       ? (inTools(old.tools, now.tools) ??
         inPart('output_schema', old.outputSchema, now.outputSchema) ??
         inPart('instructions', old.instructions, now.instructions) ??
-        inMessages(old.messages, now.messages))
+        inMessages(old.messages, now.messages) ??
+        inFound(old, now))
       : change('model', `The model changed from ${old.model} to ${now.model}.`);
   if (!found) return undefined;
   const tokens = tokensLost(old, now);

@@ -1,5 +1,7 @@
 import { digestOf } from '../../core/ids.js';
 import type { Message } from '../../core/message.js';
+import type { ModelRequest } from '../../core/model.js';
+import type { ToolSpec } from '../../core/tool.js';
 import type { Operations } from '../../tracing/index.js';
 import { shown } from '../host/fault.js';
 
@@ -28,6 +30,8 @@ export interface Prompt {
   outputSchema: Part;
   instructions: Part;
   messages: Part[];
+  /** What tool search has added, each after `at` messages. */
+  found: (Part & { at: number })[];
   /** As the provider counted them, or 0. */
   inputTokens: number;
   cachedTokens: number;
@@ -64,6 +68,15 @@ function partOfMessage(message: Message): Part {
   return { name, text: shown(text), digest, bytes: Buffer.byteLength(text), isStandIn: STAND_IN.test(text) };
 }
 
+const partOfTool = (it: ToolSpec): Part => partOf(it.name, `${it.description}\n${JSON.stringify(it.inputSchema)}`);
+
+type Added = readonly { at: number; tools: readonly ToolSpec[]; guidance: string }[] | undefined;
+
+const foundIn = ({ addedTools = [] }: ModelRequest & { addedTools?: Added }): Prompt['found'] =>
+  addedTools.flatMap(({ at, tools, guidance }) =>
+    [...tools.map(partOfTool), ...(guidance ? [partOf('guidance', guidance)] : [])].map((part) => ({ ...part, at })),
+  );
+
 type Asked = Operations['model']['start'];
 
 function premiumOf({ bill }: Asked): number | undefined {
@@ -88,7 +101,7 @@ export function promptOf(asked: Asked, conversation: string): Prompt {
     ...{ conversation, agentName, inputTokens, cachedTokens, premium: premiumOf(asked) },
     model: `${model.provider}/${model.name}`,
     tools: [
-      ...request.tools.map((it) => partOf(it.name, `${it.description}\n${JSON.stringify(it.inputSchema)}`)),
+      ...request.tools.map(partOfTool),
       ...(request.hostedTools ?? []).map(({ definition }) => ({
         // A definition may hold the token of a hosted server.
         ...partOf(definition.type, JSON.stringify(definition)),
@@ -98,5 +111,6 @@ export function promptOf(asked: Asked, conversation: string): Prompt {
     outputSchema: partOf('output schema', JSON.stringify(request.outputSchema)),
     instructions: partOf('instructions', request.instructions),
     messages: request.messages.map(partOfMessage),
+    found: foundIn(request),
   };
 }

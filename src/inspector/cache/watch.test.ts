@@ -55,6 +55,20 @@ test('prices what was lost at the difference between a fresh token and a cached 
   expect(breaks()).toMatchObject([{ tokens: 1000, cost: expect.closeTo(0.009, 9) }]);
 });
 
+test('found tools may be added at the end, and their leaving is expected', async () => {
+  const found = (...addedTools) => ({
+    plugins: [{ name: 'adds', model: (step, next) => next({ ...step, request: { ...step.request, addedTools } }) }],
+  });
+  const [early, late] = [1, 3].map((at) => ({ at, tools: [toolOf(`at_${at}`)], guidance: 'Be brief.' }));
+  for (const added of [[early], [early, late], [late], [{ ...late, guidance: 'Be kind.' }]]) await ask(found(...added));
+  expect(spans.map(({ cacheBreak }) => cacheBreak?.cause)).toEqual([
+    undefined,
+    undefined,
+    'compaction',
+    'instructions',
+  ]);
+});
+
 test('a history that only grows breaks nothing', () =>
   fc.assert(
     fc.asyncProperty(fc.array(fc.string({ minLength: 1 }), { minLength: 2, maxLength: 5 }), async (questions) => {
