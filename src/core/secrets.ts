@@ -4,6 +4,17 @@ const MASK = '[redacted]';
 const MIN_SECRET_LENGTH = 4;
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+@/g;
 const BEARER_TOKEN = /\b(Bearer\s+)(?!tokens?\b)[\w.~+/=-]+/gi;
+/** How the keys of model providers begin. An AI SDK provider keeps its key to itself, so there is none to register. */
+const PROVIDER_KEY =
+  /(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[\dA-F]{2}))(?:(?:AIza|AQ\.|ya29\.(?:c\.)?|c?sk-|gsk_|xai-|pplx-|nvapi-|hf_|fw_|r8_|tgp_v1_|vck_)([\w-]{16,})|(?:ABSK|bedrock-api-key-)[\w+/=]{20,}|A[KS]IA[A-Z\d]{16}\b)/g;
+/** A key of any shape, after words such as `api_key:`, `API key provided:` or `key=`. */
+const NAMED_KEY =
+  /(api[ _-]?key(?: provided)?[\\"']{0,3} ?[:= ] ?[\\"']{0,3}|[?&]key=|\bkey=(?=[a-z\d]{24}))([\w~+/%-]{8,}(?:\.[\w~+/%-]+)*=*)/gi;
+
+/** Tells a key from a word or a name, such as `undefined`, `OPENAI_API_KEY` or `sk-learn-compatible-model`. */
+const looksRandom = (text: string): boolean =>
+  text.split(/[_./-]/).some((run) => run.length >= 16 || (run.length >= 8 && /\d/.test(run))) ||
+  /[a-z][A-Z]{2}/.test(text);
 
 /** Longest first, so that a secret which contains another is removed whole. */
 const known = shared('secrets', () => ({ secrets: [] as string[] }));
@@ -34,13 +45,17 @@ export function removeSecrets(text: string): string {
 }
 
 /**
- * Removes registered secrets, passwords in URLs and bearer tokens from a message.
+ * Removes registered secrets, passwords in URLs, bearer tokens and what looks like an API key from a message.
  *
  * @example
  * redact('postgres://app:hunter2@db/shop is down'); // 'postgres://app:[redacted]@db/shop is down'
  */
 export function redact(message: string): string {
-  return removeSecrets(message).replace(URL_PASSWORD, `$1${MASK}@`).replace(BEARER_TOKEN, `$1${MASK}`);
+  return removeSecrets(message)
+    .replace(URL_PASSWORD, `$1${MASK}@`)
+    .replace(BEARER_TOKEN, `$1${MASK}`)
+    .replace(PROVIDER_KEY, (key, rest: string | undefined) => (looksRandom(rest ?? key) ? MASK : key))
+    .replace(NAMED_KEY, (all, name: string, key: string) => (looksRandom(key) ? name + MASK : all));
 }
 
 /** Like `removeSecrets`, for a text that is still being written: an end that may become a secret is left off. */

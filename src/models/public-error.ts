@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import { ToolwrightError } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
 import { redact } from '../core/secrets.js';
@@ -29,27 +30,40 @@ function withoutKey(text: string, apiKey: unknown): string {
   return key.length < MIN_KEY_LENGTH ? text : text.replaceAll(key, '[redacted]');
 }
 
-/** Masks the key all along an error's causes and bodies, since servers quote it back and loggers print causes. */
-function maskKey(value: unknown, apiKey: unknown, depth = 0): void {
-  if (!isRecord(value) || depth > 5) return;
-  for (const field of ['message', 'stack', 'raw', 'responseBody']) {
-    const text = value[field];
-    const masked = typeof text === 'string' ? withoutKey(text, apiKey) : text;
-    if (masked !== text) Reflect.set(value, field, masked);
+const masked = (text: string, apiKey: unknown): string => redact(withoutKey(text, apiKey));
+
+const isPlain = (value: unknown): value is Record<string, unknown> =>
+  isRecord(value) && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null;
+
+/**
+ * Masks keys all along an error's causes and bodies, since servers quote them back and loggers print causes. Errors are
+ * changed in place, to keep their class. Data is copied, since it may be the application's own.
+ */
+function maskedDeep(value: unknown, apiKey: unknown, seen = new Map<unknown, unknown>()): unknown {
+  if (typeof value === 'string') return masked(value, apiKey);
+  if (value instanceof Headers) return new Headers([...value].map(([name, text]) => [name, masked(text, apiKey)]));
+  if (seen.has(value)) return seen.get(value);
+  const isError = value instanceof Error || types.isNativeError(value);
+  if (!isError && !isPlain(value) && !Array.isArray(value)) return value;
+  const result: object = isError ? value : Array.isArray(value) ? [] : {};
+  seen.set(value, result);
+  for (const field of Object.getOwnPropertyNames(value)) {
+    const item: unknown = Reflect.get(value, field);
+    // The AI SDK attaches the whole request, which is long and holds no key of the provider's.
+    Reflect.set(result, field, field === 'requestBodyValues' ? item : maskedDeep(item, apiKey, seen));
   }
-  for (const field of ['cause', 'error', 'metadata', 'data']) maskKey(value[field], apiKey, depth + 1);
+  return result;
 }
 
-export const maskedFault = (fault: string, apiKey: unknown): string =>
-  redact(withoutKey(fault, apiKey)).slice(0, MAX_QUOTE_LENGTH);
+export const maskedFault = (fault: string, apiKey: unknown): string => masked(fault, apiKey).slice(0, MAX_QUOTE_LENGTH);
 
 export function toPublicError(
   failure: Failure,
   { place, apiKey, remedies }: { place: string; apiKey?: unknown; remedies?: Remedies },
   attempts: number,
 ): ToolwrightError {
-  const { cause, facts, unprocessed } = failure.details;
-  maskKey(cause, apiKey);
+  const { facts, unprocessed } = failure.details;
+  const cause = maskedDeep(failure.details.cause, apiKey);
   const what = maskedFault(failure.message.replace(/\s+/g, ' '), apiKey).replace(/\.$/, '');
   const remedy = remedies?.[failure.code] ?? REMEDIES[failure.code];
   const message = `${place} ${what}${attempts > 1 ? ` (${attempts} attempts)` : ''}. ${remedy}`;
