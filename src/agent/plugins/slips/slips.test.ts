@@ -26,6 +26,21 @@ describe.each(modes)('$mode', ({ run }) => {
     '<function=search>{"query": "kettle"}</function>',
     '[TOOL_CALLS]search[ARGS]{"query": "kettle"}',
     'search(query="kettle")',
+    `Sure.\n\`\`\`json\n${CALL}\n\`\`\``,
+    `Of course, one moment!\n\n${CALL}`,
+    `好的。\`\`\`json\n${CALL}\n\`\`\``,
+    `Searching now:\n\`\`\`\n${CALL}\n\`\`\``,
+    '```tool_code\nprint(default_api.search(query="kettle"))\n```',
+    'Okay.\n```tool_code\ndefault_api.search(query="kettle")\n```',
+    '<function_calls><invoke name="search"><parameter name="query">a</parameter></invoke></function_calls>',
+    'On it.\n<function_calls>\n<invoke name="search">\n</invoke>\n</function_calls>\nThere are 7.',
+    '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>search<｜tool▁sep｜>{"query":"a"}<｜tool▁call▁end｜>',
+    '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>function<｜tool▁sep｜>search\n```json\n{}\n```<｜tool▁call▁end｜>',
+    '<｜DSML｜function_calls>\n<｜DSML｜invoke name="search">\n</｜DSML｜invoke>',
+    '<|tool_calls_section_begin|><|tool_call_begin|>functions.search:0<|tool_call_argument_begin|>{}<|tool_call_end|>',
+    '<|channel|>commentary to=functions.search<|message|>{"query":"a"}<|call|>',
+    '<|start|>assistant to=functions.search<|channel|>commentary json<|message|>{}',
+    '<tool_call>search\n<arg_key>query</arg_key><arg_value>a</arg_value></tool_call>',
     'search query="kettle" limit=5',
     'Let me check the stock.',
     'Good question! I’ll use the `search` tool for that.',
@@ -49,6 +64,14 @@ describe.each(modes)('$mode', ({ run }) => {
     '{"name": "search", "price": 3}',
     '{"name": "Ada", "arguments": 3}',
     'search(query) is the signature.',
+    `Sure, here is an example.\n\`\`\`json\n${CALL}\n\`\`\``,
+    `Sure.\n\`\`\`json\n${CALL}\n\`\`\`\nIt names the tool and its \`arguments\``,
+    'Gemini writes:\n```tool_code\nprint(default_api.search(query="kettle"))\n```',
+    'Claude writes <invoke name="search"> to call it.',
+    'It is written so:\n```xml\n<function_calls><invoke name="search"></invoke></function_calls>\n```',
+    'The header is `<|channel|>commentary to=functions.search`',
+    '<function_calls><invoke name="unknown"></invoke></function_calls>',
+    '<thoughtful> is not a tag, and nor is [THINKING].',
     'Let me check: there are 7. That is all of them.',
     "Give me the order's number, and let me know if I should check others.",
     "If you like, I'll search for mugs too.",
@@ -86,15 +109,50 @@ describe.each(modes)('$mode', ({ run }) => {
     expect(results).toEqual(['Error: No a.', 'Error: No b.', expect.stringMatching(/^Error: No a\.\nThis same call/)]);
   });
 
-  test.each(['<think>\nTwo.\n</think>\n\n{"n": 2}', 'Two.\n</think>\n{"n": 2}'])('%j meets a schema', async (reply) => {
+  test.each([
+    '<think>\nTwo.\n</think>\n\n{"n": 2}',
+    '<thinking>Two.</thinking>{"n": 2}',
+    '<thought>Two.</thought>{"n": 2}',
+    '[THINK]Two.[/THINK]{"n": 2}',
+    '<think></think>\n<think>Two.</think>{"n": 2}',
+    'Two.\n</think>\n{"n": 2}',
+  ])('%j meets a schema', async (reply) => {
     const outputSchema = { type: 'object', properties: { n: { type: 'number' } } };
     const { output, messages } = await run(agentOf([reply], [], { outputSchema }), 'Count.');
     expect([output, messages.at(-1)]).toMatchObject([{ n: 2 }, { content: '{"n": 2}', reasoning: 'Two.' }]);
   });
 });
 
+test('a reply that starts again is sorted from its start', async () => {
+  const respond = async ({ onText, onRestart }) => {
+    onText('<think>Hm');
+    onRestart('It broke off.');
+    onText('Seven.');
+    return { message: { role: 'assistant', content: 'Seven.' }, finishReason: 'stop' };
+  };
+  const agent = new Agent({ name: 'A', model: { name: 'm', provider: 'p', respond } } as any);
+  const events = await collect(agent.stream('Hi'));
+  expect(events.filter(({ type }) => type === 'reasoning').map(({ text }) => text)).toEqual(['Hm']);
+});
+
 test('however a reply is cut into pieces, the stream sorts it as the message does', async () => {
-  const parts = fc.array(fc.constantFrom('<think>', '</think>', '\n', ' ', 'a', '<', '</th'), { maxLength: 8 });
+  const parts = fc.array(
+    fc.constantFrom(
+      '<think>',
+      '</think>',
+      '\n',
+      ' ',
+      'a',
+      '<',
+      '</th',
+      '<thinking>',
+      '</thinking>',
+      '[THINK]',
+      '[/THINK]',
+      '[',
+    ),
+    { maxLength: 8 },
+  );
   const property = fc.asyncProperty(parts, fc.integer({ min: 1, max: 9 }), async (pieces, size) => {
     const content = pieces.join('');
     const respond = async ({ onText }) => {
