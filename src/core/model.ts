@@ -61,7 +61,7 @@ export interface ModelRequest {
   /** Is told the counts of the attempt under way as they arrive, so that one that is cancelled can be billed. */
   onCounts?: (usage: TokenCounts) => void;
   /** Is told of a finished request that the model carries on with another. It throws if no other may be sent. */
-  onContinued?: (usage: TokenCounts) => void;
+  onContinued?: (usage?: TokenCounts) => void;
   /** Another model takes the request if this one is down or at its limit, so that is not worth waiting out. */
   hasFallback?: boolean;
 }

@@ -28,7 +28,8 @@ describe.each([ask, listen])('%p', (send) => {
 
   it.each([
     ...['stop', 'STOP', 'eos', 'eos_token', 'end_turn', 'stop_sequence', 'COMPLETE'].map((word) => [word, 'stop']),
-    ...['length', 'MAX_TOKENS', 'model_length', 'model_context_window_exceeded'].map((word) => [word, 'length']),
+    ...['length', 'MAX_TOKENS'].map((word) => [word, 'length']),
+    ...['model_length', 'model_context_window_exceeded'].map((word) => [word, 'model_context_exceeded']),
     ...['SAFETY', 'RECITATION', 'refusal', 'sensitive', 'content_filter: OTHER'].map((word) => [word, 'refusal']),
     ['MALFORMED_FUNCTION_CALL', 'malformed_call'],
     ['function_call_filter: MALFORMED_FUNCTION_CALL', 'malformed_call'],

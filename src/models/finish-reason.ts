@@ -2,14 +2,15 @@ import type { AssistantMessage } from '../core/message.js';
 import type { ModelResponse, ModelSettings } from '../core/model.js';
 import type { TokenCounts } from '../core/usage.js';
 import { observedFinish } from './calls.js';
-import { cutReply } from './model-errors.js';
+import { Failure, cutReply } from './model-errors.js';
 
-type Kind = 'normal' | 'length' | 'refusal' | 'malformed_call' | 'broken';
+type Kind = 'normal' | 'length' | 'overflow' | 'refusal' | 'malformed_call' | 'broken';
 
 const REASONS: Record<Kind, string> = {
   normal: `stop stop_sequence end end_turn end_of_turn eos eos_token eot complete completed finish finished normal
     tool_call tool_calls tool_use function_call`,
-  length: 'length max_tokens max_output_tokens model_length model_context_window_exceeded token_limit continuation',
+  length: 'length max_tokens max_output_tokens token_limit continuation',
+  overflow: 'model_context_window_exceeded model_length',
   refusal: `refusal content_filter content_filtered guardrail_intervened sensitive error_toxic safety recitation language
     blocklist prohibited_content spii model_armor image_safety image_prohibited_content image_recitation`,
   malformed_call: 'malformed_function_call unexpected_tool_call function_call_filter malformed_tool_use',
@@ -54,6 +55,11 @@ export function finishOf(
   const kind = sort(stated);
   if (kind === 'normal') return { finishReason: observedFinish(message.toolCalls, usage?.outputTokens, settings) };
   if (kind === 'length' || kind === 'refusal') return { finishReason: kind };
+  if (kind === 'overflow')
+    throw new Failure('model_context_exceeded', 'filled its context window before its reply was complete', {
+      accepted: true,
+      usage,
+    });
   const { reason, native, detail } = stated;
   const word = String(native && kindOf(native) !== 'normal' ? native : reason);
   if (kind === 'malformed_call') return { finishReason: kind, fault: detail || word };

@@ -1,11 +1,12 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import { isRecord, type JsonObject } from '../core/json.js';
-import type { ModelResponse } from '../core/model.js';
+import type { ModelRequest, ModelResponse } from '../core/model.js';
 import type { TokenCounts } from '../core/usage.js';
 import type { Exchange } from './exchange.js';
 import { cutReply, invalidReply, reportedFailure } from './model-errors.js';
 import type { StreamListener } from './relay.js';
+import { isWhole } from './wire-usage.js';
 
 /** Takes a response body piece by piece. */
 export interface BodyReader {
@@ -16,7 +17,12 @@ export interface BodyReader {
   end(): ModelResponse;
 }
 
-function parseObject<Reply>(text: string, exchange: Exchange<Reply>, reader: BodyReader): JsonObject {
+function parseObject<Reply>(
+  text: string,
+  exchange: Exchange<Reply>,
+  reader: BodyReader,
+  onCounts?: ModelRequest['onCounts'],
+): JsonObject {
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -24,7 +30,9 @@ function parseObject<Reply>(text: string, exchange: Exchange<Reply>, reader: Bod
     throw /^\s*(\{|$)/.test(text) ? cutReply() : invalidReply(text, cause);
   }
   if (!isRecord(value)) throw invalidReply(text);
-  reader.usage = exchange.usageIn(value as JsonObject) ?? reader.usage;
+  const counts = exchange.usageIn(value as JsonObject);
+  reader.usage = counts ?? reader.usage;
+  if (counts && isWhole(counts)) onCounts?.(counts);
   if (value.error) throw reportedFailure(value.error);
   return value as JsonObject;
 }
@@ -43,7 +51,11 @@ export function plainReader<Reply>(exchange: Exchange<Reply>): BodyReader {
   return reader;
 }
 
-export function eventReader<Reply>(exchange: Exchange<Reply>, listener: StreamListener): BodyReader {
+export function eventReader<Reply>(
+  exchange: Exchange<Reply>,
+  listener: StreamListener,
+  onCounts: ModelRequest['onCounts'],
+): BodyReader {
   const decoder = new StringDecoder();
   const stream = exchange.stream(listener);
   let events = 0;
@@ -55,7 +67,7 @@ export function eventReader<Reply>(exchange: Exchange<Reply>, listener: StreamLi
       if (closed || !data) return;
       events++;
       if (data.startsWith('[DONE]')) closed = true;
-      else if (!stream.pushKnown?.(data)) stream.push(parseObject(data, exchange, reader), data);
+      else if (!stream.pushKnown?.(data)) stream.push(parseObject(data, exchange, reader, onCounts), data);
     },
   });
   const reader: BodyReader = {

@@ -42,6 +42,15 @@ const mayRepeat = ({ approvedCalls, hostedTools }: ModelRequest, { details }: Fa
 const defaultRetries = ({ hasFallback }: ModelRequest, { code }: Failure): number =>
   hasFallback && code !== 'model_request_refused' ? 0 : DEFAULT_RETRIES;
 
+/** A side that the server did not count would be priced as free, whereas a reply with no counts has an unknown cost. */
+function withoutHalfCounts(response: ModelResponse): ModelResponse {
+  const { usage, message } = response;
+  if (!usage || usage.cost !== undefined) return response;
+  const hasOutput = Boolean(message.content || message.reasoning || message.toolCalls);
+  const isHalf = usage.inputTokens === undefined || (usage.outputTokens === undefined && hasOutput);
+  return isHalf ? { ...response, usage: undefined } : response;
+}
+
 /**
  * Makes attempts at a request until one gives a reply, or another would be useless or unsafe. An attempt streams to its
  * listener if it is given one, and throws a {@link Failure}; any other error is passed on as it is.
@@ -56,7 +65,7 @@ export async function withRetries(
   for (let attempts = 1; ; attempts++) {
     signal?.throwIfAborted();
     try {
-      return await attempt(relay.listener);
+      return withoutHalfCounts(await attempt(relay.listener));
     } catch (error) {
       signal?.throwIfAborted();
       if (!(error instanceof Failure)) throw error;
@@ -67,6 +76,8 @@ export async function withRetries(
         return { message, finishReason: 'malformed_call', fault: maskedFault(fault, policy.apiKey), usage };
       }
       if (accepted) request.onDiscarded?.(usage);
+      // The run asks again with a shorter prompt, so what was streamed of this reply does not stand.
+      if (accepted && error.code === 'model_context_exceeded') request.onRestart?.('The reply filled the window.');
       const delayMs = retryDelay(error, attempts);
       const { maxRetries = defaultRetries(request, error) } = policy;
       if (delayMs === undefined || !repeatable || !relay.canRestart || attempts > maxRetries) {

@@ -103,7 +103,7 @@ export function createTransport({ client, post }: Connection, place: string, opt
   };
   return (exchange, request) =>
     withRetries(request, policy, (listener) => {
-      const reader = listener ? eventReader(exchange, listener) : plainReader(exchange);
+      const reader = listener ? eventReader(exchange, listener, request.onCounts) : plainReader(exchange);
       return attempt(post, exchange, reader, request.signal, options.timeoutMs ?? client.timeout);
     });
 }

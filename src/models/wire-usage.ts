@@ -65,6 +65,10 @@ const isCount = (value: unknown): value is number => typeof value === 'number' &
 /** A server may fill in one spelling and leave another at zero. */
 const countOf = (...spellings: unknown[]): number => Math.max(0, ...spellings.filter(isCount));
 
+/** The side that a server left out, if its total gives it away. */
+const restOf = (total: unknown, side: unknown): number | undefined =>
+  isCount(total) && isCount(side) && total > side ? total - side : undefined;
+
 function costOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: WireUsage): number | undefined {
   if (isCount(ticks)) return ticks / TICKS_PER_DOLLAR;
   const charged = typeof cost === 'object' ? cost?.total_cost : cost;
@@ -76,8 +80,9 @@ function costOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: WireU
 }
 
 function countsOf(usage: WireUsage, cachedElsewhere?: Count): TokenCounts | undefined {
-  const prompt = usage.prompt_tokens ?? usage.input_tokens;
-  const completion = usage.completion_tokens ?? usage.output_tokens;
+  const [input, output] = [usage.prompt_tokens ?? usage.input_tokens, usage.completion_tokens ?? usage.output_tokens];
+  const prompt = isCount(input) ? input : restOf(usage.total_tokens, output);
+  const completion = isCount(output) ? output : restOf(usage.total_tokens, input);
   const details = usage.prompt_tokens_details ?? usage.input_tokens_details;
   const cachedTokens = countOf(
     details?.cached_tokens,
@@ -107,8 +112,8 @@ function countsOf(usage: WireUsage, cachedElsewhere?: Count): TokenCounts | unde
   const beyond = inputTokens > 0 ? countOf(usage.total_tokens) - inputTokens - written : 0;
   const apart = Math.max(beyond, named > written ? named : 0);
   const counts: TokenCounts = {
-    inputTokens,
-    outputTokens: written + apart,
+    inputTokens: inputTokens || prompt,
+    outputTokens: written + apart || completion,
     cachedTokens,
     cacheWriteTokens,
     reasoningTokens: named || apart,
@@ -120,6 +125,10 @@ function countsOf(usage: WireUsage, cachedElsewhere?: Count): TokenCounts | unde
   // No request is free of tokens: zeros come from a server that does not count.
   return inputTokens || counts.outputTokens || cost !== undefined ? counts : undefined;
 }
+
+/** Whether the server counted both the prompt and the reply. */
+export const isWhole = (counts: TokenCounts | undefined): boolean =>
+  counts?.inputTokens !== undefined && counts.outputTokens !== undefined;
 
 /** The counts in a Chat Completions body or chunk. */
 export function chatUsage(body: JsonObject): TokenCounts | undefined {

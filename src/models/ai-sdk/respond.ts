@@ -1,4 +1,5 @@
 import type { ModelRequest, ModelResponse } from '../../core/model.js';
+import type { TokenCounts } from '../../core/usage.js';
 import { finishOf, type StatedFinish } from '../finish-reason.js';
 import { Failure } from '../model-errors.js';
 import type { Remedies } from '../public-error.js';
@@ -12,7 +13,7 @@ import { promptPartOf, replayedParts } from './replay.js';
 import { assistantMessageOf } from './reply.js';
 import { FETCH_PATIENCE_MS, send } from './send.js';
 import { type Ending, type Generated, metadataField, providerKey } from './specification.js';
-import { countsOf, sumOf } from './usage.js';
+import { sumOf } from './usage.js';
 
 const REMEDIES: Remedies = {
   model_unreachable: "Check the network, and the provider's baseURL.",
@@ -21,7 +22,7 @@ const REMEDIES: Remedies = {
   model_reply_invalid: "Check that the provider's baseURL is that of its API.",
 };
 
-/** Each pause follows about ten hosted calls, and no limit of the run applies between them. */
+/** Each pause follows about ten hosted calls, and does not count as a turn of the run. */
 const MAX_PAUSES = 10;
 
 function statedFinish(ending: Ending): StatedFinish {
@@ -63,18 +64,23 @@ export async function respond(
   place: string,
 ): Promise<ModelResponse> {
   const { model } = target;
-  const { signal, settings, onDiscarded } = request;
+  const { signal, settings, onDiscarded, onCounts, onContinued } = request;
   const { timeoutMs = FETCH_PATIENCE_MS, maxRetries } = options;
   const call = callOptionsOf(request, target, options);
   const paused: Generated[] = [];
+  /** A caller that does not follow each request gets their sum. */
+  const unreported: (TokenCounts | undefined)[] = [];
 
   async function attempt(listener: StreamListener | undefined): Promise<ModelResponse> {
-    const generated = await send(target, continuation(call, paused, target), { listener, signal, timeoutMs });
+    const next = continuation(call, paused, target);
+    const { generated, usage } = await send(target, next, { listener, signal, timeoutMs, onCounts });
     if (isPaused(generated)) {
-      if (paused.push(generated) <= MAX_PAUSES) return attempt(listener);
-      throw new Failure('model_reply_cut', `was still using hosted tools after ${MAX_PAUSES} pauses`);
+      const endless = `was still using hosted tools after ${MAX_PAUSES} pauses`;
+      if (paused.push(generated) > MAX_PAUSES) throw new Failure('model_reply_cut', endless, { accepted: true, usage });
+      if (onContinued) onContinued(usage);
+      else unreported.push(usage);
+      return attempt(listener);
     }
-    const usage = countsOf(generated);
     try {
       checkWarnings(generated.warnings, model);
     } catch (error) {
@@ -90,9 +96,9 @@ export async function respond(
 
   try {
     const response = await withRetries(request, { place, maxRetries, remedies: REMEDIES }, attempt);
-    return paused.length > 0 ? { ...response, usage: sumOf([...paused.map(countsOf), response.usage]) } : response;
+    return unreported.length > 0 ? { ...response, usage: sumOf([...unreported, response.usage]) } : response;
   } catch (error) {
-    for (const generated of paused) onDiscarded?.(countsOf(generated));
+    for (const usage of unreported) onDiscarded?.(usage);
     throw error;
   }
 }

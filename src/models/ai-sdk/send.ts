@@ -1,6 +1,7 @@
 import { followSignal, startTimer, untilAborted } from '../../core/abort.js';
 import { ToolwrightError, messageOf } from '../../core/errors.js';
 import { isRecord } from '../../core/json.js';
+import type { ModelRequest } from '../../core/model.js';
 import type { TokenCounts } from '../../core/usage.js';
 import { Failure, cutReply, invalidReply, reportedFailure, sendFailure, timedOut } from '../model-errors.js';
 import type { StreamListener } from '../relay.js';
@@ -9,7 +10,7 @@ import type { Target } from './prompt.js';
 import { checkWarnings } from './provider-tools.js';
 import type { Generated, StreamPart, Warning } from './specification.js';
 import { gather } from './stream.js';
-import { openingCounts } from './usage.js';
+import { countsOf, fullerOf, runningCounts } from './usage.js';
 
 /** How long Node's `fetch` waits for a response to begin. */
 export const FETCH_PATIENCE_MS = 300_000;
@@ -63,14 +64,22 @@ export interface Sending {
   listener: StreamListener | undefined;
   signal: AbortSignal | undefined;
   timeoutMs: number;
+  onCounts: ModelRequest['onCounts'];
+}
+
+/** A request that has ended, and what it cost. */
+export interface Finished {
+  generated: Generated;
+  usage: TokenCounts | undefined;
 }
 
 /** One request, which settles on time even if the provider pays its signal no attention. */
-export async function send({ model, vendor }: Target, options: CallOptions, sending: Sending): Promise<Generated> {
-  const { listener, timeoutMs } = sending;
+export async function send({ model, vendor }: Target, options: CallOptions, sending: Sending): Promise<Finished> {
+  const { listener, timeoutMs, onCounts } = sending;
   const own = followSignal(sending.signal);
   const timer = startTimer(() => own.abort(timedOut(timeoutMs)), timeoutMs);
-  const call = { ...options, abortSignal: own.signal } as never;
+  // Raw events hold the counts so far, and the pings that are all a model sends while it thinks.
+  const call = { ...options, abortSignal: own.signal, includeRawChunks: true } as never;
   let midReply = false;
   let usage: TokenCounts | undefined;
 
@@ -84,10 +93,14 @@ export async function send({ model, vendor }: Target, options: CallOptions, send
   async function stream(): Promise<Generated> {
     const { stream: events } = (await model.doStream(call)) as { stream: AsyncIterable<StreamPart> };
     midReply = true;
+    const countsIn = runningCounts();
     const onEvent = (event: StreamPart) => {
       own.signal.throwIfAborted();
       timer?.refresh();
-      usage ??= openingCounts(event);
+      const counts = countsIn(event);
+      if (!counts) return;
+      usage = counts;
+      onCounts?.(counts);
     };
     return gather(events, listener ?? {}, {
       onEvent,
@@ -98,7 +111,8 @@ export async function send({ model, vendor }: Target, options: CallOptions, send
   try {
     // A stream begins at once, so it is the only way to wait longer than `fetch` does.
     const isStreamed = listener !== undefined || timeoutMs > FETCH_PATIENCE_MS;
-    return await untilAborted(isStreamed ? stream() : generate(), own.signal);
+    const generated = await untilAborted(isStreamed ? stream() : generate(), own.signal);
+    return { generated, usage: fullerOf(countsOf(generated), usage) };
   } catch (error) {
     own.abort();
     const failure = failureOf(error, midReply);
