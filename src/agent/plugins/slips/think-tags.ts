@@ -45,8 +45,9 @@ class Sorter {
   private open(): void {
     const start = this.held.trimStart();
     if (this.close) this.held = start;
-    const [open, close] = TAGS.find(([tag]) => start.startsWith(tag)) ?? [];
-    if (open && close) {
+    const tags = TAGS.find(([tag]) => start.startsWith(tag));
+    if (tags) {
+      const [open, close] = tags;
       if (this.close) this.to.onReasoning?.('\n\n');
       [this.place, this.held, this.close] = ['thoughts', start.slice(open.length), close];
     } else if (!TAGS.some(([tag]) => tag.startsWith(start))) this.place = 'text';
