@@ -15,7 +15,10 @@ export interface Reusable {
 export class Spares<T extends Reusable> {
   private readonly idle = new Map<T, NodeJS.Timeout>();
 
-  constructor(private readonly most = Infinity) {}
+  constructor(
+    private readonly most = Infinity,
+    private readonly idleMs = IDLE_MS,
+  ) {}
 
   take(): T | undefined {
     for (const spare of this.idle.keys()) if (this.wake(spare).alive) return spare;
@@ -26,7 +29,7 @@ export class Spares<T extends Reusable> {
     if (!spare.alive) return;
     if (this.idle.size >= this.most) return void spare.close();
     spare.keepAlive(false);
-    this.idle.set(spare, setTimeout(() => void this.wake(spare).close(), IDLE_MS).unref());
+    this.idle.set(spare, setTimeout(() => void this.wake(spare).close(), this.idleMs).unref());
   }
 
   async close(): Promise<void> {

@@ -25,6 +25,11 @@ export interface CallOptions<T = unknown> {
   onProgress?: (message: string) => void;
   /** Shows the model only `ToolError`s, for callers who are not trusted with other errors' messages. */
   maskErrors?: boolean | undefined;
+  /**
+   * For code that computes on the result: the characters that it has room for. Tools see it as `ctx.dataLimit`, and a
+   * result that is only a part fails with `partial_result`.
+   */
+  dataLimit?: number | undefined;
   /** Stops before execution: a call that would have run succeeds with no value. */
   dryRun?: boolean | undefined;
   /** For a runner of your own: these become the fields of the same name on `ctx`. */

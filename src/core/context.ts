@@ -18,6 +18,7 @@ export interface ToolContextInit<T = unknown> extends Partial<RunContext<T>> {
   callId?: string;
   spanId?: string;
   idempotencyKey?: string;
+  dataLimit?: number;
   onProgress?: (message: string) => void;
 }
 
@@ -40,6 +41,10 @@ export class ToolContext<T = unknown> implements RunContext<T> {
   readonly callId: string;
   /** The same each time this call is retried or resumed, and different for every other call. */
   readonly idempotencyKey: string;
+  /** Set when code, such as a script, will read the result instead of a model: the characters that it has room for. */
+  declare readonly dataLimit?: number;
+  /** @internal What `markPartial` was told. */
+  declare partial?: { reason: string; texts?: { shown: string; whole: string } };
   // Not #private: the ESM and CommonJS copies of this class must be able to stand in for each other.
   /** @internal The call behind it. A function, so that logging the context shows no request. */
   declare link?: () => object;
@@ -57,6 +62,7 @@ export class ToolContext<T = unknown> implements RunContext<T> {
     this.toolName = init.toolName ?? '';
     this.callId = init.callId ?? newId('call');
     this.idempotencyKey = init.idempotencyKey ?? newId('key');
+    if (init.dataLimit !== undefined) this.dataLimit = init.dataLimit;
     if (init.onProgress) this.onProgress = init.onProgress;
   }
 
@@ -69,6 +75,16 @@ export class ToolContext<T = unknown> implements RunContext<T> {
   /** Reports to whoever follows the run. The model does not see it. */
   progress(message: string): void {
     this.onProgress?.(message);
+  }
+
+  /**
+   * Says that the result will hold only part of what was asked for. A model gets it as it is, and a script gets an error.
+   *
+   * @param reason What is missing and how to get it, for that error.
+   * @param texts The text that is returned, which ends in a `\n[note]`, and all of it, for the model to page through.
+   */
+  markPartial(reason: string, texts?: { shown: string; whole: string }): void {
+    this.partial = { reason, texts };
   }
 
   /** @internal Like `signal.aborted`, without making the signal. */

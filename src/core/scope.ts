@@ -62,6 +62,7 @@ function fromParent<O extends CallOptions>(options: O, parent: AnyContext): O {
     traceId: options.traceId ?? parent.traceId,
     agentName: options.agentName ?? parent.agentName,
     iteration: options.iteration ?? parent.iteration,
+    dataLimit: options.dataLimit ?? (call?.stage === 'running' ? parent.dataLimit : undefined),
     // What a guard looks up is no part of the call's work, and is looked up afresh after a pause.
     plugins: call?.stage === 'running' ? outer.plugins : undefined,
   };

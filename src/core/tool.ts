@@ -126,6 +126,8 @@ export interface Tool extends ToolSpec, Readonly<ToolPolicy> {
   readonly agent?: { readonly name: string };
   /** How to use its toolset. The tools of one toolset share it. */
   readonly guidance?: Guidance;
+  /** A line to follow the description of another tool, when tool search finds that one. */
+  readonly annotate?: (other: ToolSpec) => string;
   /** Judge its calls, and the calls nested in them. */
   readonly guards?: readonly ToolGuard[];
   /** Judges its own calls alone, before `guards` do. */
@@ -150,7 +152,7 @@ export interface ToolSuccess {
   value: unknown;
   /** Read it with `dataOf`. */
   readonly data?: Json;
-  /** Not all of the value could be read, so even `dataOf` gives only a part. */
+  /** The tool gave only a part, or not all of its value could be read, so even `dataOf` gives only a part. */
   incomplete?: true;
   /** What the model reads. */
   text: string;

@@ -4,8 +4,9 @@ import type { Invocation, Tool } from '../core/tool.js';
 import { asReturned } from '../schema/as-returned.js';
 import { inEnvelope } from '../schema/envelope.js';
 import { OPEN, shapeOf, type Shape } from '../schema/shape.js';
-import { isIterator, itemsOf } from './iterators.js';
-import { DEFAULT_MAX_RESULT_LENGTH, UNREADABLE } from './success.js';
+import { itemsOf } from './items-of.js';
+import { isIterator } from './iterators.js';
+import { UNREADABLE } from './success.js';
 import { writeJson } from './to-json.js';
 
 const ORIGINAL = Symbol.for('toolwright.original');
@@ -44,8 +45,7 @@ export function confineResult(value: unknown, { tool, ctx }: Invocation, origina
   const call = callOf(ctx);
   if (call) call.isConfined = true;
   if (original !== undefined) return confine(value, asReturned(original, shape));
-  const limit = tool.maxResultLength ?? DEFAULT_MAX_RESULT_LENGTH;
-  return andThen(isIterator(value) ? itemsOf(value, limit, ctx) : value, (read) => confine(read, shape));
+  return andThen(isIterator(value) ? itemsOf(value, tool.maxResultLength, ctx) : value, (read) => confine(read, shape));
 }
 
 export const originalOf = (value: unknown): unknown =>

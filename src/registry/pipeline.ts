@@ -13,10 +13,12 @@ import { admit, approve, fromOutside, type Site } from './checks.js';
 import { DEFAULT_TIMEOUT_MS, Interruption, withDeadline } from './deadline.js';
 import { waiting } from './decide.js';
 import { describeError, failure, toError } from './failure.js';
-import { isIterator, itemsOf } from './iterators.js';
+import { itemsOf } from './items-of.js';
+import { isIterator } from './iterators.js';
 import { parseArguments } from './parse-arguments.js';
 import { resultOf } from './result.js';
-import { DEFAULT_MAX_RESULT_LENGTH, success } from './success.js';
+import { success } from './success.js';
+import { wholeOrMarked } from './whole.js';
 
 export function isEnabled({ enabled = true }: Tool, ctx: AnyContext): MaybePromise<boolean> {
   return andThen(typeof enabled === 'function' ? enabled(ctx) : enabled, (it) => objectionOf(it) === undefined);
@@ -26,7 +28,7 @@ export function isEnabled({ enabled = true }: Tool, ctx: AnyContext): MaybePromi
 function execute(call: Invocation): unknown {
   const { tool, ctx } = call;
   return andThen(tool.execute(call), (value) =>
-    isIterator(value) ? itemsOf(value, tool.maxResultLength ?? DEFAULT_MAX_RESULT_LENGTH, ctx) : value,
+    isIterator(value) ? itemsOf(value, tool.maxResultLength, ctx) : value,
   );
 }
 
@@ -93,7 +95,7 @@ class Call implements EnclosingCall, Site {
     }
     const pending = options.nesting?.waitsFor;
     if (pending) return pending[0] ? waiting(pending[0]) : success(undefined);
-    return await resultOf(tool, value, (work) => this.wait(work), this.isConfined);
+    return wholeOrMarked(await resultOf(tool, value, (work) => this.wait(work), this.isConfined), this.ctx);
   }
 
   async #throughMiddleware(call: Invocation, index: number): Promise<unknown> {
@@ -133,10 +135,21 @@ export function callTool(
   options: CallOptions,
   unknownTool: () => Promise<ToolFailure>,
 ): Promise<ToolResult> {
-  const { callId = newId('call'), agentName, iteration, context, idempotencyKey, onProgress } = options;
+  const { callId = newId('call'), agentName, iteration, context, idempotencyKey, onProgress, dataLimit } = options;
   const start = (ids?: { traceId: string; spanId: string }): Promise<ToolResult> => {
     const [traceId, spanId, toolName] = [ids?.traceId ?? options.traceId, ids?.spanId, tool.name];
-    const init = { toolName, spanId, traceId, callId, agentName, iteration, context, idempotencyKey, onProgress };
+    const init = {
+      toolName,
+      spanId,
+      traceId,
+      callId,
+      agentName,
+      iteration,
+      context,
+      idempotencyKey,
+      onProgress,
+      dataLimit,
+    };
     const call = new Call(tool, new ToolContext(init), options);
     return within(call, () => call.run(args, unknownTool));
   };

@@ -5,7 +5,6 @@ import { removeSecrets } from '../core/secrets.js';
 import { clip } from '../core/text.js';
 import type { ToolSuccess } from '../core/tool.js';
 import { OPEN, type Shape } from '../schema/shape.js';
-import { isUnfinished } from './iterators.js';
 import { LEAVES_AS } from './plain-form.js';
 import { toJson, writeJson } from './to-json.js';
 
@@ -88,6 +87,15 @@ function longerText({ value, shape }: Shown, text: string): string | undefined {
   return longer.startsWith(kept) ? longer : `${kept}\n[The result again, from its start:]\n${longer}`;
 }
 
+/** For a tool that has cut its own text. */
+export function keepUncut(result: ToolSuccess, { shown, whole }: { shown: string; whole: string }): void {
+  const { text, value } = result;
+  // Middleware that has changed the text, as to redact it, has the last word.
+  if (value !== shown) return;
+  (result as Success)[UNCUT] = (current) =>
+    current === text ? longerText({ value: whole, shape: OPEN }, text) : undefined;
+}
+
 /** Never throws: the tool has run, and the model must not be told otherwise. */
 export function success(
   value: unknown,
@@ -105,7 +113,6 @@ export function success(
       result[UNCUT] = (current) => (current === text ? longerText(shown, text) : undefined);
     }
     if (writer.attachments.length > 0) result.attachments = writer.attachments;
-    if (isUnfinished(value)) result.incomplete = true;
     return result;
   } catch {
     return Object.assign(new Success(value, UNREADABLE, null), { incomplete: true as const });

@@ -32,7 +32,7 @@ test('calls are validated, and a failure can be caught', async () => {
   expect((await run('await tools.square({ n: NaN })')).text).toMatch(/square did not run/);
   expect((await run('await tools.square(3)')).text).toMatch(/takes one object of named arguments/);
   expect((await run('await tools.sqare({})')).text).toMatch(/Did you mean "square"/);
-  expect((await run('await tools.square({ m: 1 }).catch(() => "caught")')).text).toBe('caught');
+  expect((await run('await tools.square(JSON.parse(\'{"m":1}\')).catch(() => "caught")')).text).toBe('caught');
 });
 
 test("each script has its own caller's context, guards, masking and trace", async () => {

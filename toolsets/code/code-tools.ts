@@ -1,5 +1,5 @@
 import { ToolContext, tool, toolset } from '../../src/index.js';
-import { Interpreter, type CodeToolsOptions } from './interpreter.js';
+import { Interpreter, SCRIPT_POLICY, type CodeToolsOptions } from './interpreter.js';
 
 /**
  * Lets a model run JavaScript that can reach nothing but the tools you give it.
@@ -15,18 +15,11 @@ export class CodeTools {
     this.interpreter = new Interpreter(options);
   }
 
-  /** @param code Plain JavaScript, with no types. It may await. You get back what it returns or logs. */
+  /** @param code JavaScript or TypeScript. It may await. You get back what it returns or logs. */
   @tool(
     'Run JavaScript, to compute or to reshape data. There are no imports, files, network, timers or Intl, ' +
       'and nothing is kept between runs.',
-    {
-      name: 'run_javascript',
-      details: (self: CodeTools) => self.interpreter.describeTools(),
-      resumable: true,
-      // The interpreter applies its own limits, and says which calls took effect when one is reached.
-      timeoutMs: Infinity,
-      maxResultLength: Infinity,
-    },
+    { ...SCRIPT_POLICY, details: (self: CodeTools) => self.interpreter.describeTools() },
   )
   runJavascript(code: string, ctx?: ToolContext): Promise<string> {
     return this.interpreter.run(code, ctx ?? new ToolContext());

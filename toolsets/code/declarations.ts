@@ -60,7 +60,13 @@ class TypeWriter {
     });
   }
 
-  private object({ properties = {}, required = [], additionalProperties }: JsonSchema): string {
+  private object({
+    properties = {},
+    required = [],
+    additionalProperties: others,
+    patternProperties,
+  }: JsonSchema): string {
+    const additionalProperties = patternProperties ? true : others;
     const fields = Object.entries(properties).map(([name, field]) => {
       const optional = required.includes(name) ? '' : '?';
       return `${remarksOn(Object(field) as JsonSchema)}${propertyName(name)}${optional}: ${this.type(field)}`;
@@ -92,6 +98,16 @@ class TypeWriter {
   }
 }
 
+const declareAliases = (aliases: Map<string, string>) =>
+  Array.from(aliases, ([name, type]) => `type ${name} = ${type};`);
+
+/** Only what a tool gives, for a model that is shown its arguments anyway. */
+export function declareResult({ name, outputSchema = {} }: ToolSpec): string {
+  const aliases = new Map<string, string>();
+  const type = new TypeWriter(outputSchema, name, aliases).type();
+  return [`${name} gives ${type}`, ...declareAliases(aliases)].join('\n');
+}
+
 /**
  * The TypeScript declarations of tools, as a script sees them.
  *
@@ -107,6 +123,5 @@ export function declareTools(tools: Iterable<ToolSpec>): string {
     const parameter = input === '{}' ? '' : `args${optional}: ${input ?? ''}`;
     return `  ${comment(description).trim()}\n  ${propertyName(name)}(${parameter}): Promise<${output ?? ''}>;`;
   });
-  const types = Array.from(aliases, ([name, type]) => `type ${name} = ${type};`);
-  return [...types, 'declare const tools: {', ...methods, '};'].join('\n');
+  return [...declareAliases(aliases), 'declare const tools: {', ...methods, '};'].join('\n');
 }

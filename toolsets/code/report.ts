@@ -49,11 +49,13 @@ export function listCalls(calls: readonly ScriptCall[]): string {
     .join('\n');
 }
 
-export function describeFailure(reason: string, calls: readonly ScriptCall[], log: string): string {
+export function describeFailure(reason: string, calls: readonly ScriptCall[], log: string, isResumed: boolean): string {
   const writes = calls.filter(({ readOnly }) => !readOnly);
   const parts = [excerpt(reason, REASON_LENGTH)];
   if (writes.some(({ status }) => status !== 'did not run')) {
     parts.push(`Nothing was undone, so do not repeat what took effect. Its writes:\n${listCalls(writes)}`);
+  } else if (isResumed) {
+    parts.push('Whatever it wrote before it paused was not undone.');
   } else if (calls.length > 0) {
     parts.push('It changed nothing.');
   }

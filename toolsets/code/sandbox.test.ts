@@ -16,6 +16,20 @@ test.each([
   ['return { set: new Set([1]), map: new Map([["k", 1n]]) }', '{"set":[1],"map":{"k":"1"}}'],
   ['return "a\\0é😀"', 'a\0é😀'],
   ['return null', 'null'],
+  ['enum E { A = 2 } const s = new Set<number>([E.A]); [...s][0] as number', '2'],
+  ['return `a\n}\nb`', 'a\n}\nb'],
+  [
+    'JSON.parse(\'[1234567890123456789, "1234567890123456789", 0.12345678901234567, 7]\')',
+    '["1234567890123456789","1234567890123456789",0.12345678901234566,7]',
+  ],
+  [
+    'const start = Date.now(); while (Date.now() < start + 20); new Date() instanceof Date && new Date(0).getTime()',
+    '0',
+  ],
+  [
+    'const all = Array.from({ length: 1e4 }, Math.random); [new Set(all).size, Math.round(all.reduce((a, b) => a + b) / 1e3)]',
+    '[10000,5]',
+  ],
   ['typeof Intl', 'undefined'],
   ['let a = 1', 'The script finished, but returned and logged nothing.'],
   ['const depth = (n) => (n ? 1 + depth(n - 1) : 0); depth(2000)', '2000'],
@@ -23,7 +37,10 @@ test.each([
 
 test.each([
   ['console.log("so far");\nnull.x', /TypeError: .* \(line 2\)\nIts log:\nso far$/],
-  ['\n\nconst a: number = 1', /SyntaxError: .* \(line 3\)/],
+  ['\n\nconst a = = 1', /SyntaxError: .* \(line 3\)/],
+  ['interface A {\n  a: 1\n}\n\n// Why.\nconst a: A = null!; if (!a) a.a', /TypeError: .* \(line 6\)/],
+  ['1 }\n{ 2', /closes nothing/],
+  ['('.repeat(1e5), /nested too deeply/],
   ['throw { why: 1 }', /failed: {"why":1}/],
   ['const a = {}; a.a = a; return a', /circular/],
   ['await new Promise(() => {})', /nothing will settle/],
@@ -37,7 +54,7 @@ test.each([
 test('the host is out of reach', async () => {
   const names = ['process', 'require', 'fetch', 'setTimeout', 'WebAssembly', 'std', 'os', 'Buffer', 'send'];
   const probe = JSON.stringify(`return [${names.map((name) => `typeof ${name}`)}].join()`);
-  for (const from of ['(() => {})', 'console.log', 'tools.any', 'globalThis.constructor']) {
+  for (const from of ['(() => {})', 'console.log', 'tools[1]', 'globalThis.constructor']) {
     expect((await run(`${from}.constructor(${probe})()`)).text).toBe(names.map(() => 'undefined').join());
   }
   for (const name of ['node:fs', 'std', 'os'])
@@ -94,8 +111,7 @@ test.each([
 
 test('bounds the log and the result apart, so that a long log hides no result', async () => {
   const { text } = await run('for (let i = 0; i < 1e4; i++) console.log("a"); "b".repeat(1e7)', { maxLength: 4 });
-  const note = '\n[Cut off at 4 characters. Return or log less.]';
-  expect(text).toBe(`a\na\n${note}\nbbbb${note}`);
+  expect(text).toBe('a\na\n…\nbbbb…\n[Cut off at 4 characters. Return or log less.]');
 });
 
 test('scripts run side by side', async () => {

@@ -8,7 +8,12 @@ import { WORKER } from './programs.js';
 export interface Job {
   code: string;
   names: string[];
-  help: string;
+  /** Each tool's name and declaration. */
+  help: [string, string][];
+  /** Of `Math.random`: four 32-bit integers. */
+  seed: number[];
+  /** When the script first started. */
+  time: number;
   maxMemoryBytes: number;
   /** Characters that leave the sandbox: of the log, and of the result. */
   maxLength: number;
@@ -16,9 +21,19 @@ export interface Job {
   maxArgumentsLength: number;
 }
 
+export interface CallEvent {
+  type: 'call';
+  id: number;
+  name: string;
+  text: string;
+  /** Its arguments held `undefined` or `NaN`, as a value or in a text. */
+  hasHole: boolean;
+}
+
 /** `idle`: the script has nothing left to do or to wait for. `exhausted`: its last request for memory was refused. */
 export type SandboxEvent = { exhausted: boolean } & (
-  | { type: 'call'; id: number; name: string; text: string }
+  | CallEvent
+  | { type: 'missed'; name: string; text: string }
   | { type: 'log' | 'returned' | 'threw'; text: string }
   | { type: 'idle'; reusable: boolean }
 );

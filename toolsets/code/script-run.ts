@@ -1,16 +1,19 @@
 import { onAbort } from '../../src/core/abort.js';
-import { removeSecrets, type ToolResult } from '../../src/index.js';
-import { cutNote } from './cut-results.js';
-import { ScriptError, describeFailure, excerpt, listCalls } from './report.js';
-import type { Job, Sandbox, SandboxEvent } from './sandbox.js';
+import type { ToolContext, ToolResult } from '../../src/index.js';
+import type { Compiled } from './check/compile.js';
+import { MissedFields } from './missed-fields.js';
+import { KEPT_LENGTH, showOutput } from './output.js';
+import type { ScriptRecord } from './record.js';
+import { ScriptError, describeFailure, listCalls } from './report.js';
+import type { CallEvent, Job, Sandbox, SandboxEvent } from './sandbox.js';
 import { replyTo, type ToolCalls } from './tool-calls.js';
 
 export interface CodeLimits {
   /** The time for a script, with the tools that it calls; 30,000 by default. */
   timeoutMs: number;
-  /** All of QuickJS's memory for one script: 64 MiB by default, and 16 MiB at least. */
+  /** All of QuickJS's memory for one script: 64 MiB by default, and 16 MiB at least. A result may take an eighth. */
   maxMemoryBytes: number;
-  /** Characters of the log, and of the returned value; 10,000 by default. */
+  /** Characters that the model is shown of the log, and of the returned value; 10,000 by default. */
   maxLength: number;
   /** Tool calls in one script; 100 by default. */
   maxCalls: number;
@@ -26,12 +29,9 @@ interface Stop {
   cause?: unknown;
 }
 
-/** Adds an error to a reply whose value is incomplete, so that no script takes a part for the whole. */
-function failIfCut(reply: string, name: string, result: ToolResult): string {
-  const note = result.ok && cutNote(result.value);
-  if (!note) return reply;
-  const message = `${name} gave only part of the data. ${note} If a part is enough, catch this and use error.partial.`;
-  return `{"error":${JSON.stringify(removeSecrets(message))},${reply.slice(1)}`;
+export interface Script extends Compiled, Pick<Job, 'names' | 'help' | 'seed' | 'time'> {
+  /** It has run before, as far as a pause. */
+  isResumed: boolean;
 }
 
 /** One script, from its start in a sandbox to what the model is told. */
@@ -40,36 +40,47 @@ export class ScriptRun {
   private returned?: string;
   private ended = false;
   private finish: (outcome?: Stop | Error) => void = () => undefined;
+  private lastAnswer: Promise<unknown> = Promise.resolve();
+  private readonly missed: MissedFields;
+  private readonly readsClock: boolean;
 
   constructor(
+    private readonly script: Script,
     private readonly sandbox: Sandbox,
     private readonly calls: ToolCalls,
+    private readonly record: ScriptRecord,
     private readonly limits: CodeLimits,
-  ) {}
+  ) {
+    this.missed = new MissedFields(script.code);
+    this.readsClock = /Date|performance/.test(script.code);
+  }
 
-  async run(script: Pick<Job, 'code' | 'names' | 'help'>, signal: AbortSignal): Promise<string> {
+  async run(ctx: ToolContext): Promise<string> {
+    const { signal } = ctx;
     const { timeoutMs, maxLength } = this.limits;
     const outcome = new Promise<Stop | Error | undefined>((resolve) => (this.finish = resolve));
     const interrupt = (stop: Stop) => {
       this.end(stop);
-      this.calls.cancelWrites(stop.cause);
+      this.calls.cancel(stop.cause);
     };
     const reason = `The script was stopped after ${timeoutMs} ms. Look for an endless loop, or do less in one run.`;
     const timer = setTimeout(() => interrupt({ code: 'code_timeout', reason }), timeoutMs);
     const stopListening = onAbort(signal, () => {
       interrupt({ code: 'cancelled', reason: 'The script was cancelled.', cause: signal.reason });
     });
-    const lengths = { maxLength: maxLength + MARGIN, maxArgumentsLength: MAX_ARGUMENTS_LENGTH + MARGIN };
-    this.sandbox.start({ ...script, ...this.limits, ...lengths }, (event) => this.handle(event));
+    const kept = Math.max(maxLength, KEPT_LENGTH);
+    const lengths = { maxLength: kept + MARGIN, maxArgumentsLength: MAX_ARGUMENTS_LENGTH + MARGIN };
+    this.sandbox.start({ ...this.script, ...this.limits, ...lengths }, (event) => this.handle(event));
 
     const stop = await outcome;
     await this.calls.close();
     clearTimeout(timer);
     stopListening();
-    if (!stop) return this.output();
+    if (!stop) return showOutput({ log: this.log, returned: this.returned ?? '', notes: this.notes() }, maxLength, ctx);
     if (stop instanceof Error) throw stop;
     const { made } = this.calls;
-    throw new ScriptError(stop.code, describeFailure(stop.reason, made, this.log), made, stop.cause);
+    const why = [stop.reason, ...(stop.code === 'code_error' ? this.missed.notes() : [])].join('\n');
+    throw new ScriptError(stop.code, describeFailure(why, made, this.log, this.script.isResumed), made, stop.cause);
   }
 
   private end(outcome?: Stop | Error, reusable = false): void {
@@ -83,30 +94,43 @@ export class ScriptRun {
   private handle(event: SandboxEvent | Error): void {
     if (event instanceof Error) this.end(this.calls.made.length > 0 ? this.broken(event) : event);
     else if (event.type === 'call') this.call(event);
+    else if (event.type === 'missed') this.missed.add(event.name, event.text);
     else if (event.type === 'idle')
       this.end(this.returned === undefined ? this.stuck(event) : undefined, event.reusable);
     else if (event.type === 'log') this.log += event.text;
     else if (event.type === 'returned') this.returned = event.text;
     else if (event.exhausted || event.text.startsWith('InternalError: out of memory')) this.end(this.outOfMemory());
-    else this.end({ code: 'code_error', reason: `The script failed: ${event.text}` });
+    else this.end({ code: 'code_error', reason: `The script failed: ${this.withWrittenLine(event.text)}` });
   }
 
-  private call({ id, name, text }: { id: number; name: string; text: string }): void {
-    const { maxCalls, maxMemoryBytes } = this.limits;
+  private withWrittenLine(text: string): string {
+    return text.replace(/(?<=\(line )\d+(?=\)$)/, (line) => String(this.script.lines[Number(line) - 1] ?? line));
+  }
+
+  private call({ id, name, text, hasHole }: CallEvent): void {
+    const { maxCalls } = this.limits;
+    const objection = this.calls.mayWrite(name) && this.missed.objection(hasHole);
     if (id > maxCalls) {
       this.end({ code: 'code_too_many_calls', reason: `A script makes at most ${maxCalls} calls. Split the job.` });
-      return;
+    } else if (objection) {
+      this.end({ code: 'code_mistake', reason: `The script was stopped before it called ${name}. ${objection}` });
+    } else {
+      // In the order of the calls, so that a script which starts again goes the same way, however fast each was.
+      this.lastAnswer = Promise.all([this.calls.call(name, text), this.lastAnswer])
+        .then(([result]) => result && this.answer(id, name, result))
+        .catch((error: unknown) => this.end(this.broken(error)));
     }
-    this.calls
-      .call(name, text)
-      .then((result) => {
-        if (!result || this.ended) return;
-        const reply = failIfCut(replyTo(id, name, result), name, result);
-        // The engine does not check that text from outside fits, so what could not be parsed anyway is not sent.
-        if (reply.length > maxMemoryBytes / 4) this.end(this.outOfMemory());
-        else this.sandbox.answer(reply);
-      })
-      .catch((error: unknown) => this.end(this.broken(error)));
+  }
+
+  private async answer(id: number, name: string, result: ToolResult): Promise<void> {
+    const { value, error } = replyTo(name, result);
+    const time = this.readsClock ? (await this.record.keep(`time ${id}`, Date.now())).value : undefined;
+    if (this.ended) return;
+    const reply = JSON.stringify({ id, time, value, error });
+    // The engine does not check that text from outside fits, so what could not be parsed anyway is not sent.
+    if (reply.length > this.limits.maxMemoryBytes / 4) return this.end(this.outOfMemory());
+    this.missed.learn(name, value, this.calls.toolNamed(name)?.outputSchema);
+    this.sandbox.answer(reply);
   }
 
   private broken(cause: unknown): Stop {
@@ -123,15 +147,12 @@ export class ScriptRun {
     return { code: 'code_out_of_memory', reason: `The script needed over ${mebibytes} MiB. Hold less data at once.` };
   }
 
-  private output(): string {
-    const { maxLength } = this.limits;
-    const cut = (text: string) =>
-      excerpt(text, maxLength, `\n[Cut off at ${maxLength} characters. Return or log less.]`);
-    const parts = [cut(this.log.replace(/\n$/, '')), cut(this.returned ?? '')].filter(Boolean);
-    if (parts.length === 0) parts.push('The script finished, but returned and logged nothing.');
-    // A script can swallow a failure, or never wait for it.
+  /** A script can swallow a failure, or never wait for it. */
+  private notes(): string[] {
     const failed = this.calls.made.filter(({ readOnly, status }) => !readOnly && status !== 'took effect');
-    if (failed.length > 0) parts.push(`Some writes did not succeed.\n${listCalls(failed)}`);
-    return parts.join('\n');
+    return [
+      ...this.missed.notes(),
+      ...(failed.length > 0 ? [`Some writes did not succeed.\n${listCalls(failed)}`] : []),
+    ];
   }
 }

@@ -1,5 +1,6 @@
 import { dataOf } from '../../src/index.js';
-import type { CallOptions, ToolContext, ToolRegistry, ToolResult } from '../../src/index.js';
+import type { CallOptions, Json, Tool, ToolFailure, ToolRegistry, ToolResult } from '../../src/index.js';
+import type { ScriptRecord } from './record.js';
 import type { ScriptCall } from './report.js';
 
 const CONCURRENT_CALLS = 8;
@@ -19,17 +20,19 @@ interface Queued {
   reject: (error: unknown) => void;
 }
 
-/** The JSON that answers a script's call. Secrets go before it enters the sandbox, where they could be encoded. */
-export function replyTo(id: number, name: string, result: ToolResult): string {
-  if (result.ok) {
-    const value = dataOf(result);
-    if (!result.incomplete) return JSON.stringify({ id, value });
-    return JSON.stringify({ id, error: `${name} ran, but not all of its result could be read. Ask for less.` });
-  }
+const isPartial = (result: ToolResult): result is ToolFailure & { error: { partial?: Json } } =>
+  !result.ok && (result.error as { code?: string }).code === 'partial_result';
+
+/** What answers a script's call. Secrets go before it enters the sandbox, where they could be encoded. */
+export function replyTo(name: string, result: ToolResult): { value?: Json; error?: string } {
+  if (result.ok) return { value: dataOf(result) };
+  const text = result.text.replace(/^Error: /, '');
+  if (isPartial(result))
+    return { value: result.error.partial, error: `${text} If a part is enough, catch this and use error.partial.` };
   const advice = result.pending
     ? ' Nobody can be asked from this script: call the tool directly, or tell the user.'
     : '';
-  return JSON.stringify({ id, error: `${name}: ${result.text.replace(/^Error: /, '')}${advice}` });
+  return { error: `${name}: ${text}${advice}` };
 }
 
 /** One script's calls. As in an agent's turn, neighbouring reads run together, and nothing overtakes a write. */
@@ -42,15 +45,22 @@ export class ToolCalls {
   constructor(
     private readonly registry: ToolRegistry,
     private readonly visible: ReadonlySet<string>,
-    private readonly ctx: ToolContext,
-    private readonly approve: CallOptions['approve'],
+    private readonly record: ScriptRecord,
+    private readonly options: Pick<CallOptions, 'parent' | 'approve' | 'dataLimit'>,
   ) {}
+
+  /** A tool that is hidden from this caller must not be told from one that does not exist. */
+  toolNamed(name: string): Tool | undefined {
+    return this.visible.has(name) ? this.registry.get(name) : undefined;
+  }
+
+  mayWrite(name: string): boolean {
+    return this.toolNamed(name)?.readOnly !== true;
+  }
 
   /** Gives `undefined` for a call that was dropped before it started. */
   call(name: string, args: string): Promise<ToolResult | undefined> {
-    // A tool that is hidden from this caller must not be told from one that does not exist.
-    const tool = this.visible.has(name) ? this.registry.get(name) : undefined;
-    const readOnly = tool?.readOnly === true;
+    const [tool, readOnly] = [this.toolNamed(name), !this.mayWrite(name)];
     const call: ScriptCall = { name, arguments: args, readOnly, status: 'did not run' };
     this.made.push(call);
     return new Promise((settle, reject) => {
@@ -62,11 +72,13 @@ export class ToolCalls {
   /** Starts no more calls and cancels the reads. Writes under way may finish, so that their outcome is known. */
   async close(): Promise<void> {
     for (const { settle } of this.queue.splice(0)) settle(undefined);
-    if (this.running.size > 0) this.stops.reads.abort();
+    // A read that a pause cancelled would be on record as failed when the script starts again.
+    if (this.running.size > 0 && !this.record.isPausing) this.stops.reads.abort();
     await Promise.all(this.running.values());
   }
 
-  cancelWrites(reason?: unknown): void {
+  cancel(reason?: unknown): void {
+    this.stops.reads.abort(reason);
     this.stops.writes.abort(reason);
   }
 
@@ -85,10 +97,14 @@ export class ToolCalls {
   private async run(queued: Queued): Promise<void> {
     const { call } = queued;
     const { signal } = this.stops[call.readOnly ? 'reads' : 'writes'];
-    const options = { parent: this.ctx, signal, approve: this.approve };
     try {
-      const result = await this.registry.call(call.name, call.arguments, options);
+      const result = await this.registry.call(call.name, call.arguments, { ...this.options, signal });
       Object.assign(call, outcomeOf(result));
+      if (isPartial(result)) {
+        // The record of a failure has only its text.
+        const kept = await this.record.keep(`part ${this.made.indexOf(call)}`, result.error.partial ?? null);
+        result.error.partial = kept.value;
+      }
       queued.settle(result);
     } catch (error) {
       Object.assign(call, { status: 'failed, perhaps part-way', error });
@@ -101,7 +117,7 @@ export class ToolCalls {
 }
 
 function outcomeOf(result: ToolResult): Pick<ScriptCall, 'status' | 'error'> {
-  if (result.ok) return { status: 'took effect' };
+  if (result.ok || isPartial(result)) return { status: 'took effect' };
   const { error } = result;
   const { code = '' } = error as { code?: string };
   if (REFUSALS.includes(code) || result.text.endsWith('It did not run.')) return { status: 'did not run', error };

@@ -1,5 +1,6 @@
 import { ToolContext, tool, toolset } from '../../src/index.js';
-import { type DocumentResults, type DocumentToolsOptions, Library } from './library.js';
+import { type DocumentResults, Library } from './library.js';
+import type { DocumentToolsOptions } from './options.js';
 
 /**
  * Lets a model search a folder of Markdown and text by keywords, and cite what it finds.
@@ -39,6 +40,6 @@ export class DocumentTools {
     /** @minimum 1 @maximum 20 @TJS-type integer */ max_results = 5,
     ctx?: ToolContext,
   ): Promise<DocumentResults> {
-    return this.library.search(query, max_results, ctx?.signal);
+    return this.library.search(query, max_results, ctx);
   }
 }

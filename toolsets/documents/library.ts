@@ -1,34 +1,19 @@
 import { statSync } from 'node:fs';
 import { untilAborted } from '../../src/core/abort.js';
 import { ToolError } from '../../src/index.js';
+import { type Caller, readerOf } from '../caller.js';
 import { type Entry, Folder } from '../files/folder.js';
 import { pathTest } from '../files/globs.js';
 import { Job } from '../files/job.js';
-import { type FolderOptions, checkedOptions } from '../files/options.js';
+import { checkedOptions } from '../files/options.js';
 import { readTextOrOmit } from '../files/text.js';
 import { walk } from '../files/walk.js';
 import { versionOf } from '../files/write.js';
+import { DEFAULTS, type DocumentLimits, type DocumentToolsOptions } from './options.js';
 import { NEAR_SPELLINGS, PassageIndex } from './passage-index.js';
 import { type Passage, passagesOf } from './passages.js';
 import { Shortlist } from './shortlist.js';
 import { queryWords } from './words.js';
-
-/** The limits of `DocumentTools`. `Infinity` lifts one. */
-export interface DocumentLimits {
-  /** Characters in one excerpt. */
-  excerptLength: number;
-  /** Documents up to this size in all are indexed in memory. More than that are read through for each search. */
-  maxIndexBytes: number;
-  /** How long a search may take. */
-  timeoutMs: number;
-}
-
-/** The documents to search, and the limits of a search. */
-export type DocumentToolsOptions = FolderOptions &
-  Partial<DocumentLimits> & {
-    /** Globs of the files to search. The default is Markdown and text. */
-    include?: string[];
-  };
 
 /** What `search_documents` gives. */
 export interface DocumentResults {
@@ -40,11 +25,7 @@ export interface DocumentResults {
 
 const INCLUDED = ['*.{md,mdx,markdown,txt,text,rst}'];
 const OTHER_FORMATS = /\.(pdf|docx?|odt|rtf|x?html?|epub|pptx?|xlsx?|csv|adoc|tex)$/i;
-const DEFAULTS: DocumentLimits = {
-  excerptLength: 1000,
-  maxIndexBytes: 4 * 2 ** 20,
-  timeoutMs: 60_000,
-};
+const TOO_SLOW = 'Tell the user that the documents could not be searched in time.';
 const MAX_QUERY_LENGTH = 1000;
 /** A file costs memory however small it is. */
 const MIN_FILE_BYTES = 256;
@@ -66,7 +47,7 @@ function stateOf({ path, real }: Entry): { size: number; version: string } {
  * The documents below a root, as they are on disk at each search. A subclass of `DocumentTools` has it as `this.library`.
  *
  * @example
- * const { results } = await this.library.search('refund policy', 3, ctx.signal);
+ * const { results } = await this.library.search('refund policy', 3, ctx);
  */
 export class Library {
   readonly #limits: DocumentLimits;
@@ -85,21 +66,20 @@ export class Library {
     this.#isOtherDocument = (path) => !options.include && OTHER_FORMATS.test(path);
   }
 
-  async search(query: string, count = 5, signal?: AbortSignal): Promise<DocumentResults> {
+  async search(query: string, count = 5, caller?: Caller): Promise<DocumentResults> {
+    const reader = readerOf(caller);
     const words = query.length > MAX_QUERY_LENGTH ? [] : queryWords(query);
     if (words.length === 0) {
       throw new ToolError(`Give a few words to look for, in at most ${MAX_QUERY_LENGTH} characters.`, {
         code: 'documents_invalid_query',
       });
     }
-    const job = new Job(
-      this.#limits.timeoutMs,
-      signal,
-      'Tell the user that the documents could not be searched in time.',
-    );
+    const job = new Job(this.#limits.timeoutMs, reader.signal, TOO_SLOW);
     const turn = this.#lastUpdate.then(async () => (await this.#update(job)) && this.#lookUp(words, count));
     this.#lastUpdate = turn.catch(() => undefined);
-    const { results, note } = (await untilAborted(turn, signal)) || (await this.#scan(words, count, job));
+    const { results, note } = (await untilAborted(turn, job.signal)) || (await this.#scan(words, count, job));
+    // Fewer than were asked for would pass for all that there are.
+    if (job.missing && results.length < count) reader.markPartial?.(job.notes.join(' '));
     const advice = note ?? (results.length > 0 ? '' : 'Nothing matches. Try other words for the same thing.');
     const notes = [advice, ...job.notes].join(' ').trim();
     return notes ? { results, note: notes } : { results };

@@ -48,7 +48,7 @@ export class FileTools {
     /** @minimum 0 @TJS-type integer */ offset = 0,
     ctx?: ToolContext,
   ): Promise<string> {
-    return this.files.list({ path, glob, offset }, ctx?.signal);
+    return this.files.list({ path, glob, offset }, ctx);
   }
 
   /**
@@ -68,7 +68,7 @@ export class FileTools {
     /** @minimum 1 @TJS-type integer */ start_column = 1,
     ctx?: ToolContext,
   ): Promise<string> {
-    return this.files.read(path, { startLine: start_line, endLine: end_line, startColumn: start_column }, ctx?.signal);
+    return this.files.read(path, { startLine: start_line, endLine: end_line, startColumn: start_column }, ctx);
   }
 
   /**
@@ -92,6 +92,6 @@ export class FileTools {
     /** @minimum 0 @TJS-type integer */ offset = 0,
     ctx?: ToolContext,
   ): Promise<string> {
-    return this.files.search({ query, path, glob, regex, caseSensitive: case_sensitive, offset }, ctx?.signal);
+    return this.files.search({ query, path, glob, regex, caseSensitive: case_sensitive, offset }, ctx);
   }
 }

@@ -6,11 +6,22 @@ const MAX_NAMED = 5;
 
 export const TIMEOUT = 'files_timeout';
 
+/** What is never part of a listing or search, which is therefore whole without it. */
+export const BY_RULE = {
+  binary: 'Binary, so not searched',
+  skipped: 'Folders not entered',
+  unmatched: 'No path matches the glob',
+};
+
 /**
  * One listing, read or search. The disk is read synchronously, which is several times faster for small files, so a job
  * hands the event loop back between slices of work. That is also when it notices its deadline and its signal.
  */
 export class Job {
+  /** Why the result lacks something that was asked for. */
+  missing?: string;
+  /** Code will read the result, so it must hold nothing but data. */
+  isForCode = false;
   readonly #deadline: number;
   #sliceEnd = performance.now() + SLICE_MS;
   readonly #omitted = new Map<string, { paths: string[]; count: number }>();
@@ -45,6 +56,7 @@ export class Job {
 
   /** Remembers what was passed over, so that "no matches" is never taken for more than it is. */
   omit(reason: string, path: string): void {
+    if (!Object.values(BY_RULE).includes(reason)) this.missing ??= `${reason}: ${path.slice(0, 200)}.`;
     const omitted = this.#omitted.get(reason) ?? { paths: [], count: 0 };
     this.#omitted.set(reason, omitted);
     if (omitted.count++ < MAX_NAMED) omitted.paths.push(path.slice(0, 200));
@@ -53,6 +65,7 @@ export class Job {
   /** For work that starts again. */
   forget(): void {
     this.#omitted.clear();
+    this.missing = undefined;
   }
 
   get notes(): string[] {

@@ -1,6 +1,6 @@
 import type { Entry, Folder } from './folder.js';
 import { untrustedGlobToRegExp } from './globs.js';
-import type { Job } from './job.js';
+import { BY_RULE, type Job } from './job.js';
 import { findHitsInThread } from './matcher.js';
 import { shown } from './page.js';
 import { walk } from './walk.js';
@@ -27,7 +27,7 @@ export async function* matching(
     count += kept.length;
     yield kept;
   }
-  if (count === 0) job.omit('No path matches the glob', glob);
+  if (count === 0) job.omit(BY_RULE.unmatched, glob);
 }
 
 export async function* listLines(entries: AsyncIterable<Entry[]>): AsyncGenerator<string[]> {

@@ -1,8 +1,9 @@
 import { systemCode } from './errors.js';
 import { type Job, TIMEOUT } from './job.js';
 
-export const withNotes = (text: string, notes: string[]): string =>
-  notes.length > 0 ? `${text}\n[${notes.join(' ')}]` : text;
+/** Code would take a note for one more line of data. */
+export const withNotes = (text: string, notes: string[], { isForCode }: Job): string =>
+  notes.length > 0 && !isForCode ? `${text}\n[${notes.join(' ')}]` : text;
 
 /** A name may hold a line break, which would pass for a second result. */
 export const shown = (path: string): string => (/\p{Cc}/u.test(path) ? JSON.stringify(path) : path);
@@ -23,7 +24,10 @@ export async function page(
   const { offset, maxLines, maxChars } = limits;
   const lines: string[] = [];
   let [seen, chars] = [0, 0];
-  const result = (...notes: string[]) => withNotes(lines.join('\n'), [...notes, ...job.notes]);
+  const result = (...missing: string[]) => {
+    job.missing = missing[0] ?? job.missing;
+    return withNotes(lines.join('\n'), [...missing, ...job.notes], job);
+  };
   try {
     for await (const batch of batches) {
       for (const line of batch) {
@@ -39,6 +43,7 @@ export async function page(
     if (lines.length === 0 || systemCode(error) !== TIMEOUT) throw error;
     return result(`There may be more. ${(error as Error).message}`);
   }
-  if (lines.length === 0) lines.push(seen > 0 ? `There are only ${seen}. Give a smaller offset.` : whenEmpty);
+  if (lines.length === 0 && !job.isForCode)
+    lines.push(seen > 0 ? `There are only ${seen}. Give a smaller offset.` : whenEmpty);
   return result();
 }

@@ -55,7 +55,7 @@ export async function readRange(entry: Entry, range: Range, maxChars: number, jo
   if (endLine < startLine)
     throw refuse('invalid_range', 'end_line is before start_line. It is a line number, not a count.');
   const available = await textFrom(entry, startLine, startColumn, maxChars, job);
-  if (!available) return '[The file is empty.]';
+  if (!available) return job.isForCode ? '' : '[The file is empty.]';
 
   let text = available.slice(0, afterLines(available, endLine - startLine + 1));
   const notes = [];
@@ -71,5 +71,6 @@ export async function readRange(entry: Entry, range: Range, maxChars: number, jo
   }
   if (text.includes('\uFFFD'))
     notes.push('\uFFFD stands for bytes that are not valid UTF-8. The file needs saving as UTF-8.');
-  return withNotes(text, notes);
+  job.missing = notes[0];
+  return withNotes(text, notes, job);
 }

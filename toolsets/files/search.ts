@@ -65,11 +65,17 @@ function* piecesOf(entry: Entry, job: Job): Generator<FilePiece> {
   if (next.text) yield next;
 }
 
-function describe({ path, text, line, skipped }: FilePiece, [, lineIndex, lineStart, column]: Hit): string {
+function describe(
+  { path, text, line, skipped, to: breaksAt }: FilePiece,
+  [, lineIndex, lineStart, column]: Hit,
+  job: Job,
+): string {
   const end = text.indexOf('\n', lineStart);
   const whole = text.slice(lineStart, end < 0 ? undefined : end);
   const place = `${shown(path)}:${line + lineIndex}`;
-  if (whole.length <= EXCERPT_LENGTH) return detached(`${place}: ${whole}`);
+  const isPart = breaksAt !== undefined || (lineIndex === 0 && skipped > 0);
+  if (whole.length <= EXCERPT_LENGTH || (job.isForCode && !isPart)) return detached(`${place}: ${whole}`);
+  job.missing ??= `The line ${place} is too long to give whole. Read the file.`;
   const from = boundary(whole, Math.max(0, column - EXCERPT_LENGTH / 3));
   const to = boundary(whole, from + EXCERPT_LENGTH);
   const excerpt = `${from > 0 ? '…' : ''}${whole.slice(from, to)}${to < whole.length ? '…' : ''}`;
@@ -85,7 +91,7 @@ export async function* searchLines(entries: AsyncIterable<Entry[]>, query: Query
     const batch = pieces;
     [pieces, chars] = [[], 0];
     const hits = query.regex ? await findHitsInThread(pattern, batch, job) : findHits(pattern, batch);
-    yield hits.map((hit) => describe(batch[hit[0]] as FilePiece, hit));
+    yield hits.map((hit) => describe(batch[hit[0]] as FilePiece, hit, job));
   }
 
   for await (const batch of entries) {

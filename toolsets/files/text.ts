@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { explained, refuse, systemCode } from './errors.js';
 import type { Entry } from './folder.js';
+import { BY_RULE } from './job.js';
 
 /** Should the file be swapped after it was checked, a link is not followed and a pipe is not waited for. */
 export const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -60,7 +61,7 @@ export function* readTextOrOmit(entry: Entry, onFault: (fault: string) => void):
       yield chunk;
     }
   } catch (error) {
-    onFault(systemCode(error) === 'files_not_text' ? 'Binary, so not searched' : 'Could not be read');
+    onFault(systemCode(error) === 'files_not_text' ? BY_RULE.binary : 'Could not be read');
   }
   if (garbled) onFault('Not valid UTF-8, so accented words may be missed');
 }

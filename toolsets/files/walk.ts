@@ -1,5 +1,5 @@
 import type { Entry, Folder } from './folder.js';
-import type { Job } from './job.js';
+import { BY_RULE, type Job } from './job.js';
 
 const BATCH_SIZE = 256;
 
@@ -21,7 +21,7 @@ export async function* walk(folder: Folder, start: Entry, job: Job): AsyncGenera
       for (const child of children) {
         if (child.kind === 'folder') {
           // Links to folders can form a cycle.
-          if (child.linked || folder.isSkipped(child.path)) job.omit('Folders not entered', child.path);
+          if (child.linked || folder.isSkipped(child.path)) job.omit(BY_RULE.skipped, child.path);
           else next.push(child);
         }
         if (batch.push(child) < BATCH_SIZE) continue;

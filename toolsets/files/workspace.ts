@@ -1,3 +1,4 @@
+import { type Caller, limitsFor, readerOf } from '../caller.js';
 import { type Edit, edited, rewritten } from './edit.js';
 import { refuse } from './errors.js';
 import { Folder } from './folder.js';
@@ -13,6 +14,8 @@ import { changeFile } from './write.js';
 /** They are only a hint, so they are not waited for long. */
 const NEAR_LINES_MS = 1000;
 
+const forCode = (size: number) => ({ maxChars: size, maxEntries: size, maxMatches: size });
+
 /** Which files to go through, and how many results to pass over. */
 export interface Selection {
   path?: string;
@@ -24,14 +27,16 @@ export interface Selection {
  * The files below a root, under the guards and limits of `FileTools`. A subclass has it as `this.files`.
  *
  * @example
- * await this.files.search({ query: 'TODO', glob: '*.ts' }, ctx.signal);
+ * await this.files.search({ query: 'TODO', glob: '*.ts' }, ctx);
  */
 export class Workspace {
   readonly #limits: FileLimits;
+  readonly #chosen: Partial<FileLimits>;
   readonly #folder: Folder;
 
   constructor(options: FileToolsOptions) {
     this.#limits = checkedOptions('FileTools', options, FILE_LIMITS);
+    this.#chosen = { ...options };
     this.#folder = new Folder('FileTools', options);
   }
 
@@ -40,31 +45,31 @@ export class Workspace {
     return this.#folder.find(path).real;
   }
 
-  async list({ path = '.', glob, offset = 0 }: Selection = {}, signal?: AbortSignal): Promise<string> {
-    const { timeoutMs, maxEntries, maxChars } = this.#limits;
-    const job = new Job(timeoutMs, signal);
-    const lines = listLines(matching(this.#folder, this.#folder.find(path), glob, job));
-    return await page(lines, { offset, maxLines: maxEntries, maxChars }, 'No files.', job);
+  list({ path = '.', glob, offset = 0 }: Selection = {}, caller?: Caller): Promise<string> {
+    return this.#reading(caller, (job, { maxEntries, maxChars }) => {
+      const lines = listLines(matching(this.#folder, this.#folder.find(path), glob, job));
+      return page(lines, { offset, maxLines: maxEntries, maxChars }, 'No files.', job);
+    });
   }
 
-  async read(path: string, range: Range = {}, signal?: AbortSignal): Promise<string> {
-    const { timeoutMs, maxChars } = this.#limits;
-    return await readRange(this.#folder.find(path), range, maxChars, new Job(timeoutMs, signal));
+  read(path: string, range: Range = {}, caller?: Caller): Promise<string> {
+    return this.#reading(caller, (job, { maxChars }) => readRange(this.#folder.find(path), range, maxChars, job));
   }
 
-  async search({ path = '.', glob, offset = 0, ...query }: Query & Selection, signal?: AbortSignal): Promise<string> {
-    const { timeoutMs, maxMatches, maxChars } = this.#limits;
-    const job = new Job(timeoutMs, signal);
-    const lines = searchLines(matching(this.#folder, this.#folder.find(path), glob, job), query, job);
-    const hint = !query.regex && /[|\\^]|\.[*+]/.test(query.query) ? ' For a regular expression, set regex=true.' : '';
-    const none = `No matches.${hint}${glob ? ' Leave out glob to search the other files.' : ''}`;
-    const text = await page(lines, { offset, maxLines: maxMatches, maxChars }, none, job);
-    if (query.regex || text.split('\n')[0] !== none) return text;
+  search({ path = '.', glob, offset = 0, ...query }: Query & Selection, caller?: Caller): Promise<string> {
+    return this.#reading(caller, async (job, { timeoutMs, maxMatches, maxChars }) => {
+      const lines = searchLines(matching(this.#folder, this.#folder.find(path), glob, job), query, job);
+      const hint =
+        !query.regex && /[|\\^]|\.[*+]/.test(query.query) ? ' For a regular expression, set regex=true.' : '';
+      const none = `No matches.${hint}${glob ? ' Leave out glob to search the other files.' : ''}`;
+      const text = await page(lines, { offset, maxLines: maxMatches, maxChars }, none, job);
+      if (query.regex || text.split('\n', 1)[0] !== none) return text;
 
-    const again = new Job(Math.min(timeoutMs, NEAR_LINES_MS), signal);
-    const everywhere = matching(this.#folder, this.#folder.find(path), undefined, again);
-    const near = await nearLines(everywhere, query.query, again).catch(() => []);
-    return near.length > 0 ? `${text}\nLines with some of its words:\n${near.join('\n')}` : text;
+      const again = new Job(Math.min(timeoutMs, NEAR_LINES_MS), job.signal);
+      const everywhere = matching(this.#folder, this.#folder.find(path), undefined, again);
+      const near = await nearLines(everywhere, query.query, again).catch(() => []);
+      return near.length > 0 ? `${text}\nLines with some of its words:\n${near.join('\n')}` : text;
+    });
   }
 
   async write(path: string, content: string, signal?: AbortSignal): Promise<string> {
@@ -85,5 +90,15 @@ export class Workspace {
     };
     await changeFile(entry, change, maxWriteBytes, signal);
     return `Edited ${entry.path}: ${count} ${count === 1 ? 'replacement' : 'replacements'}.`;
+  }
+
+  async #reading(caller: Caller | undefined, work: (job: Job, limits: FileLimits) => Promise<string>): Promise<string> {
+    const reader = readerOf(caller);
+    const limits = limitsFor(reader, this.#limits, this.#chosen, forCode);
+    const job = new Job(limits.timeoutMs, reader.signal);
+    job.isForCode = reader.dataLimit !== undefined;
+    const text = await work(job, limits);
+    if (job.missing) reader.markPartial?.(job.missing);
+    return text;
   }
 }

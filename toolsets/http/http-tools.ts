@@ -37,6 +37,6 @@ export class HttpTools {
     /** @minimum 0 @TJS-type integer */ offset = 0,
     ctx?: ToolContext,
   ): Promise<Page> {
-    return this.pages.read(url, fields ?? [], offset, ctx?.signal);
+    return this.pages.read(url, fields ?? [], offset, ctx);
   }
 }

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { ToolError } from '../../src/index.js';
+import { limitsFor, readerOf, type Caller } from '../caller.js';
 import { checkedLimits } from '../limits.js';
 import type { Network } from './connection.js';
 import { adviceFor, failure, quoted } from './errors.js';
@@ -51,9 +52,18 @@ function converterFor(
 }
 
 /** Reads until the excerpt is full, and no further. */
-async function readPage(answer: Answer, out: Excerpt, fields: readonly string[]): Promise<Page> {
+async function readPage(
+  answer: Answer,
+  out: Excerpt,
+  fields: readonly string[],
+  onMissing?: (note: string) => void,
+): Promise<Page> {
   const converter = await converterFor(answer, out, fields);
   const notes: (string | undefined)[] = [];
+  const missing = (note: string | undefined) => {
+    if (note) onMissing?.(note);
+    notes.push(note);
+  };
   try {
     let empty = true;
     for await (const piece of answer.text) {
@@ -61,14 +71,15 @@ async function readPage(answer: Answer, out: Excerpt, fields: readonly string[])
       empty &&= piece === '';
       if (out.full) break;
     }
-    if (!out.full) notes.push(empty ? 'The answer is empty.' : converter.end());
+    if (empty) notes.push('The answer is empty.');
+    else if (!out.full) missing(converter.end());
   } catch (error) {
     if (!(error instanceof ToolError && error.code === 'http_too_large' && out.seen > 0)) throw error;
-    notes.push(`Only the start was read. ${error.message}`);
+    missing(`Only the start was read. ${error.message}`);
   }
   const { text, next } = out.take();
-  if (next !== undefined) notes.push(`There is more: call again with offset ${next}.`);
-  if (text.includes('\uFFFD')) notes.push('\uFFFD stands for bytes that could not be decoded. Do not guess at them.');
+  if (next !== undefined) missing(`There is more: call again with offset ${next}.`);
+  if (text.includes('\uFFFD')) missing('\uFFFD stands for bytes that could not be decoded. Do not guess at them.');
   if (!text && out.seen > 0) notes.push(`The text ends at offset ${out.seen}.`);
   const [{ title }, note] = [converter, notes.filter(Boolean).join(' ')];
   return { url: answer.url.href, ...(title && { title }), text, ...(note && { note }) };
@@ -84,6 +95,7 @@ async function refuse(answer: Answer): Promise<never> {
 
 export class PageReader {
   private readonly policy: Policy & { maxLength: number };
+  private readonly chosen: { maxLength?: number };
   private readonly headers: Record<string, string>;
 
   constructor(options: HttpToolsOptions) {
@@ -98,14 +110,18 @@ export class PageReader {
       throw failure('http_host_not_allowed', message);
     };
     this.policy = { ...limits, network, admit };
+    this.chosen = { maxLength: options.maxLength };
     this.headers = { accept: ACCEPT, ...(userAgent && { 'user-agent': userAgent }) };
   }
 
-  async read(url: string, fields: readonly string[], offset: number, signal?: AbortSignal): Promise<Page> {
+  async read(url: string, fields: readonly string[], offset: number, caller?: Caller): Promise<Page> {
     if (fields.length > MAX_FIELDS) throw failure('invalid_arguments', `Ask for at most ${MAX_FIELDS} fields.`);
     const outgoing = { url: parseUrl(url), method: 'GET', headers: this.headers };
-    return await exchange(outgoing, this.policy, signal, (answer) =>
-      answer.status < 300 ? readPage(answer, new Excerpt(offset, this.policy.maxLength), fields) : refuse(answer),
+    const reader = readerOf(caller);
+    const usual = { maxLength: this.policy.maxLength };
+    const out = new Excerpt(offset, limitsFor(reader, usual, this.chosen, (maxLength) => ({ maxLength })).maxLength);
+    return await exchange(outgoing, this.policy, reader.signal, (answer) =>
+      answer.status < 300 ? readPage(answer, out, fields, (note) => reader.markPartial?.(note)) : refuse(answer),
     );
   }
 }

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { ToolError, registerSecret } from '../../src/index.js';
+import { limitsFor, readerOf, type Caller } from '../caller.js';
 import type { Connection, QueryResult, SqlLimits, TableDescription } from './connection.js';
 import { unknownTable } from './errors.js';
 import { Guide } from './guidance/guide.js';
@@ -7,8 +8,10 @@ import { findTable, tablesMatching } from './names.js';
 import { checkedLimits, type GuidanceLimits, type SqlToolsOptions } from './options.js';
 import { Pool } from './pool.js';
 import { connectPostgres } from './postgres/connection.js';
-import { limitDescription, limitRows, pageOfTables, withSamples, type TableList } from './results.js';
+import { limitDescription, limitRows, missingFrom, pageOfTables, withSamples, type TableList } from './results.js';
 import { connectSqlite } from './sqlite/connection.js';
+
+const forCode = (size: number) => ({ maxRows: size / 64, maxBytes: size, maxValueLength: size / 4 });
 
 const SAMPLE_ROWS = 50;
 const SAMPLE_LENGTH = 60;
@@ -18,7 +21,7 @@ const SAMPLE_TIMEOUT_MS = 2_000;
  * A guarded, read-only view of a database: what `SqlTools` and its subclasses query. It connects on first use.
  *
  * @example
- * const { rows } = await this.database.query('SELECT count(*) FROM orders', ctx.signal);
+ * const { rows } = await this.database.query('SELECT count(*) FROM orders', ctx);
  */
 export class SqlDatabase {
   readonly dialect: 'SQLite' | 'PostgreSQL';
@@ -26,10 +29,12 @@ export class SqlDatabase {
   /** @internal */
   readonly guide: Guide;
   private readonly pool: Pool;
+  private readonly chosen: Partial<SqlLimits>;
 
   constructor(options: SqlToolsOptions) {
     const limits = (this.limits = checkedLimits(options));
-    const { sqlite = '', postgres, tables, functions } = options;
+    const { sqlite = '', postgres, tables, functions, ...chosen } = options;
+    this.chosen = chosen;
     const access = structuredClone({ tables, functions });
     const path = resolve(sqlite);
     if (postgres) registerSecret(postgres);
@@ -39,30 +44,45 @@ export class SqlDatabase {
     this.guide = new Guide(this.pool, this.dialect, limits);
   }
 
-  async tables(page = 1, signal?: AbortSignal, search = ''): Promise<TableList> {
+  async tables(page = 1, caller?: Caller, search = ''): Promise<TableList> {
+    const { signal, limits, marked } = this.callFor(caller);
     const all = await this.use((connection) => connection.tables(), signal);
     const found = tablesMatching(search, all);
     if (found.length === 0 && all.length > 0) throw unknownTable(search, all);
-    return pageOfTables(this.dialect, found, page, this.limits);
+    const list = pageOfTables(this.dialect, found, page, limits);
+    return marked(list, list.note);
   }
 
-  async describe(name: string, signal?: AbortSignal): Promise<TableDescription> {
+  async describe(name: string, caller?: Caller): Promise<TableDescription> {
+    const { signal, limits, marked } = this.callFor(caller);
     const description = await this.use(async (connection) => {
       const tables = await connection.tables();
       const table = findTable(name.trim(), tables);
       if (!table) throw unknownTable(name, tables);
       return connection.describe(table);
     }, signal);
-    return limitDescription(await this.sample(description, signal), this.limits);
+    const shown = limitDescription(await this.sample(description, signal), limits);
+    return marked(shown, shown.columns.length < description.columns.length ? shown.note : undefined);
   }
 
-  async query(sql: string, signal?: AbortSignal): Promise<QueryResult> {
-    return limitRows(await this.use((connection) => connection.query(sql, this.limits), signal), this.limits);
+  async query(sql: string, caller?: Caller): Promise<QueryResult> {
+    const { signal, limits, marked } = this.callFor(caller);
+    const result = limitRows(await this.use((connection) => connection.query(sql, limits), signal), limits);
+    return marked(result, missingFrom(result, limits));
   }
 
   /** Waits for running queries, then closes every connection. A later query opens a new one. */
   close(): Promise<void> {
     return this.pool.close();
+  }
+
+  private callFor(caller: Caller | undefined) {
+    const reader = readerOf(caller);
+    const marked = <T>(result: T, missing: string | undefined) => {
+      if (missing) reader.markPartial?.(missing);
+      return result;
+    };
+    return { signal: reader.signal, limits: limitsFor<SqlLimits>(reader, this.limits, this.chosen, forCode), marked };
   }
 
   /** A view too slow to sample is still worth describing. */

@@ -36,6 +36,14 @@ export function limitRows({ columns, rows, overflowed }: Rows, { maxRows, maxByt
   return { columns, rows: shown, note };
 }
 
+/** With its mark, a value that was cut is longer than any that is whole. */
+export function missingFrom({ rows, note }: QueryResult, { maxValueLength }: SqlLimits): string | undefined {
+  const isCut = (value: Json) => typeof value === 'string' && value.length > maxValueLength;
+  return (
+    note ?? (rows.some((row) => row.some(isCut)) ? 'A long value was cut. Read it in parts, with substr().' : undefined)
+  );
+}
+
 export function pageOfTables(dialect: string, all: Table[], page: number, { maxBytes }: SqlLimits): TableList {
   let tables: Table[] = [];
   let end = 0;

@@ -30,7 +30,7 @@ export class SqlTools {
    */
   @tool('List the tables and their columns. Use it when you have not been told them.', { name: 'list_tables', ...READ })
   listTables(/** @minimum 1 @TJS-type integer */ page = 1, ctx?: ToolContext, search?: string): Promise<TableList> {
-    return this.database.tables(page, ctx?.signal, search);
+    return this.database.tables(page, ctx, search);
   }
 
   /** @param table A name from list_tables. */
@@ -39,7 +39,7 @@ export class SqlTools {
     ...READ,
   })
   describeTable(table: string, ctx?: ToolContext): Promise<TableDescription> {
-    return this.database.describe(table, ctx?.signal);
+    return this.database.describe(table, ctx);
   }
 
   /** @param query One SELECT statement, which may start with WITH. */
@@ -55,7 +55,7 @@ export class SqlTools {
       withValues: showsValues(this, this.showValues),
       signal,
     };
-    return this.database.guide.advise(asked, this.database.query(query, signal));
+    return this.database.guide.advise(asked, this.database.query(query, ctx));
   }
 
   /** Releases the connections now. Without it they close when idle, and never keep a process alive. */

@@ -1,0 +1,115 @@
+import { ToolRegistry, createFunctionTool, extractTools } from 'toolwright';
+import { CodeTools } from './index.js';
+
+const [string, number] = [{ type: 'string' }, { type: 'number' }];
+const object = (properties, required = Object.keys(properties)) => ({ type: 'object', properties, required });
+const list = (items) => ({ type: 'array', items });
+const ORDER = object(
+  { id: string, total: number, status: { enum: ['open', 'paid'] }, lines: list(object({ sku: string })), note: string },
+  ['id', 'total', 'status', 'lines'],
+);
+const order = { id: 'a', total: 5, status: 'paid', lines: [{ sku: 'x' }] };
+
+async function run(code) {
+  const writes = [];
+  const toolOf = (name, fn, options) =>
+    createFunctionTool(fn, { name, description: 'Act.', schema: object({}), ...options });
+  const read = (name, value, outputSchema?) => toolOf(name, () => value, { readOnly: true, outputSchema });
+  const refund = object(
+    { id: string, amount: number, how: { enum: ['card', 'cash'] }, lines: list(object({ sku: string })) },
+    ['id'],
+  );
+  const tools = new ToolRegistry([
+    read('order', order, ORDER),
+    read('orders', [order], list(ORDER)),
+    read('ids', [{ id: 'b' }], list(object({ id: string }))),
+    read('either', { a: 1 }, { anyOf: [object({ a: number }), object({ b: number })] }),
+    read('rates', { usd: 1 }, { type: 'object', additionalProperties: number }),
+    read('untyped', [
+      { customerId: 'c', total: 5 },
+      { customerId: 'd', total: 1, coupon: 'z' },
+    ]),
+    read('json', '{"total":5}'),
+    toolOf('begin', () => void writes.push('begin'), {}),
+    toolOf('refund', (args) => void writes.push(args), { schema: refund }),
+  ]);
+  const result = await extractTools(new CodeTools({ tools })).call('run_javascript', { code });
+  return { ...result, writes };
+}
+
+const START = 'await tools.begin(); const o = await tools.order();\n';
+
+test.each([
+  ['o.totl', /Line 2: "totl" is not a field of .* Did you mean "total"/],
+  ['o["totl"]', /"totl"/],
+  ['o?.amount ?? 0', /"amount"/],
+  ['const { totl } = o', /"totl"/],
+  ['for (const { lines } of await tools.orders()) lines.map((line) => line.skew)', /"skew"/],
+  ['(await Promise.all([1].map(() => tools.order()))).filter((it) => it.isPaid)', /"isPaid"/],
+  ['(await tools.orders()).reduce((sum, it) => sum + it.price, 0)', /"price"/],
+  ['const all = await tools.orders(); all.items', /"items"/],
+  ['[o].map((it) => ({ amount: it.total })).map((it) => it.amout)', /"amout"/],
+  ['tools.order().total', /Await it/],
+  ['o.status === "payed"', /not one of open, paid/],
+  ['await tools.refund({ id: o.id, amout: 1 })', /not "amout". Did you mean "amount"/],
+  ['const args = { id: o.id, amout: 1 }; await tools.refund(args)', /"amout"/],
+  ['await tools.refund({ id: o.id, lines: [{ skew: "x" }] })', /refund.lines\[\] takes sku/],
+  ['await tools.refund({ id: o.id, lines: o.lines.map((it) => ({ code: it.sku })) })', /"code"/],
+  ['await tools.refund({ amount: 1 })', /refund needs id/],
+  ['await tools.refund({ id: "a", how: "cheque" })', /not one of card, cash/],
+  ['await tools.refund({ id: tools.json() })', /promise/],
+  ['await tools.refnd({})', /no tool named "refnd". Did you mean "refund"/],
+  ['setTimeout(() => 1)', /setTimeout is not defined/],
+])('nothing is written by a script that goes on with %s', async (code, text) => {
+  expect(await run(START + code)).toMatchObject({
+    writes: [],
+    error: { code: 'code_mistake' },
+    text: expect.stringMatching(text),
+  });
+});
+
+test.each([
+  'const sums = {}; sums.all = 1; sums[o.id] = (sums[o.id] || 0) + o.total; sums.a',
+  'const by = [o].reduce((all, it) => ({ ...all, [it.status]: it }), {}); by.paid.total',
+  'const by = { paid: 0 }; by["un" + "paid"] = 1; by.unpaid',
+  'let best = null; const all = []; for (const it of await tools.orders()) all.push((best = it)); best.total + all[0].total',
+  'function total(it) { return it.total } total(o)',
+  'o.note?.length ?? o.lines.find((it) => it.sku).sku.length',
+  'o.extra = 1; Object.assign(o, { more: 2 }); o.extra + o.more',
+  'const all = await tools.orders(); (Array.isArray(all) ? all : all.items).length + (all.items ?? all).length',
+  'if (o.error) throw 1; o.total || o.amount',
+  'let it = o; it = await tools.either(); it.a',
+  'const it = await tools.either(); it.b ? 1 : it.a',
+  '[...(await tools.ids()), ...(await tools.orders())].map((it) => it.total)',
+  '(await tools.rates()).usd',
+  'let how = "card"; await tools.refund({ id: o.id, how, amount: "5", lines: o.lines })',
+  'const args = {}; args.id = "a"; await tools.refund(args); await tools.refund({ ...args })',
+  'const args = { id: "a", x: 1 }; delete args.x; await tools.refund(args)',
+  'for (const name of ["order"]) await tools[name]({})',
+  'sum = 0; for (it of [o]) sum += it.total; typeof process + sum',
+  'try { null.x } catch (error) { error.message }',
+  'interface Row { id: string }\nconst rows: Row[] = await tools.ids(); const map = new Map<string, Unknown>(); rows[0]!.id',
+  'new Date() - new Date(0) > o.total.toFixed(1)',
+  '(await tools.untyped()).filter((it) => it.coupon).length',
+  'const [it] = await tools.untyped(); await tools.refund({ id: it.customer_id ?? it.customerId })',
+])('loose code runs: %s', async (code) =>
+  expect(await run(START + code)).toMatchObject({ ok: true, writes: expect.arrayContaining(['begin']) }),
+);
+
+test.each([
+  'const [it] = await tools.untyped(); await tools.refund({ id: "a", amount: it.price })',
+  'const [it] = await tools.untyped(); await tools.refund({ id: "for " + it.name })',
+  'const [it] = await tools.untyped(); await tools.refund({ id: "a", amount: it.totl ?? 0 })',
+  'const [it] = await tools.untyped(); if (!it.customer_id) await tools.begin()',
+  'await tools.refund({ id: "a", amount: (await tools.json()).total })',
+  'const o: any = await tools.order(); await tools.refund({ id: "a", amount: o.price * 2 })',
+])('a name that no type shows to be wrong stops the write that follows: %s', async (code) => {
+  expect(await run(code)).toMatchObject({ writes: [], error: { code: 'code_mistake' } });
+});
+
+test('an answer that rests on a field which no result has says so', async () => {
+  const { text } = await run('(await tools.untyped()).filter((it) => it.isPaid || it.coupon).length');
+  expect(text).toBe(
+    '1\nThe script read "isPaid", which no result of untyped has. The fields there are: customerId, total.',
+  );
+});

@@ -1,0 +1,125 @@
+// What runs inside QuickJS before a script. A script can spoil all of it, so no limit rests on it.
+
+/**
+ * A script that starts again after a pause must make the same calls, so chance comes from a seed, and time from the
+ * host, with each answer. In between, the clock creeps as it is read, so that a loop which waits for it ends.
+ */
+const REPEATABLE = String.raw`(seed, start) => {
+  let [a, b, c, d] = seed;
+  const sfc32 = () => {
+    const sum = (a + b + (d = (d + 1) | 0)) | 0;
+    a = b ^ (b >>> 9);
+    b = (c + (c << 3)) | 0;
+    c = (((c << 21) | (c >>> 11)) + sum) | 0;
+    return sum >>> 0;
+  };
+  Math.random = () => ((sfc32() >>> 5) * 2 ** 26 + (sfc32() >>> 6)) / 2 ** 53;
+
+  let time = start, reads = 0;
+  const RealDate = Date;
+  const now = (RealDate.now = () => time + Math.floor(reads++ / 1000));
+  globalThis.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
+    construct: (_, args, target) => Reflect.construct(RealDate, args.length > 0 ? args : [now()], target),
+    apply: () => String(new RealDate(now())),
+  });
+  globalThis.performance = { now: () => now() - start };
+  return (later) => void ([time, reads] = [Math.max(now(), later), 0]);
+}`;
+
+/** As in the tools' own results, an integer that a number would round is a string of its digits. */
+const EXACT_PARSE = String.raw`(parse) => (json, reviver) => {
+  const text = String(json);
+  if (!/\d{16}/.test(text)) return parse(text, reviver);
+  parse(text);
+  let isInString = false;
+  return parse(text.replace(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
+    if (token === '"') isInString = !isInString;
+    return isInString || !/^-?\d{16,}$/.test(token) || Number.isSafeInteger(+token) ? token : '"' + token + '"';
+  }), reviver);
+}`;
+
+/**
+ * Reports each name that a script reads from a result which lacks it. The trap is a prototype, so a field that is there
+ * is read at full speed. A mistaken name shows in the first items of a list, so only those are watched.
+ */
+const WATCH = String.raw`(code, report) => {
+  const { create, setPrototypeOf, values, keys } = Object, told = new Set();
+  const trap = (prototype, tool) => new Proxy(create(prototype), {
+    get(target, key, holder) {
+      if (key in target || typeof key !== 'string' || /^\d|^(then|toJSON)$/.test(key)) return Reflect.get(target, key, holder);
+      if (told.size === told.add(tool + ' ' + key).size || !code.includes(key)) return;
+      report(tool, key, !tool ? 'a string' : Array.isArray(holder) ? 'an array' : keys(holder).slice(0, 50));
+    },
+  });
+  setPrototypeOf(String.prototype, trap(Object.prototype, ''));
+  return (result, tool) => {
+    const ofObjects = trap(Object.prototype, tool), found = [result];
+    for (const value of found) {
+      if (typeof value !== 'object' || value === null) continue;
+      if (found.length < 5000) found.push(...(Array.isArray(value) ? value : values(value)).slice(0, 200));
+      if (!Array.isArray(value)) setPrototypeOf(value, ofObjects);
+      else if (value === result) setPrototypeOf(value, trap(Array.prototype, tool));
+    }
+    return result;
+  };
+}`;
+
+/** Builds a script's globals. Strings cross as JSON, which carries NUL and half characters. */
+export const PRELUDE = String.raw`(send, settings) => {
+  const { parse, stringify } = JSON;
+  const { code, names, help, seed, time } = parse(settings);
+  const plain = (_key, value) => {
+    if (typeof value === 'bigint' || (typeof value === 'number' && !isFinite(value))) return String(value);
+    if (value instanceof Map) return [...value.keys()].some((key) => typeof key === 'object') ? [...value] : Object.fromEntries(value);
+    if (value instanceof Set) return [...value];
+    if (value instanceof Promise) return '[a promise: await it]';
+    return value instanceof Error ? String(value) : value;
+  };
+  const show = (value) => (typeof value === 'object' && !(value instanceof Error) ? stringify(value, plain) : String(value));
+  const post = (type, text, name = '') => send(type, stringify(text), name);
+
+  const setTime = (${REPEATABLE})(seed, time);
+  const watched = (${WATCH})(code, (tool, field, holder) => post('missed', stringify({ field, holder }), tool));
+  JSON.parse = (${EXACT_PARSE})(parse);
+
+  const waiting = new Map();
+  const call = (name) => (args, ...extra) => new Promise((resolve, reject) => {
+    if (extra.length > 0 || (args != null && typeof args !== 'object')) {
+      throw new TypeError('tools.' + name + ' takes one object of named arguments');
+    }
+    // Made now, so that its stack has the line of the call.
+    const error = new Error();
+    let type = 'call';
+    const text = stringify(args ?? {}, (key, value) => {
+      if (value === undefined || value !== value || (typeof value === 'string' && /undefined|NaN/.test(value))) type = 'call with a hole';
+      return plain(key, value);
+    });
+    waiting.set(post(type, text, name), { name, resolve, reject, error });
+  });
+  const known = Object.fromEntries(names.map((name) => [name, call(name)]));
+  globalThis.tools = new Proxy(known, {
+    get: (_, name) => (typeof name !== 'string' || name in known || name === 'then' || name === 'toJSON' ? known[name] : call(name)),
+  });
+  globalThis.help = (...wanted) =>
+    help.filter(([name]) => wanted.length === 0 || wanted.flat().some((word) => name.includes(word))).map(([, text]) => text).join('\n');
+  let logFull;
+  const log = (...values) => void (logFull ||= post('log', values.map(show).join(' ') + '\n'));
+  globalThis.console = { log, info: log, warn: log, error: log, debug: log, table: log };
+
+  const fail = (error) => {
+    const line = error instanceof Error && /script\.js:(\d+)/.exec(error.stack)?.[1];
+    post('threw', show(error) + (line ? ' (line ' + line + ')' : ''));
+  };
+  return {
+    fail,
+    follow: (script) => script.then((end) => end.value).then((value) => post('returned', value === undefined ? '' : value === '' ? '""' : show(value))).catch(fail),
+    answer(reply) {
+      const { id, time, value, error: message } = parse(reply);
+      const { name, resolve, reject, error } = waiting.get(id);
+      waiting.delete(id);
+      if (time) setTime(time);
+      if (message === undefined) resolve(watched(value, name));
+      else reject(Object.assign(error, { message, partial: value }));
+    },
+  };
+}`;
