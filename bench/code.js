@@ -40,6 +40,8 @@ const SCRIPTS = {
   '1 + 1': '1 + 1',
   '20 calls': totalOf(20),
   '200 calls': totalOf(200),
+  'one call, among 10 tools': totalOf(1),
+  'one call, among 1,000 tools': totalOf(1),
   'sort 10,000': sorts(1e4),
   'sort 100,000': sorts(1e5),
   'log 10 MB': logs(10),
@@ -64,7 +66,9 @@ async function cost(tools, turns) {
 }
 
 const [name] = process.argv.slice(2);
-const code = extractTools(new CodeTools({ tools: orders, maxCalls: 200 }));
+const size = Number(/among ([\d,]+)/.exec(name)?.[1].replace(',', '') ?? 1);
+const others = Array.from({ length: size - 1 }, (_, index) => ({ ...orders.tools[0], name: `get_other_${index}` }));
+const code = extractTools(new CodeTools({ tools: orders.merge(others), maxCalls: 200 }));
 if (name) {
   await measure(() => succeed(code, 'run_javascript', { code: SCRIPTS[name] }));
 } else {

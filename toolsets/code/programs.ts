@@ -10,7 +10,7 @@ export const WORKER = `
   const { RELEASE_SYNC, newQuickJSWASMModuleFromVariant, newVariant } = load(enginePath);
   const wasm = require('node:fs').readFileSync(load.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'));
   const wasmModule = new WebAssembly.Module(wasm);
-  const PAGE = 65536, FIRST_PAGES = 256, TOP_LEVEL_AWAIT = 128, STACK_BYTES = 1 << 20, MOST_MISSES = 100, MISS_LENGTH = 5000;
+  const PAGE = 65536, FIRST_PAGES = 256, TOP_LEVEL_AWAIT = 128, STACK_BYTES = 1 << 20, LOG_BATCH = 8192, MOST_MISSES = 100, MISS_LENGTH = 5000;
   let answer;
 
   async function start({ code, names, help, seed, time, maxMemoryBytes, maxLength, maxCalls, maxArgumentsLength }) {
@@ -27,8 +27,12 @@ export const WORKER = `
     const vm = engine.newContext();
     vm.runtime.setMaxStackSize(STACK_BYTES);
 
-    let calls = 0, answers = 0, logged = 0, misses = 0, ended = false;
-    const post = (message) => parentPort.postMessage({ ...message, exhausted });
+    let calls = 0, answers = 0, logged = 0, misses = 0, unsent = '', ended = false;
+    function post(message) {
+      if (unsent) parentPort.postMessage({ type: 'log', text: unsent, exhausted });
+      unsent = '';
+      if (message) parentPort.postMessage({ ...message, exhausted });
+    }
     const send = vm.newFunction('send', (...handles) => {
       const type = vm.getString(handles[0]);
       if (type === 'log' ? logged >= maxLength : calls > maxCalls) return vm.true;
@@ -39,9 +43,11 @@ export const WORKER = `
         post({ type: 'call', id: ++calls, name, text: text.slice(0, maxArgumentsLength), hasHole: type !== 'call' });
         return vm.newNumber(calls);
       }
-      post({ type, text: text.slice(0, type === 'log' ? maxLength - logged : maxLength) });
-      if (type === 'log') logged += text.length;
-      else ended = true;
+      if (type !== 'log') return void ((ended = true), post({ type, text: text.slice(0, maxLength) }));
+      unsent += text.slice(0, maxLength - logged);
+      // The start goes at once, since a script that is stopped is reported with it.
+      if (logged < LOG_BATCH || unsent.length > LOG_BATCH) post();
+      logged += text.length;
     });
     const invoke = (fn, ...args) => vm.unwrapResult(vm.callFunction(fn, vm.undefined, ...args));
     const prelude = vm.unwrapResult(vm.evalCode(${JSON.stringify(PRELUDE)}, 'prelude.js'));
