@@ -22,10 +22,12 @@ export function cut(text: string, limit: number, overflowed = false): string {
 
 const UNCUT = Symbol.for('toolwright.uncut');
 
+type Pageable = ToolSuccess & { [UNCUT]?: (shown: string) => string | undefined };
+
 /** More of a result whose text was cut. Whoever has changed that text, as to redact it, has the last word. */
-export function uncutTextOf(result: ToolSuccess): string | undefined {
+export function uncutTextOf(result: Pageable): string | undefined {
   try {
-    return (result as Success)[UNCUT]?.(result.text);
+    return result[UNCUT]?.(result.text);
   } catch {
     return undefined;
   }
@@ -88,12 +90,11 @@ function longerText({ value, shape }: Shown, text: string): string | undefined {
 }
 
 /** For a tool that has cut its own text. */
-export function keepUncut(result: ToolSuccess, { shown, whole }: { shown: string; whole: string }): void {
+export function keepUncut(result: Pageable, { shown, whole }: { shown: string; whole: string }): void {
   const { text, value } = result;
   // Middleware that has changed the text, as to redact it, has the last word.
   if (value !== shown) return;
-  (result as Success)[UNCUT] = (current) =>
-    current === text ? longerText({ value: whole, shape: OPEN }, text) : undefined;
+  result[UNCUT] = (current) => (current === text ? longerText({ value: whole, shape: OPEN }, text) : undefined);
 }
 
 /** Never throws: the tool has run, and the model must not be told otherwise. */

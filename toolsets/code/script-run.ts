@@ -126,11 +126,11 @@ export class ScriptRun {
     const { value, error } = replyTo(name, result);
     const time = this.readsClock ? (await this.record.keep(`time ${id}`, Date.now())).value : undefined;
     if (this.ended) return;
+    this.missed.learn(name, value, this.calls.toolNamed(name)?.outputSchema);
     const reply = JSON.stringify({ id, time, value, error });
     // The engine does not check that text from outside fits, so what could not be parsed anyway is not sent.
-    if (reply.length > this.limits.maxMemoryBytes / 4) return this.end(this.outOfMemory());
-    this.missed.learn(name, value, this.calls.toolNamed(name)?.outputSchema);
-    this.sandbox.answer(reply);
+    if (reply.length > this.limits.maxMemoryBytes / 4) this.end(this.outOfMemory());
+    else this.sandbox.answer(reply);
   }
 
   private broken(cause: unknown): Stop {
