@@ -16,7 +16,8 @@ export type {
   ToolMessage,
   UserMessage,
 } from './core/message.js';
-export type { HostedTool, Model, ModelRequest, ModelResponse, ModelSettings } from './core/model.js';
+export type { AddedTools, HostedTool, Model, ModelRequest, ModelResponse, ModelSettings } from './core/model.js';
+export { respondWithAddedTools } from './models/added-tools/call-tool.js';
 export type { CallOptions } from './core/call-options.js';
 export { redact, registerSecret, removeSecrets } from './core/secrets.js';
 export type {

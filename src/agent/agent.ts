@@ -14,7 +14,6 @@ import { checkDecisions } from './plugins/decisions.js';
 import { handoffsOf, transferTool } from './plugins/handoffs.js';
 import { checkModelIsGiven } from './plugins/model-choice.js';
 import { answerFormatOf } from './plugins/structured-output.js';
-import { finderFor } from './plugins/tool-search.js';
 import { resultOf, type CompletedRun, type RunEvent, type RunResult } from './result.js';
 import { createRun, runToEnd } from './runner.js';
 import { initialState, unseal } from './stored-state.js';
@@ -56,17 +55,14 @@ export class Agent<Output = string, Context = unknown, out Given extends Option 
     this.config = config;
     this.name = config.name;
     this.model = toModel(config.model, `Agent "${config.name}"`);
-    this.toolbox = new Toolbox(config, this.model, (given) => {
-      const transfers = this.handoffs.map(transferTool);
-      return [...transfers, ...finderFor(this, given + transfers.length)];
-    });
+    this.toolbox = new Toolbox(config, this.model, () => this.handoffs.map(transferTool));
     // Faults are reported now, rather than in the first run.
     if (config.handoffs) this.toolbox.given();
     else this.toolbox.current();
     answerFormatOf(this);
   }
 
-  /** Its own tools, one for each handoff, and `find_tools` when they are too many to show. */
+  /** Its own tools, and one for each handoff. */
   get tools(): ToolRegistry {
     return this.toolbox.current();
   }

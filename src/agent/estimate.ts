@@ -1,6 +1,6 @@
 // Sizes in tokens, without a tokenizer: each provider has its own, and few publish it.
 import type { ContentPart, Message } from '../core/message.js';
-import type { ModelRequest } from '../core/model.js';
+import type { AddedTools, ModelRequest } from '../core/model.js';
 import type { ToolSpec } from '../core/tool.js';
 import { memoise } from '../schema/memoise.js';
 
@@ -32,5 +32,7 @@ const estimateTool = memoise(({ name, description, inputSchema }: ToolSpec) =>
   estimateText(name + description + JSON.stringify(inputSchema)),
 );
 
-export const estimateRequest = ({ instructions = '', tools, messages }: ModelRequest): number =>
-  estimateText(instructions) + sum(tools, estimateTool) + estimateMessages(messages);
+const estimateAdded = ({ tools, guidance }: AddedTools): number => sum(tools, estimateTool) + estimateText(guidance);
+
+export const estimateRequest = ({ instructions = '', tools, addedTools = [], messages }: ModelRequest): number =>
+  estimateText(instructions) + sum(tools, estimateTool) + sum(addedTools, estimateAdded) + estimateMessages(messages);

@@ -52,7 +52,7 @@ export interface CompactionOptions {
 
 /** With many tools, the model is shown the likeliest few and a tool to find more. */
 export interface ToolSearch {
-  /** The most tools that are all shown; by default, as many as the model accepts. */
+  /** The most tools that are all shown; 128 by default, and never more than the model accepts. `Infinity` shows all. */
   above?: number;
   /** How many tools a search gives; 10 by default. */
   limit?: number;

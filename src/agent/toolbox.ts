@@ -16,11 +16,11 @@ export class Toolbox {
   private readonly registries: readonly ToolRegistry[];
   private merged?: { registry: ToolRegistry; from: (readonly Tool[])[] };
 
-  /** @param extras The tools that go with this many given ones. Read on first use, when agents that name each other all exist. */
+  /** @param extras The tools that go with the given ones. Read on first use, when agents that name each other all exist. */
   constructor(
     config: Pick<AgentSettings, 'name' | 'tools'>,
     model: Model,
-    private readonly extras: (given: number) => Tool[],
+    private readonly extras: () => Tool[],
   ) {
     const place = `Agent "${config.name}"`;
     const entries = [config.tools ?? []].flat().map((it) => (isProviderTool(it) ? hostedToolOf(it, place) : it));
@@ -51,7 +51,7 @@ export class Toolbox {
     const { merged, registries } = this;
     if (merged && registries.every(({ tools }, index) => tools === merged.from[index])) return merged.registry;
     const given = this.given();
-    const extras = this.extras(given.size);
+    const extras = this.extras();
     const tools = extras.length > 0 ? given.merge(extras) : given;
     // The same registry throughout, so that a guard put on `agent.tools` outlasts a change of its sources.
     const registry = merged?.registry.replace(tools) ?? tools;

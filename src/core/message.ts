@@ -84,6 +84,8 @@ export interface AssistantMessage {
   compaction?: Compaction;
   /** The tools that tool search added to the prompt just before this reply. */
   foundTools?: string[] | undefined;
+  /** The tools that were found before those have left the prompt. */
+  shedsTools?: true;
   provider?: ProviderData;
 }
 

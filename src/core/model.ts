@@ -24,6 +24,15 @@ export interface HostedTool {
   definition: JsonObject & { type: string };
 }
 
+/** Tools that join a prompt part of the way through it, so that what comes before stays in the provider's cache. */
+export interface AddedTools {
+  /** How many of the request's messages come before them. */
+  at: number;
+  tools: readonly ToolSpec[];
+  /** What their toolsets say of their use, or `''`. */
+  guidance: string;
+}
+
 /**
  * Messages, tools and the `tools` array are never changed once sent, and are the same objects from turn to turn, so
  * a model may cache their serialised form by identity.
@@ -32,6 +41,8 @@ export interface ModelRequest {
   instructions?: string;
   messages: readonly Message[];
   tools: readonly ToolSpec[];
+  /** What tool search has found, in order. Only a model that `addsTools` is given this. */
+  addedTools?: readonly AddedTools[] | undefined;
   hostedTools?: readonly HostedTool[];
   /** The ids of the `hosted` calls that the provider is to make now. Such a request must never be sent twice. */
   approvedCalls?: readonly string[];
@@ -102,6 +113,8 @@ export interface Model {
   readonly hosts?: string;
   /** The most tools one request may carry; 128 when absent. */
   readonly maxTools?: number;
+  /** It takes a request's `addedTools`. Any other model reads them in its messages, and calls them through one tool. */
+  readonly addsTools?: boolean | undefined;
   /** The tokens that it can read and write in one request, if that is known. */
   readonly contextWindow?: number | undefined;
   /** Of a list of models, its members in order. */

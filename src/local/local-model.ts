@@ -46,6 +46,9 @@ export function localModel(source: string = DEFAULT_LOCAL_MODEL, options: LocalM
   return {
     name,
     provider: 'llama.cpp',
+    get contextWindow() {
+      return engine?.sequence.contextSize ?? options.contextSize;
+    },
     respond: (request) =>
       enqueue(
         async () => ({ ...(await generate(await started(request.signal), request)), model: name }),

@@ -74,6 +74,8 @@ export function chatBody(request: ModelRequest, { model, profile, rules }: Targe
     temperature: settings.temperature,
     top_p: settings.topP,
     reasoning_effort: settings.reasoningEffort,
+    prompt_cache_key: profile.cacheKey ? request.cacheKey : undefined,
+    cache_control: profile.cacheControl ? { type: 'ephemeral' } : undefined,
   };
   fields[profile.maxTokensField] = settings.maxTokens;
   if (tools) {

@@ -1,5 +1,6 @@
 import { ToolwrightError } from '../core/errors.js';
 import type { HostedTool, Model, ModelRequest } from '../core/model.js';
+import { respondWithAddedTools } from './added-tools/call-tool.js';
 import { Relay } from './relay.js';
 
 /** Another model would meet any other fault too, or would hide a mistake in the set-up. */
@@ -60,7 +61,9 @@ export function withFallbacks(first: Model, others: readonly Model[]): Model {
   const fallbacks = [first, ...others].flatMap((model) => model.fallbacks ?? model);
   return {
     name: first.name,
-    contextWindow: first.contextWindow,
+    get contextWindow() {
+      return first.contextWindow;
+    },
     get provider() {
       return first.provider;
     },
@@ -70,7 +73,8 @@ export function withFallbacks(first: Model, others: readonly Model[]): Model {
     get maxTools() {
       return Math.min(...fallbacks.map(maxToolsOf));
     },
+    addsTools: true,
     fallbacks,
-    respond: (request) => askInTurn(fallbacks, request, (model, own) => model.respond(own)),
+    respond: (request) => askInTurn(fallbacks, request, (model, own) => respondWithAddedTools(model, own)),
   };
 }

@@ -3,6 +3,7 @@ import { ToolwrightError } from '../core/errors.js';
 import type { Model, ModelRequest, ModelResponse } from '../core/model.js';
 import { chatFormat } from './chat-format.js';
 import { markOrigin, withHistoryRecovery } from './history/index.js';
+import { OllamaWindow } from './ollama-window.js';
 import { baseUrlOf, createConnection, type ClientOptions, type OpenAIClient } from './openai-client.js';
 import { throughClient, type Connection } from './post.js';
 import type { Target } from './profiles/profile.js';
@@ -17,6 +18,8 @@ export interface OpenAIModelOptions extends ClientOptions, TransportOptions {
   profile?: ProfileOption | undefined;
   /** By default `'responses'` for OpenAI and Azure, and `'chat'` (Chat Completions) for any other server. */
   api?: 'responses' | 'chat' | undefined;
+  /** The tokens that the model can read and write in one request. Without it, a prompt is compacted once it is refused. */
+  contextWindow?: number | undefined;
   /** A client of your own, such as `AzureOpenAI`, in place of `baseURL`, `apiKey` and `fetch`. */
   client?: OpenAIClient | undefined;
 }
@@ -24,12 +27,13 @@ export interface OpenAIModelOptions extends ClientOptions, TransportOptions {
 const FORMATS = { responses: responsesFormat, chat: chatFormat };
 
 function problemWith(name: unknown, options: OpenAIModelOptions): string | undefined {
-  const { api, client, timeoutMs = 1, maxRetries = 0 } = options;
+  const { api, client, timeoutMs = 1, maxRetries = 0, contextWindow = 1 } = options;
   if (typeof name !== 'string' || !name.trim()) return "the first argument must be a model's name";
   if (api !== undefined && !Object.hasOwn(FORMATS, api)) return "api must be 'responses' or 'chat'";
   if (client && typeof client.post !== 'function') return "client must be an instance of the openai package's client";
   if (client && (options.baseURL ?? options.apiKey ?? options.fetch))
     return 'set baseURL, apiKey and fetch on the client, not beside it';
+  if (!(contextWindow >= 1)) return 'contextWindow must be at least 1';
   if (!(timeoutMs > 0)) return 'timeoutMs must be above zero';
   return maxRetries >= 0 ? problemWithProfile(options.profile) : 'maxRetries must be zero or more';
 }
@@ -50,6 +54,7 @@ export function openaiModel(name: string, options: OpenAIModelOptions = {}): Mod
   const client = options.client as OpenAI | undefined;
   let connection = client && { client, post: throughClient(client) };
   let creating: Promise<Connection> | undefined;
+  let ollama: OllamaWindow | undefined;
   let known: { baseURL: string; target: Target } | undefined;
   const baseURL = () => connection?.client.baseURL ?? baseUrlOf(options);
   const hosts = () => (target().profile.api === 'responses' ? RESPONSES : undefined);
@@ -70,7 +75,9 @@ export function openaiModel(name: string, options: OpenAIModelOptions = {}): Mod
     if (!respond) {
       const to = target();
       const send = createTransport(connection, place, options);
+      if (to.profile.cutsPrompts && !options.contextWindow) ollama = new OllamaWindow(connection.client, name, place);
       const ask = async (next: ModelRequest) => {
+        if (ollama) await ollama.check(next);
         const response = await FORMATS[to.profile.api](next, to, send);
         markOrigin(response.message, to.rules.origin);
         return response;
@@ -90,6 +97,12 @@ export function openaiModel(name: string, options: OpenAIModelOptions = {}): Mod
     },
     get maxTools() {
       return target().profile.maxTools;
+    },
+    get addsTools() {
+      return target().profile.addsTools && hosts() === RESPONSES;
+    },
+    get contextWindow() {
+      return options.contextWindow ?? ollama?.size;
     },
     get hosts() {
       return hosts();

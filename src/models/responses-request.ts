@@ -2,6 +2,7 @@ import type { JsonObject } from '../core/json.js';
 import type { AssistantMessage, ContentPart, Message, ToolCall } from '../core/message.js';
 import type { ModelRequest } from '../core/model.js';
 import { historyJson, type Encode } from './history/encoder.js';
+import { ToolsMessage } from './history/tools-message.js';
 import { fitRequest } from './profiles/fit-request.js';
 import type { Profile, Target } from './profiles/profile.js';
 import { append, bodyJson, outputFormat, toolsEncoder } from './request-json.js';
@@ -66,6 +67,14 @@ function wireOther(message: Exclude<Message, AssistantMessage>): object {
   return { type: 'function_call_output', call_id: callId, output };
 }
 
+const encodeTools = toolsEncoder('openai');
+
+function wireTools({ tools, content }: ToolsMessage, profile: Profile): object[] {
+  const definitions: unknown = JSON.parse(`[${encodeTools(tools, profile)}]`);
+  const item = { type: 'additional_tools', role: 'developer', tools: definitions };
+  return content ? [item, { role: 'developer', content }] : [item];
+}
+
 /** What stands for an approval depends on whether the next reply reports its call. */
 function encodeInput(
   messages: readonly Message[],
@@ -99,12 +108,11 @@ function encodeInput(
       const id = approvalIdOf(hosted);
       const isYes = isReportedAfter(index, id) || !!approvedCalls?.includes(hosted.id);
       input.push(approvalResponse(id, isYes, message));
-    } else input.push(wireOther(message));
+    } else if (message instanceof ToolsMessage) input.push(...wireTools(message, profile));
+    else input.push(wireOther(message));
   });
   return { json: JSON.stringify(input).slice(1, -1), provisional };
 }
-
-const encodeTools = toolsEncoder('openai');
 
 export function responsesBody(request: ModelRequest, { model, profile, rules }: Target): string {
   const { settings, hostedTools = [] } = request;
@@ -123,6 +131,7 @@ export function responsesBody(request: ModelRequest, { model, profile, rules }: 
     reasoning: reasoningEffort && { effort: reasoningEffort },
     text: outputSchema && { format: { type: 'json_schema', ...outputFormat(outputSchema, profile) } },
     stream: request.onText && true,
+    prompt_cache_key: profile.cacheKey ? request.cacheKey : undefined,
   };
   if (tools) {
     fields.tool_choice = typeof toolChoice === 'object' ? { type: 'function', name: toolChoice.name } : toolChoice;

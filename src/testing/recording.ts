@@ -6,6 +6,7 @@ import { ToolwrightError, messageOf } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
 import type { Message } from '../core/message.js';
 import type { Model, ModelResponse } from '../core/model.js';
+import { respondWithAddedTools } from '../index.js';
 
 const VERSION = 1;
 
@@ -54,10 +55,14 @@ export function recordModel(model: Model): RecordingModel {
   const histories: (readonly Message[])[] = [];
   return {
     ...recording.model,
+    addsTools: true,
+    get contextWindow() {
+      return model.contextWindow;
+    },
     recording,
     async respond(request) {
       const history = [...request.messages];
-      const response = await model.respond(request);
+      const response = await respondWithAddedTools(model, request);
       const parent = histories.findLastIndex((earlier) => earlier.every((message, i) => message === history[i]));
       histories.push(history);
       recording.turns.push(

@@ -8,7 +8,7 @@ import { loadRecording, type RecordedTurn, type Recording } from './recording.js
 /** The options of `replayModel`. */
 export interface ReplayOptions {
   /**
-   * `'text'`, the default, compares everything the model reads but tools' descriptions, schemas and guidance. `'calls'` lets the
+   * `'text'`, the default, compares everything the model reads but tools' descriptions, schemas and guidance, and what tool search finds. `'calls'` lets the
    * instructions and the text of tool results differ, though a call that succeeded must still succeed.
    */
   match?: 'text' | 'calls';
@@ -28,6 +28,9 @@ const VOLATILE =
   /\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
 /** What follows a cut result. Its id changes with any date in that result. */
 const POINTER = /\n\[Of \d+ characters[^\n]*\]$/;
+/** What follows a refusal of a found tool's arguments. */
+const SCHEMA = /\nIts parameters: [^\n]*$/;
+const FIND_TOOLS = 'find_tools';
 const EXCERPT_LENGTH = 160;
 
 /** One thing that the model reads, in the form in which it is compared. */
@@ -40,8 +43,9 @@ function factOf(message: Message, loose: boolean): Fact {
     case 'tool':
       return {
         label: `the ${message.isError ? 'failure' : 'result'} of ${message.name}`,
-        text: message.content.replace(POINTER, '') + (message.attachments ?? []).map(partText).join(''),
-        varies: loose,
+        text:
+          message.content.replace(POINTER, '').replace(SCHEMA, '') + (message.attachments ?? []).map(partText).join(''),
+        varies: loose || message.name === FIND_TOOLS,
       };
     case 'assistant': {
       const calls = (message.toolCalls ?? []).map((call) => ` ${call.name}(${call.arguments})`);
@@ -91,7 +95,8 @@ export function replayModel(source: Recording | string | URL, options: ReplayOpt
   const setupFacts = ({ instructions = '', tools }: Pick<RecordedTurn, 'instructions' | 'tools'>): Fact[] => [
     {
       label: 'the tools',
-      text: tools
+      // Which tools a search shows depends on its ranking, and the calls that follow are compared anyway.
+      text: (tools.includes(FIND_TOOLS) ? [FIND_TOOLS] : tools)
         .filter((name) => name !== 'read_history')
         .toSorted()
         .join(', '),
@@ -129,6 +134,7 @@ export function replayModel(source: Recording | string | URL, options: ReplayOpt
 
   return {
     ...model,
+    addsTools: true,
     get remaining() {
       return unplayed.length;
     },

@@ -13,7 +13,7 @@ export interface ScriptedModel extends Model {
 }
 
 /** What a scripted model says of itself. */
-export type ScriptedModelOptions = Partial<Pick<Model, 'name' | 'hosts' | 'maxTools'>>;
+export type ScriptedModelOptions = Partial<Pick<Model, 'name' | 'hosts' | 'maxTools' | 'addsTools' | 'contextWindow'>>;
 
 /**
  * A model that says what it is told to, so that an agent can be tested with no key and no network.

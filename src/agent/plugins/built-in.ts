@@ -20,7 +20,7 @@ import { repeatedCalls } from './slips/repeated-call.js';
 import { thinkTags } from './slips/think-tags.js';
 import { unmadeCalls } from './slips/unmade-call.js';
 import { structuredOutput } from './structured-output.js';
-import { toolSearch } from './tool-search.js';
+import { foundTools, toolSearch } from './tool-search.js';
 import { runSpan } from './tracing.js';
 
 type Option = keyof AgentView['config'];
@@ -54,6 +54,7 @@ export const allBuiltIns = (): [Plugin, Option?][] => [
   [cutOffReplies],
   [malformedCalls],
   [modelChoice],
+  [foundTools],
   [thinkTags],
   [pauses],
 ];

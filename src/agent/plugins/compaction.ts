@@ -14,6 +14,7 @@ import { isWorthCaching } from '../conversations/trim.js';
 import { estimateMessages } from '../estimate.js';
 import { isQuestion } from '../history.js';
 import { withOwnTool, type ModelReply, type ModelStep, type Next, type Plugin, type ToolStep } from '../plugin.js';
+import { FIND_TOOLS } from '../tool-search/finder.js';
 
 type Own = Partial<{ scale: number }>;
 
@@ -59,7 +60,8 @@ async function shrunk(step: ModelStep, last: Checkpoint, room: number): Promise<
   const { model } = { ...(run.root.config.compaction || undefined), ...(agent.config.compaction || undefined) };
   // A run's own model is where its data may go.
   const writer = model && !run.model ? toModel(model, `Agent "${agent.name}", compaction`) : step.model;
-  const isWrite = ({ name }: ToolCall) => name !== READ_HISTORY && !agent.tools.get(name)?.readOnly;
+  const isWrite = ({ name }: ToolCall) =>
+    ![READ_HISTORY, FIND_TOOLS].includes(name) && !agent.tools.get(name)?.readOnly;
   const means = { room, isWrite, summarise: summarise.bind(undefined, step, writer) };
   return { compaction: await shrink(request.messages, last, means), at: request.messages.length };
 }

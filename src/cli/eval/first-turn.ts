@@ -1,4 +1,11 @@
-import { Agent, type AnyAgent, type AssistantMessage, type Model, type RunOptions } from '../../index.js';
+import {
+  Agent,
+  respondWithAddedTools,
+  type AnyAgent,
+  type AssistantMessage,
+  type Model,
+  type RunOptions,
+} from '../../index.js';
 import { ownToolsOf } from '../load/sort-exports.js';
 import type { EvalCase } from './cases.js';
 
@@ -25,7 +32,7 @@ export async function firstTurn(
 
   const { name, provider, maxTools } = agent.model;
   const respond: Model['respond'] = async (request) => {
-    const response = await agent.model.respond(request);
+    const response = await respondWithAddedTools(agent.model, request);
     tokens += (response.usage?.inputTokens ?? 0) + (response.usage?.outputTokens ?? 0);
     const { toolCalls = [] } = response.message;
     if (toolCalls.length > 0 && toolCalls.every(isSearch)) return response;
@@ -34,7 +41,7 @@ export async function firstTurn(
   };
   // Hosted tools are left out, because the provider would really run them.
   const tools = own.map((tool) => ({ ...tool, execute: refuse }));
-  const probe = new Agent({ ...agent.config, tools, model: { name, provider, maxTools, respond } });
+  const probe = new Agent({ ...agent.config, tools, model: { name, provider, maxTools, addsTools: true, respond } });
   const failure: unknown = await probe.run(question, options).catch((error: unknown) => error);
   if (message) return { message, tokens };
   throw failure;

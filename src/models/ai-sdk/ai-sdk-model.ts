@@ -7,11 +7,14 @@ import { targetOf } from './prompt.js';
 import { hostOf } from './provider-tools.js';
 import { respond } from './respond.js';
 import type { AiSdkLanguageModel } from './specification.js';
-import { telemetryNameOf, vendorOf } from './vendors.js';
+import { type Vendor, telemetryNameOf, vendorOf } from './vendors.js';
 
 const VERSIONS = ['v2', 'v3', 'v4'];
 
-function problemWith({ cache = false, timeoutMs = 1, maxRetries = 0 }: AiSdkModelOptions): string | undefined {
+function problemWith(options: AiSdkModelOptions, vendor: Vendor): string | undefined {
+  const { cache = false, timeoutMs = 1, maxRetries = 0, contextWindow = 1 } = options;
+  if (options.addsTools && !vendor.canAddTools) return 'addsTools needs a model of @ai-sdk/anthropic';
+  if (!(contextWindow >= 1)) return 'contextWindow must be at least 1';
   if (![false, '5m', '1h'].includes(cache)) return "cache must be '5m', '1h' or false";
   if (!(timeoutMs > 0)) return 'timeoutMs must be above zero';
   return maxRetries >= 0 ? undefined : 'maxRetries must be zero or more';
@@ -33,10 +36,10 @@ export function aiSdkModel(model: AiSdkLanguageModel, options: AiSdkModelOptions
       "Pass what a provider of AI SDK 5, 6 or 7 gives, such as anthropic('claude-sonnet-4-5'), not a name.";
     throw new ToolwrightError('invalid_model', `aiSdkModel: this is not a language model that it knows. ${remedy}`);
   }
-  const problem = problemWith(options);
+  const vendor = vendorOf(model);
+  const problem = problemWith(options, vendor);
   if (problem) throw new ToolwrightError('invalid_model_options', `aiSdkModel(${model.modelId}): ${problem}.`);
   const place = `aiSdkModel(${model.modelId}): ${model.provider}`;
-  const vendor = vendorOf(model);
   let baseURL: string | undefined;
   let prepared: Model['respond'] | undefined;
 
@@ -62,6 +65,8 @@ export function aiSdkModel(model: AiSdkLanguageModel, options: AiSdkModelOptions
     },
     hosts: hostOf(vendor.keys[0]),
     maxTools: vendor.isStrict ? undefined : Infinity,
+    addsTools: options.addsTools,
+    contextWindow: options.contextWindow,
     respond: (request) => (prepared ?? prepare)(request),
   };
 }

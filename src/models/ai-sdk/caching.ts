@@ -13,6 +13,8 @@ export function markForCache(
   const firstTurn = prompt.findIndex(({ role }) => role !== 'system');
   const lastReply = prompt.findLastIndex(({ role }) => role === 'assistant');
   for (const place of [tools.at(-1), prompt[firstTurn - 1], prompt[lastReply - 1], prompt.at(-1)]) {
-    if (place) place.providerOptions = mark;
+    if (!place) continue;
+    const own = place.providerOptions;
+    place.providerOptions = own?.anthropic ? { anthropic: { ...own.anthropic, ...mark.anthropic } } : mark;
   }
 }

@@ -18,6 +18,13 @@ export interface AiSdkModelOptions {
   headers?: Record<string, string> | undefined;
   /** How long Claude keeps a prompt cached: five minutes by default. `false` turns caching off. */
   cache?: '5m' | '1h' | false | undefined;
+  /** The tokens that the model can read and write in one request. Without it, a prompt is compacted once it is refused. */
+  contextWindow?: number | undefined;
+  /**
+   * Gives Claude the tools that tool search finds as deferred tools, by Anthropic's beta of mid-conversation tool changes.
+   * The model must have that, as Opus 4.8 does, and so must the package: `@ai-sdk/anthropic` ignores it before 3.0.102.
+   */
+  addsTools?: boolean | undefined;
   /** The longest wait for a plain reply, or for a stream's next event; five minutes by default. */
   timeoutMs?: number | undefined;
   /** How often a passing failure is tried again; twice by default. */
@@ -52,7 +59,8 @@ function ownOptions(request: ModelRequest, { model, vendor }: Target, all: ByPro
   const key = vendor.keys.findLast((name) => name in all) ?? vendor.keys[0];
   const given = { ...containerOf(messages, model), ...settings.extra, ...all[key] };
   const oneCall = settings.parallelToolCalls === false ? vendor.oneCall : undefined;
-  const own = { ...oneCall, ...given, ...vendor.reasoning(settings.reasoningEffort, model, given) };
+  const cacheKey = vendor.takesCacheKey && request.cacheKey ? { promptCacheKey: request.cacheKey } : undefined;
+  const own = { ...cacheKey, ...oneCall, ...given, ...vendor.reasoning(settings.reasoningEffort, model, given) };
   return [key, vendor.thinksByTurn ? withLegalThinking(own, messages, providerKey(model)) : own];
 }
 
@@ -62,7 +70,11 @@ function toolsOf(request: ModelRequest, { model, vendor }: Target, mayForce: boo
   const name = typeof toolChoice === 'object' ? toolChoice.name : undefined;
   const offered = name && !mayForce ? request.tools.filter((tool) => tool.name === name) : request.tools;
   const functions = offered.map((tool) => toolOf(tool, vendor));
-  const tools = [...(request.hostedTools ?? []).map((tool) => providerToolOf(tool, model)), ...functions];
+  // A deferred tool is no part of the prompt until a message adds it, so this list may grow without harm to the cache.
+  const deferred = (request.addedTools ?? [])
+    .flatMap((added) => added.tools)
+    .map((tool) => ({ ...toolOf(tool, vendor), providerOptions: { anthropic: { deferLoading: true } } }));
+  const tools = [...(request.hostedTools ?? []).map((tool) => providerToolOf(tool, model)), ...functions, ...deferred];
   if (tools.length === 0) return { functions };
   const choice = name ? { type: 'tool', toolName: name } : { type: toolChoice };
   return { functions, tools, toolChoice: isForced(request) && !mayForce ? { type: 'auto' } : choice };

@@ -1,6 +1,7 @@
 import type { Attachment, ContentPart, Message, ToolMessage } from '../../core/message.js';
 import type { ModelRequest } from '../../core/model.js';
 import { type HistoryRules, type Recipient, legalHistory } from '../history/index.js';
+import { ToolsMessage } from '../history/tools-message.js';
 import { filePart, isFetched } from './files.js';
 import { isHostedPart, partsOf, promptPartOf, unpairedIds, withoutLooseReasoning } from './replay.js';
 import { type AiSdkLanguageModel, type Part, type PromptMessage, providerKey } from './specification.js';
@@ -27,6 +28,11 @@ const resultPart = ({ callId, name, content, isError }: ToolMessage) => ({
   output: { type: isError ? 'error-text' : 'text', value: content },
 });
 
+function additionOf({ tools, content }: ToolsMessage): PromptMessage {
+  const toolChanges = tools.map(({ name }) => ({ type: 'tool_addition', toolName: name }));
+  return { role: 'system', content, providerOptions: { anthropic: { toolChanges } } };
+}
+
 /** The parts to send for each message that is a reply. */
 function repliesOf(messages: readonly Message[], { hostedTools }: ModelRequest, { model, vendor }: Target): Part[][] {
   const key = providerKey(model);
@@ -50,10 +56,14 @@ export function promptOf(request: ModelRequest, instructions: string, target: Ta
     part.type === 'text' ? part : filePart(part, target.model.specificationVersion);
   const prompt: PromptMessage[] = instructions ? [{ role: 'system', content: instructions }] : [];
   let results: object[] = [];
+  /** Claude takes added tools only just before a reply, or last. */
+  const waiting: PromptMessage[] = [];
 
   messages.forEach((message, index) => {
     const { role, content } = message;
-    if (role === 'system') {
+    if (message instanceof ToolsMessage) {
+      waiting.push(additionOf(message));
+    } else if (role === 'system') {
       prompt.push({ role, content });
     } else if (role === 'user') {
       prompt.push({
@@ -62,11 +72,11 @@ export function promptOf(request: ModelRequest, instructions: string, target: Ta
       });
     } else if (role === 'assistant') {
       const parts = withoutLooseReasoning(replies[index] ?? []);
-      if (parts.length > 0) prompt.push({ role, content: parts.map(promptPartOf) });
+      if (parts.length > 0) prompt.push(...waiting.splice(0), { role, content: parts.map(promptPartOf) });
     } else {
       if (messages[index - 1]?.role !== 'tool') prompt.push({ role, content: (results = []) });
       results.push(resultPart(message));
     }
   });
-  return prompt;
+  return [...prompt, ...waiting];
 }

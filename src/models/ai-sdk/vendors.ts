@@ -3,6 +3,7 @@ import type { JsonObject, JsonSchema } from '../../core/json.js';
 import type { ModelRequest } from '../../core/model.js';
 import { toGeminiOpenApiSchema } from '../../schema/dialects/gemini-openapi.js';
 import { toGeminiSchema, toPortableSchema } from '../../schema/index.js';
+import { CALLER } from '../added-tools/call-tool.js';
 import { type HistoryRules, IMAGE_TYPES, MB, PDF } from '../history/index.js';
 import { PROFILES, type ProfileName } from '../profiles/servers.js';
 import { isPlainSchema } from './output-schema.js';
@@ -27,6 +28,10 @@ export interface Vendor {
   oneCall?: JsonObject;
   /** The options that mark the end of what is to be cached. */
   cacheMark?: (ttl: { ttl?: string }) => ByProvider;
+  /** It takes `promptCacheKey`. */
+  takesCacheKey?: boolean;
+  /** It takes deferred tools, and Claude's messages that add them to the prompt. */
+  canAddTools?: boolean;
   /** What it takes in a history. It also fetches the links in the model's `supportedUrls`. */
   history: HistoryRules;
   /** Whether it can be sent a part of its own reply. */
@@ -71,7 +76,9 @@ const other = (model: AiSdkLanguageModel): Vendor => ({
   omitsFinish: true,
 });
 
-const openai = (): Vendor => ({
+const openai = ({ provider }: AiSdkLanguageModel): Vendor => ({
+  // Its chat model is also pointed at servers that would refuse the field.
+  takesCacheKey: provider.endsWith('.responses'),
   keys: ['openai'],
   isStrict: true,
   schemaOf: toPortableSchema,
@@ -97,6 +104,7 @@ const claude = ({ provider, modelId }: AiSdkLanguageModel): Vendor => ({
   cacheMark: CLAUDE_WITHOUT_CACHE.test(modelId)
     ? undefined
     : (ttl) => ({ anthropic: { cacheControl: { type: 'ephemeral', ...ttl } } }),
+  canAddTools: true,
   history: CLAUDE_HISTORY,
   takesBack: ({ type, text }) => type !== 'text' || Boolean(text?.trim()),
   pings: true,
@@ -109,15 +117,23 @@ function bedrockClaude(model: AiSdkLanguageModel): Vendor {
     keys: ['bedrock', 'amazonBedrock'],
     reasoning: bedrockClaudeReasoning,
     cacheMark: base.cacheMark && ((ttl) => ({ bedrock: { cachePoint: { type: 'default', ...ttl } } })),
+    canAddTools: false,
     pings: false,
   };
+}
+
+/** This dialect has no object of any fields, so a found tool's arguments go as text. */
+function toOlderGeminiSchema(schema: JsonSchema): JsonSchema {
+  if (schema !== CALLER.inputSchema) return toGeminiOpenApiSchema(schema);
+  const asText = { type: 'string', description: 'Its arguments, as the JSON text of an object.' } as const;
+  return { ...schema, properties: { ...schema.properties, arguments: asText } };
 }
 
 function gemini({ provider, modelId, specificationVersion }: AiSdkLanguageModel): Vendor {
   const takesJsonSchema = specificationVersion === 'v4';
   return {
     keys: provider.includes('vertex') ? ['google', 'googleVertex', 'vertex'] : ['google'],
-    schemaOf: takesJsonSchema ? toGeminiSchema : toGeminiOpenApiSchema,
+    schemaOf: takesJsonSchema ? toGeminiSchema : toOlderGeminiSchema,
     holdsTo: (schema, request) =>
       modelId.includes('gemini') &&
       (takesJsonSchema || isPlainSchema(schema)) &&

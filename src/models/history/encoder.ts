@@ -2,6 +2,7 @@ import type { Message } from '../../core/message.js';
 import { append } from '../request-json.js';
 import { HistoryWriter } from './legal-history.js';
 import type { HistoryRules, Recipient } from './rules.js';
+import { ToolsMessage } from './tools-message.js';
 
 /** Every value that a message's JSON is made from, in a fixed order. */
 function forEachSource(message: Message, visit: (value: unknown) => void): void {
@@ -10,6 +11,7 @@ function forEachSource(message: Message, visit: (value: unknown) => void): void 
   if (typeof content === 'string') visit(content);
   const parts = role === 'tool' ? message.attachments : typeof content === 'string' ? undefined : content;
   if (parts) for (const part of parts) visit(part.type === 'text' ? part.text : part.url);
+  if (message instanceof ToolsMessage) for (const tool of message.tools) visit(tool);
   if (role === 'tool') visit(message.callId);
   if (role !== 'assistant') return;
   visit(message.provider);

@@ -4,6 +4,7 @@ import { attachmentLabel, legalPart } from './attachments.js';
 import { makerOf } from './origin.js';
 import type { HistoryRules, Order, Recipient } from './rules.js';
 import { legalArguments, legalName, replacementId } from './tool-calls.js';
+import { ToolsMessage } from './tools-message.js';
 import { wellFormed } from './well-formed.js';
 
 const GO_ON: Message = { role: 'user', content: 'Continue.' };
@@ -33,6 +34,11 @@ export class HistoryWriter {
   write(messages: readonly Message[]): Message[] {
     this.#written = [];
     for (const stored of messages) {
+      if (stored instanceof ToolsMessage) {
+        this.#endResults();
+        this.#written.push(stored);
+        continue;
+      }
       const message = wellFormed(stored);
       if (message.role === 'tool') {
         this.#result(message);

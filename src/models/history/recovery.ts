@@ -3,6 +3,7 @@ import type { Model, ModelRequest } from '../../core/model.js';
 import { checkNewAttachments } from './attachments.js';
 import type { HistoryRules, Recipient } from './rules.js';
 import { mayBeOverHistory, suspectsIn } from './suspects.js';
+import { withToolsMessages } from './tools-message.js';
 import { asAccepted, joined, noteWithheld, type Withheld } from './withheld.js';
 
 const MAX_TRIES = 8;
@@ -44,7 +45,7 @@ export function withHistoryRecovery(
     checkNewAttachments(given.messages, rules, place);
     let isHeard = false as boolean;
     const request = given.onText ? overheard(given, () => (isHeard = true)) : given;
-    const accepted = asAccepted(request.messages, rules, origin);
+    const accepted = asAccepted(withToolsMessages(request), rules, origin);
     let messages = accepted;
     /** The latest suspect of each kind: a history may have faults of several. */
     const suspects = new Map<string | undefined, Withheld>();

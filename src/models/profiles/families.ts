@@ -17,6 +17,7 @@ const pick = (profile: Profile, ...keys: (keyof Profile)[]): Partial<Profile> =>
 const GPT = /^(openai\/)?(gpt-\d|o\d)/;
 const MISTRAL = /(mi[sx]|minis|magis|codes|devs|pix)tral/i;
 const mistralTurns = { callIds: mistral.callIds, refusedOrders: ALTERNATING };
+const claude = pick(anthropic, 'refusedOrders', 'maxImageBytes', 'responseFormat');
 const geminiTurns = pick(gemini, 'toolNames', 'refusedOrders');
 const otherOnAzure = {
   ...pick(plain, 'api', 'maxTokensField', 'strict', 'responseFormat', 'brokenArguments'),
@@ -26,11 +27,9 @@ const otherOnAzure = {
 export const FAMILIES: readonly Family[] = [
   { models: GPT, on: ['plain'], changes: pick(openai, 'maxTokensField', 'strict', 'responseFormat') },
   { models: GPT, on: ['openrouter'], changes: pick(openai, 'strict', 'responseFormat') },
-  {
-    models: /claude/i,
-    on: ['plain', 'openrouter'],
-    changes: pick(anthropic, 'refusedOrders', 'maxImageBytes', 'responseFormat'),
-  },
+  { models: /^gpt-(5\.([4-9]|\d\d)|[6-9])(?!.*(nano|chat))/, on: ['openai'], changes: { addsTools: true } },
+  { models: /claude/i, on: ['plain'], changes: claude },
+  { models: /claude/i, on: ['openrouter'], changes: { ...claude, cacheControl: true } },
   { models: /gemini-[12]\b/i, on: ['gemini'], changes: { callStandIns: {} } },
   { models: /gemini-(?![12]\b)/i, on: ['plain'], changes: { ...geminiTurns, ...pick(gemini, 'callStandIns') } },
   { models: /gemini/i, on: ['plain', 'openrouter'], changes: geminiTurns },

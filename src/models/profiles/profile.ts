@@ -8,6 +8,14 @@ export interface Profile extends HistoryRules {
   api: 'responses' | 'chat';
   /** The most tools in one request. */
   maxTools: number;
+  /** On Responses, it takes `additional_tools`, which puts found tools part of the way through a prompt. */
+  addsTools: boolean;
+  /** Takes `prompt_cache_key`, which sends requests that start alike to one cache. */
+  cacheKey: boolean;
+  /** On Chat Completions, it caches a prompt only when a top-level `cache_control` asks for that. */
+  cacheControl: boolean;
+  /** It cuts a prompt that is too long rather than refusing it, and gives its window at Ollama's `/api/ps`. */
+  cutsPrompts: boolean;
   /** Where Chat Completions takes `maxTokens`. */
   maxTokensField: 'max_tokens' | 'max_completion_tokens';
   /** Takes `stream_options`, which asks for a stream's token counts. */

@@ -7,6 +7,10 @@ const plain: Profile = {
   provider: 'openai',
   api: 'chat',
   maxTools: 128,
+  addsTools: false,
+  cacheKey: false,
+  cacheControl: false,
+  cutsPrompts: false,
   maxTokensField: 'max_tokens',
   streamOptions: true,
   parallelToolCalls: true,
@@ -31,6 +35,7 @@ const selfHosted: Profile = { ...known, ownCallIds: true, refusedOrders: ALTERNA
 const openai: Profile = {
   ...known,
   api: 'responses',
+  cacheKey: true,
   maxTokensField: 'max_completion_tokens',
   strict: true,
   responseFormat: 'always',
@@ -107,12 +112,14 @@ export const PROFILES = {
   openrouter: {
     ...known,
     provider: 'openrouter',
+    cacheKey: true,
     returnedFields: ['reasoning', 'reasoning_details'],
     links: ['image', 'file'],
   },
   ollama: {
     ...selfHosted,
     provider: 'ollama',
+    cutsPrompts: true,
     parallelToolCalls: false,
     toolChoices: [],
     returnedFields: ['reasoning'],

@@ -60,6 +60,8 @@ export function targetOf(name: string, address: Address, option: ProfileOption =
   if (kind === 'azure' && !((chosen ?? recognised) && azureHasResponses(path, address.apiVersion)))
     profile.api = 'chat';
   profile.api = api ?? changes.api ?? profile.api;
+  // Azure's older API versions refuse a field that they do not know.
+  if (kind === 'azure' && profile.api === 'chat') profile.cacheKey = false;
   if (profile.api === 'responses') Object.assign(profile, onResponses(profile));
   for (const [key, value] of Object.entries<unknown>({ ...changes, api: profile.api })) {
     if (value !== undefined) Object.assign(profile, { [key]: value });

@@ -1,4 +1,5 @@
 import type { ModelRequest } from '../../../core/model.js';
+import { CALL_TOOL } from '../../../models/added-tools/call-tool.js';
 import type { Plugin } from '../../plugin.js';
 import { DEFAULT_MAX_ITERATIONS } from '../budget.js';
 import { MAX_RETRIES } from '../cut-off.js';
@@ -8,12 +9,14 @@ import { bareCall, taggedCall } from './written-call.js';
 const OR_ANSWER = 'If no call was meant, give your answer.';
 
 /** What to tell a model whose reply is neither a call nor an answer. */
-function correctionOf(text: string, { tools, hostedTools, messages, outputSchema, settings }: ModelRequest) {
+function correctionOf(text: string, request: ModelRequest) {
+  const { tools, addedTools, hostedTools, messages, outputSchema, settings } = request;
   // What a hosted tool makes, such as an image, is not text.
   if (!text.trim())
     return hostedTools?.length ? undefined : 'Your reply was empty. Go on with the task, or give your answer.';
   if (tools.length === 0 || settings.toolChoice === 'none') return undefined;
-  const names = new Set(tools.map(({ name }) => name));
+  const names = new Set([...tools, ...(addedTools ?? []).flatMap((added) => added.tools)].map(({ name }) => name));
+  if (addedTools) names.add(CALL_TOOL);
   // JSON that was asked for is judged by its schema.
   if (outputSchema && /^\s*[{`]/.test(text)) return undefined;
   const written = taggedCall(text, names) ?? bareCall(text, names) ?? redraftedCall(text, messages);
