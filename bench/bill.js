@@ -31,7 +31,7 @@ const connection = ({ fetch }) => ({ baseURL: 'http://127.0.0.1/v1', apiKey: 'no
 const own = tools.map(({ name, description, schema }) => createFunctionTool(rows, { name, description, schema }));
 
 const toolwright = (name, toolSearch) => (provider) => {
-  const model = openaiModel(name, { ...connection(provider), profile: 'openai' });
+  const model = openaiModel(name, { ...connection(provider), profile: 'openai', api: 'responses' });
   const agent = new Agent({ name: 'Bill', instructions: INSTRUCTIONS, model, tools: own, toolSearch });
   const conversation = new MemoryStore().conversation('bill');
   return (text) => agent.run(text, { conversation });

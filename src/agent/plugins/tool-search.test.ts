@@ -87,6 +87,13 @@ test("a found tool's description has what other tools say of it", async () => {
   expect(textOf(agent.model['requests'][0])).toContain('"description":"get_weather\\nOr tools.get_weather()."');
 });
 
+test('a search that waited behind an approval runs, though the stored state says nothing of searching', async () => {
+  const agent = agentOf([calls('book_taxi', ['find_tools', { query: 'weather' }]), 'Done.'], many);
+  const { state, pending } = (await agent.run('Go.')) as any;
+  const result = await agent.resume({ ...state, plugins: {} }, { [pending[0].id]: true });
+  expect(resultsIn(result)).toEqual(['Booked.', expect.stringContaining('get_weather')]);
+});
+
 test('a forced tool is listed on every turn', async () => {
   const agent = agentOf([calls('widget_9'), 'Done.'], many, { modelSettings: { toolChoice: { name: 'widget_9' } } });
   await agent.run('Go.');

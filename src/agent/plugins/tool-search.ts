@@ -105,9 +105,9 @@ export const toolSearch: Plugin<LastSearch> = {
   model: (step, next, own) => (hasTooMany(step) ? askWithFound(step, next, own) : next(step)),
   tool(step, next, own) {
     const { agent, call } = step;
+    if (call.name === FIND_TOOLS && !agent.tools.get(FIND_TOOLS)) return next(withOwnTool(step, finderOf(agent)));
     if (own.key === undefined) return next(step);
     if (agent.tools.get(call.name)) return next(step).then((outcome) => withSchema(outcome, step));
-    if (call.name === FIND_TOOLS) return next(withOwnTool(step, finderOf(agent)));
     return next(call.name === CALL_TOOL ? withOwnTool(step, misusedCaller()) : step);
   },
 };
