@@ -70,9 +70,9 @@ export async function summarise(
     settings: {},
     signal,
   };
-  const reply = await askInTurn(model.fallbacks ?? [model], request, (asked, own) => meter.ask(asked, own)).catch(() =>
-    signal?.throwIfAborted(),
-  );
+  const reply = await askInTurn(model.fallbacks ?? [model], request, (asked, own) =>
+    meter.ask(asked, own, 'summary'),
+  ).catch(() => signal?.throwIfAborted());
   const summary = reply?.finishReason === 'stop' && reply.message.content.replace(/^[^]*<\/think>/, '').trim();
   return summary || excerptOf(earlier, messages, maxLength);
 }
