@@ -6,11 +6,13 @@ export type Caller = AnyContext | AbortSignal;
 
 type Reader = Partial<Pick<AnyContext, 'signal' | 'dataLimit' | 'markPartial'>>;
 
-/** A tool that passes on `ctx.signal` means its own call, and a script must still learn of a cut. */
+/** A script must learn of a cut even from a tool that passes on only `ctx.signal`, or nothing. */
 export function readerOf(caller: Caller | undefined): Reader {
-  if (!caller || 'signal' in caller) return caller ?? {};
+  if (caller && 'signal' in caller) return caller;
   const running = scopes.getStore()?.call?.ctx;
-  return running?.signal === caller ? running : { signal: caller };
+  if (caller) return running?.signal === caller ? running : { signal: caller };
+  // Behind a queue the running call may be another user's, so it is told nothing of the data.
+  return running?.dataLimit ? { markPartial: () => running.markPartial('Ask for less.') } : {};
 }
 
 /**

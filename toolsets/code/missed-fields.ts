@@ -62,7 +62,8 @@ export class MissedFields {
     const isSlip = ({ field, holder }: Miss) =>
       typeof holder !== 'string' &&
       holder.some((real) => isSlipFor(field, real) && !this.says(real, String.raw`(?!\s*:)`));
-    const cause = hasHole ? this.unknown().at(-1) : this.unknown().find(isSlip);
+    const leavesHole = ({ field }: Miss) => hasHole && !this.says(field, String.raw`\s*(\?\?|\|\|)`);
+    const cause = this.unknown().findLast((miss) => isSlip(miss) || leavesHole(miss));
     return cause && `${describe(cause)} Correct the name, or test for it with "in".`;
   }
 

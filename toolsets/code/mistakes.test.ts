@@ -82,6 +82,7 @@ test.each([
   'const it = await tools.either(); it.b ? 1 : it.a',
   '[...(await tools.ids()), ...(await tools.orders())].map((it) => it.total)',
   '(await tools.rates()).usd',
+  'const all = await tools.untyped(); (all.items ?? all).length; await tools.refund({ id: "a", how: o.note })',
   'let how = "card"; await tools.refund({ id: o.id, how, amount: "5", lines: o.lines })',
   'const args = {}; args.id = "a"; await tools.refund(args); await tools.refund({ ...args })',
   'const args = { id: "a", x: 1 }; delete args.x; await tools.refund(args)',

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
 import { ToolRegistry, createFunctionTool, extractTools } from 'toolwright';
 import { CodeTools } from './index.js';
 
@@ -59,6 +60,22 @@ test('the host is out of reach', async () => {
   }
   for (const name of ['node:fs', 'std', 'os'])
     expect((await run(`await import("${name}")`)).text).toMatch(/could not load/);
+});
+
+test('JSON.parse keeps every integer, and changes nothing else', async () => {
+  const texts = fc.oneof(
+    fc.string(),
+    fc.bigInt().map((n) => `"\\${n}`),
+  );
+  const rows = fc.sample(fc.tuple(fc.bigInt(), texts, fc.double({ min: -9e15, max: 9e15, noNaN: true })), {
+    seed: 1,
+    numRuns: 200,
+  });
+  const json = `[${rows.map(([integer, ...rest]) => `[${integer},${JSON.stringify(rest)}]`)}]`;
+  const { text } = await run(`JSON.parse(${JSON.stringify(json)}).map(([n, rest]) => [String(n), rest])`, {
+    maxLength: 1e6,
+  });
+  expect(text).toBe(JSON.stringify(rows.map(([integer, ...rest]) => [String(integer), rest])));
 });
 
 test('nothing is kept between scripts', async () => {

@@ -45,10 +45,12 @@ describe.each(POSTGRES ? ['sqlite', 'postgres'] : ['sqlite'])('on %s', (engine: 
     expect(await over(extractTools(open()), { maxMemoryBytes: 2 ** 24 })(`await ${rows(1e7)}`)).toMatch(PART);
   });
 
-  test('a tool that passes on only its signal is treated alike', async () => {
+  test('a tool that passes on only its signal, or nothing, gives no part silently', async () => {
     const query = (sql) =>
       toolOf('all', (_args, ctx) => sql.database.query(`${count(412)} SELECT i FROM n`, ctx.signal));
     expect(await over([query(open())])('(await tools.all()).rows.length')).toBe('412');
+    const blind = toolOf('all', () => open().runQuery(`${count(412)} SELECT i FROM n`));
+    expect(await over([blind])('await tools.all()')).toMatch(PART);
     expect(await over([query(open({ maxRows: 9 }))])('await tools.all()')).toMatch(PART);
   });
 });

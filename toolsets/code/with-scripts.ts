@@ -52,9 +52,9 @@ export function withScripts(
     ...createFunctionTool(run, { ...SCRIPT_POLICY, alwaysShown: true, description: DESCRIPTION, schema: CODE }),
     annotate: (other: ToolSpec) => (other.outputSchema ? `In a script, ${declareResult(other)}` : ''),
     async guidance({ context, agentName }) {
-      if (current().size > MOST_SHOWN) return '';
       const visible = await current().list({ context, agentName, parent: null });
-      return visible.flatMap((tool) => (tool.outputSchema ? declareResult(tool) : [])).join('\n');
+      const shown = visible.length > MOST_SHOWN ? visible.filter((tool) => tool.alwaysShown) : visible;
+      return shown.flatMap((tool) => (tool.outputSchema ? declareResult(tool) : [])).join('\n');
     },
   };
   return [...entries, script];
