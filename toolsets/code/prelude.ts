@@ -53,12 +53,11 @@ const WATCH = String.raw`(code, report) => {
   });
   setPrototypeOf(String.prototype, trap(Object.prototype, ''));
   return (result, tool) => {
-    const ofObjects = trap(Object.prototype, tool), found = [result];
+    const ofObjects = trap(Object.prototype, tool), ofArrays = trap(Array.prototype, tool), found = [result];
     for (const value of found) {
       if (typeof value !== 'object' || value === null) continue;
       if (found.length < 5000) found.push(...(Array.isArray(value) ? value : values(value)).slice(0, 200));
-      if (!Array.isArray(value)) setPrototypeOf(value, ofObjects);
-      else if (value === result) setPrototypeOf(value, trap(Array.prototype, tool));
+      setPrototypeOf(value, Array.isArray(value) ? ofArrays : ofObjects);
     }
     return result;
   };

@@ -37,6 +37,17 @@ describe.each(POSTGRES ? ['sqlite', 'postgres'] : ['sqlite'])('on %s', (engine: 
     expect(direct).toMatchObject({ incomplete: true, text: expect.stringContaining('first 200 rows') });
   });
 
+  test('a row is not taken for an object', async () => {
+    const run = over(extractTools(open()));
+    expect(await run(`(await ${rows(3)}).rows.reduce((sum, row) => sum + row.i, 0)`)).toMatch(
+      /did not run[^]*by position/,
+    );
+    expect(await run(`const first = (rows) => rows[0].i; first((await ${rows(3)}).rows)`)).toMatch(/"i" from an array/);
+    expect(await run(`(await ${rows(3)}).rows.map((row) => row[0].toFixed(1)).concat([[1]].flat())`)).toBe(
+      '["1.0","2.0","3.0",1]',
+    );
+  });
+
   test('a limit that was chosen holds, and so does that of memory', async () => {
     const run = over(extractTools(open({ maxRows: 200, maxValueLength: 100 })));
     expect(await run(`await ${rows(201)}`)).toMatch(PART);

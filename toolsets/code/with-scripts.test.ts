@@ -50,6 +50,7 @@ test('among 1,000 tools it stays on show, no larger, and can call one that is no
   const scriptIn = ({ request }) => request.tools.find(({ name }) => name === 'run_javascript').description;
   const large = await run(withScripts(many), '(await tools.tool_777()).count + help("tool_778")', {}, 'The weather?');
   expect(large.text).toMatch(/^1declare const tools[^]*tool_778[^]*count: number[^_]*$/);
+  expect(JSON.stringify(large.request)).toContain('In a script, weather gives { count: number }');
   expect(scriptIn(large)).toBe(scriptIn(await run(withScripts([]), '1')));
   expect(JSON.stringify([large.request.instructions, large.request.tools]).length).toBeLessThan(5000);
 });

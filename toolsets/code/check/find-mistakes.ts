@@ -72,6 +72,7 @@ export const FIND_MISTAKES = String.raw`(ts, program, script, declarations) => {
     if ((holder && changedVariables.has(rootOf(holder))) || (isAccess(node) && isOneOfSeveralTries(node))) return;
     const lacks = (what, choices) => report(node, '"' + name + '" is not a field of ' + what, name, choices);
     if (type.symbol?.name === 'Promise') return lacks('a promise. Await it first');
+    if (types.every((one) => checker.isArrayType(one))) return lacks('an array, whose items are read by position', namesOf(types));
     const isResult = types.some((one) => one.getProperties().some(isDeclared));
     if (isResult ? isInWiderResult(namesOf(types), name) : !(holder && comesFromTool(holder)) && errors.get(node.name?.getStart()) !== 2551) return;
     const text = checker.typeToString(type, undefined, ts.TypeFormatFlags.NoTruncation | ts.TypeFormatFlags.InTypeAlias);
