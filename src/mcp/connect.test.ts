@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
 import { McpServer } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
-import { Agent, ToolContext, instructionsFor, toJson } from 'toolwright';
+import { Agent, ToolContext, ToolRegistry, instructionsFor, toJson } from 'toolwright';
 import { connectMcp, serveHttp } from 'toolwright/mcp';
 import { scriptedModel } from 'toolwright/testing';
 import { afterTest, until } from './fixtures/clients.js';
@@ -242,4 +242,22 @@ test("a server's instructions are guidance only if they are trusted", async () =
   const told = async (options?) => instructionsFor((await open({ url }, options)).tools, new ToolContext());
   expect(await told()).toBe('');
   expect(await told({ trustInstructions: true, prefix: 'far' })).toMatch(/^About the tools far_.*:\nBe brief\.$/);
+});
+
+test('code is not given a result that a remote Toolwright server has cut', async () => {
+  const remote = new ToolRegistry([
+    define('long', () => 'x'.repeat(200), { maxResultLength: 100 }),
+    define('page', (_args, ctx) => (ctx.markPartial('There are more.'), [1, 2])),
+    define('whole', () => [1, 2]),
+  ]);
+  const { url, close } = await serveHttp(remote);
+  afterTest(close);
+  const { tools } = await open({ url });
+  const outcomes = (options) => Promise.all(namesOf(tools).map((name) => tools.call(name, {}, options)));
+  expect((await outcomes({ dataLimit: 1e6 })).map(({ error }) => error?.code)).toEqual([
+    'partial_result',
+    'partial_result',
+    undefined,
+  ]);
+  expect((await outcomes({})).map(({ ok }) => ok)).toEqual([true, true, true]);
 });

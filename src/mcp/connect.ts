@@ -6,6 +6,7 @@ import { type JsonObject, type Tool, ToolRegistry, ToolwrightError, createFuncti
 import type { McpConnectOptions, McpTarget, McpToolInfo, SkippedTool } from './connection-options.js';
 import { refuseRounded } from './exact-numbers.js';
 import { LegalNames } from './legal-names.js';
+import { PARTIAL } from './content.js';
 import { valueOf } from './remote-result.js';
 import { RemoteServer } from './remote-server.js';
 import { type ClientSdk, loadClient } from './sdk.js';
@@ -126,6 +127,7 @@ class Connection implements McpConnection {
         const result = await this.server.call(info, args, ctx, policy.readOnly);
         // A call that unlocks tools must have them ready for the model's next turn.
         if (this.#unread > 0) await Promise.race([this.#reading, setTimeout(LIST_WAIT_MS, null, { ref: false })]);
+        if (result._meta?.[PARTIAL] === true) ctx.markPartial('The MCP server cut it. Ask for less.');
         return valueOf(result, 'transport' in this.target);
       },
       {

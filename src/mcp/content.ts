@@ -2,6 +2,9 @@ import type { ContentBlock } from '@modelcontextprotocol/server';
 import { inlineData } from '../core/attachment.js';
 import type { Attachment } from '../index.js';
 
+/** In a result's `_meta`: it holds only part of the data. The protocol itself has no word for that. */
+export const PARTIAL = 'toolwright/partial';
+
 export function toContentBlock(attachment: Attachment): ContentBlock {
   const name = attachment.type === 'file' ? attachment.filename : 'image';
   const inline = inlineData(attachment);

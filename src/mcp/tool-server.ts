@@ -10,8 +10,9 @@ import type {
 import { type CallOptions, type Tool, ToolError, type ToolRegistry, type ToolResult } from '../index.js';
 import { ToolContext, describeError, instructionsFor, redact, renderTool } from '../index.js';
 import { toError } from '../registry/index.js';
+import { uncutTextOf } from '../registry/index.js';
 import { answerOf, canAsk, question } from './client-approval.js';
-import { toContentBlock } from './content.js';
+import { PARTIAL, toContentBlock } from './content.js';
 import type { ServerSdk } from './sdk.js';
 import type { McpServerOptions } from './server-options.js';
 import { structuredOutput } from './structured-output.js';
@@ -121,7 +122,12 @@ export class ToolServer {
     if (result.ok) {
       if (result.attachments) content.push(...result.attachments.map(toContentBlock));
       const output = structuredOutput(sdk, tool?.outputSchema);
-      return output ? { content, structuredContent: output.of(result) } : { content };
+      const isPartial = result.incomplete ?? (!output && uncutTextOf(result) !== undefined);
+      return {
+        content,
+        ...(output && { structuredContent: output.of(result) }),
+        ...(isPartial && { _meta: { [PARTIAL]: true } }),
+      };
     }
     const { error, pending } = result;
     if (
