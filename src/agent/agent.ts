@@ -6,6 +6,7 @@ import type { ToolRegistry } from '../registry/tool-registry.js';
 import { agentTool, type AgentToolOptions } from './agent-tool.js';
 import { checkConfig } from './check-config.js';
 import type { AgentConfig, RunOptions } from './config.js';
+import { inChat } from './conversations/in-control.js';
 import { EventStream } from './event-stream.js';
 import { messagesOf, type RunInput } from './history.js';
 import { pendingCalls, type Decisions, type RunEnd, type RunState } from './loop/loop.js';
@@ -17,6 +18,7 @@ import { answerFormatOf } from './plugins/structured-output.js';
 import { resultOf, type CompletedRun, type RunEvent, type RunResult } from './result.js';
 import { createRun, runToEnd } from './runner.js';
 import { initialState, unseal } from './stored-state.js';
+import { agentNamed } from './team.js';
 import { Toolbox } from './toolbox.js';
 
 /** An agent with any output and context. */
@@ -117,7 +119,8 @@ export class Agent<Output = string, Context = unknown, out Given extends Option 
   private begin(input: RunInput, options: RunOptions): RunStep {
     const messages = messagesOf(input);
     const run = createRun(this, options);
-    return { run, state: initialState(this.name, messages, run.caller.traceId) };
+    const { name } = options.startWith === undefined ? this : agentNamed(this, options.startWith);
+    return { run, state: inChat(initialState(name, messages, run.caller.traceId), options.chat) };
   }
 
   /** @internal */

@@ -1,6 +1,7 @@
 import type { AnyContext } from '../core/tool.js';
 import type { ModelChoice } from '../models/to-model.js';
 import type { Conversation } from './conversations/conversation.js';
+import type { ChatStart } from './conversations/in-control.js';
 import type { StepEvent } from './loop/loop.js';
 import type { Extensions } from './plugin.js';
 import type { AgentSettings, Budget, UsageListener } from './settings.js';
@@ -28,6 +29,10 @@ export interface RunOptions<Context = unknown> {
   onUsage?: UsageListener | undefined;
   /** The stored history that the run starts from and adds to. Give it again to `resume`. */
   conversation?: Conversation | undefined;
+  /** The name of the agent that is in control at the start: this one, or one that its handoffs reach. */
+  startWith?: string | undefined;
+  /** @internal Set for a run that a chat page follows. */
+  chat?: ChatStart | undefined;
   /** `false` promises an `output`: a run that would pause fails with `unexpected_pause` instead. */
   pause?: boolean | undefined;
   /** Follows a run without streaming it. */

@@ -2,6 +2,7 @@ import { ToolwrightError, messageOf } from '../core/errors.js';
 import { describeError, failure, toError } from '../registry/failure.js';
 import { uncutTextOf } from '../registry/success.js';
 import { memoise } from '../schema/memoise.js';
+import { masksInChat, shownAs } from './conversations/shown.js';
 import { aborted } from './errors.js';
 import type { Dispatch, Outcome, RunState } from './loop/loop.js';
 import { wrap, type Run, type ToolOutcome, type ToolStep } from './plugin.js';
@@ -35,7 +36,7 @@ export async function dispatchCall(run: Run, state: RunState, dispatch: Dispatch
       exempt: caller.exempt,
       depthLeft: caller.depthLeft,
       // An agent's errors are no fitter to be shown for its having been handed control.
-      maskErrors: caller.maskErrors === true || agent.config.maskErrors,
+      maskErrors: caller.maskErrors === true || (state.isShown && masksInChat(run.root)) || agent.config.maskErrors,
       signal,
       agentName: state.agentName,
       iteration: state.iteration,
@@ -69,7 +70,10 @@ export function toStored({ result, pause, transfer, usage, error }: ToolOutcome)
 }
 
 export async function toolStep(run: Run, state: RunState, dispatch: Dispatch): Promise<Outcome> {
-  const outcome = toStored(await dispatchCall(run, state, dispatch));
+  const dispatched = await dispatchCall(run, state, dispatch);
+  const outcome = toStored(dispatched);
+  const form = state.isShown && dispatched.result && shownAs(dispatched.result, run.root);
+  if (form && outcome.result) outcome.result.shownAs = form;
   if (run.signal?.aborted) outcome.error ??= aborted(run.signal);
   return outcome;
 }

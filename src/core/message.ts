@@ -39,6 +39,8 @@ export interface SystemMessage {
 export interface UserMessage {
   role: 'user';
   content: string | ContentPart[];
+  /** What a chat page knows it by. It is never sent to a model. */
+  id?: string;
   /** The run wrote it, to have the model mend its reply. */
   followUp?: true;
 }
@@ -99,6 +101,8 @@ export interface ToolMessage {
   uncut?: string;
   attachments?: Attachment[];
   isError?: boolean;
+  /** In a chat: the result is text, however like JSON it looks, or it is an error that a stranger may read. */
+  shownAs?: 'text' | 'error';
 }
 
 /** One entry of a history: plain JSON, and the same for every provider. */

@@ -42,6 +42,11 @@ export function messagesEntry(messages: readonly Message[], key = newKey()): Sto
   return { key, data: JSON.stringify({ version: ENTRY_VERSION, messages }), resumable: false };
 }
 
+const NO_MESSAGES = JSON.stringify({ version: ENTRY_VERSION, messages: [] });
+
+/** A store cannot remove one entry, so a reply that is taken back leaves an empty one. */
+export const isEmpty = ({ data }: StoredEntry): boolean => data === NO_MESSAGES;
+
 /** For messages that no run wrote. */
 export function appendedEntry(messages: readonly Message[]): StoredEntry {
   return {

@@ -2,7 +2,7 @@ import { digestOf } from '../../core/ids.js';
 import type { Message } from '../../core/message.js';
 import { checkpointIn } from '../compaction/view.js';
 import type { Entries, StoredEntry } from './entries.js';
-import { contentOf } from './entry.js';
+import { contentOf, isEmpty } from './entry.js';
 import { newestOf } from './trim.js';
 
 interface Window {
@@ -13,9 +13,13 @@ interface Window {
 
 const FIRST_READ = 32;
 
-/** Every entry holds a message, so these fill the limit, with one to spare that shows whether there are more. */
-export function recentEntries({ entries, maxMessages }: Window): Promise<StoredEntry[]> {
-  return entries.read(maxMessages === Infinity ? {} : { last: maxMessages + 1 });
+/** Enough entries with a message to fill the limit, and one to spare that shows whether there are more. */
+export async function recentEntries({ entries, maxMessages }: Window): Promise<StoredEntry[]> {
+  if (maxMessages === Infinity) return await entries.read({});
+  for (let last = maxMessages + 1; ; last *= 3) {
+    const recent = await entries.read({ last });
+    if (recent.length < last || recent.filter((entry) => !isEmpty(entry)).length > maxMessages) return recent;
+  }
 }
 
 /** Where the entries begin that the newest compaction among them keeps in the prompt, if they are all there. */

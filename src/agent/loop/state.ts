@@ -44,7 +44,7 @@ export interface NestedRun {
 /** By the `id` of each pending call. */
 export type Decisions = Readonly<Record<string, Decision | undefined>>;
 
-export type CallResult = Pick<ToolMessage, 'content' | 'uncut' | 'attachments' | 'isError'>;
+export type CallResult = Pick<ToolMessage, 'content' | 'uncut' | 'attachments' | 'isError' | 'shownAs'>;
 
 /** How far one call of the open turn has come. */
 export interface Slot {
@@ -78,6 +78,8 @@ export interface RunState {
   /** Where this run's own messages begin. */
   inputStart: number;
   turn?: Turn;
+  /** People outside the application are shown its calls, whoever resumes it. */
+  isShown?: true;
   /** Each plugin's own state, under its name. It is the one part that is changed in place while a run goes on. */
   plugins: Record<string, object>;
   /** Present when the agent has a `stateSecret`. */

@@ -3,7 +3,7 @@ import { ToolError, ToolwrightError } from '../../core/errors.js';
 import type { Invocation, ToolGuard } from '../../core/tool.js';
 import { objectionOf } from '../../core/verdict.js';
 import { memoise } from '../../schema/memoise.js';
-import { userText } from '../history.js';
+import { isQuestion, userText } from '../history.js';
 import { contextOf, type AgentView, type ModelReply, type Plugin, type Run } from '../plugin.js';
 import type { Guardrail, Guardrails } from '../settings.js';
 
@@ -36,7 +36,10 @@ export const guardInput: Plugin = {
     const { iteration, messages, inputStart } = step.state;
     const guardrails = iteration === 0 && guardrailsOf('input', step);
     if (!guardrails) return next(step);
-    const text = messages.slice(inputStart).flatMap(userText).join('\n');
+    // A chat that goes on with no new message is still answering its last one.
+    const goesOn = step.state.isShown && inputStart === messages.length;
+    const input = goesOn ? messages.filter(isQuestion).slice(-1) : messages.slice(inputStart);
+    const text = input.flatMap(userText).join('\n');
     return objection(guardrails, text, contextOf(step)).then((reason) => {
       if (reason) throw new ToolwrightError('input_blocked', `A guardrail blocked the input: ${reason}`);
       return next(step);
