@@ -27,15 +27,24 @@ export interface Answer {
   decision: Decision;
 }
 
+/** What a writer must know of the request that it answers. */
+export interface Recipient {
+  chatId: string;
+  runId?: string | undefined;
+  /** The page can take a step back off the screen. */
+  resetsSteps?: boolean;
+}
+
 /** What a post asks for. The handler checks the ids, the files and the decisions. */
-export type Intent = { chatId: string; runId?: string | undefined } & (
-  | /** The last message is the user's. Under the id of the last question, with other content, it edits that question. */
-    { type: 'message'; question: Question }
-    /** Asks for another reply to this question. */
-  | { type: 'regenerate'; question: Question }
-  /** Decides waiting calls. With no answers, it goes on from an interruption. */
-  | { type: 'continue'; answers: Answer[] }
-);
+export type Intent = Recipient &
+  (
+    | /** The last message is the user's. Under the id of the last question, with other content, it edits that question. */
+      { type: 'message'; question: Question }
+      /** Asks for another reply to this question. */
+    | { type: 'regenerate'; question: Question }
+    /** Decides waiting calls. With no answers, it goes on from an interruption. */
+    | { type: 'continue'; answers: Answer[] }
+  );
 
 /** How a call ended. `value` is what the model got, as JSON, and `error` is masked. */
 export type CallOutcome =
@@ -94,7 +103,13 @@ export interface ChatHistory {
 /** A stream has one `start` first and one `end` last. It may end in the middle of a step. */
 export type ChatEvent =
   /** `earlier` is what the page already has of this reply. Its calls may end, or wait again, with no `call` event. */
-  | { type: 'start'; replyId: string; earlier: ChatStep[] }
+  | {
+      type: 'start';
+      replyId: string;
+      earlier: ChatStep[];
+      /** The chat up to this reply, with its question. */
+      before?: ChatMessage[];
+    }
   /** A step lasts until the next one, and so includes the outcomes of its calls. */
   | { type: 'step' }
   | { type: 'text'; text: string }
@@ -119,7 +134,7 @@ export interface Protocol {
   /** Throws `badRequest(…)` if the parsed body is not of this format. */
   read(body: unknown): Intent;
   /** Makes the function that gives each event of one response its frames, or '' for none. */
-  writer(ids: Pick<Intent, 'chatId' | 'runId'>): (event: ChatEvent) => string;
+  writer(recipient: Recipient): (event: ChatEvent) => string;
   /** The JSON body that answers a GET. */
   history(history: ChatHistory): unknown;
 }

@@ -1,0 +1,168 @@
+import type { ChatCall, ChatEvent } from '../protocol.js';
+import { closingParts, proseId, toolPart, type ToolPart } from './ai-sdk-parts.js';
+import { askedOf, isBlank, LiveReply, type EventOf } from './live-reply.js';
+import { deltaFrames, frame } from './wire.js';
+
+type Prose = 'text' | 'reasoning';
+
+const WITHDRAWN = { withdrawn: true };
+const FINISH_REASONS = { completed: 'stop', waiting: 'tool-calls', interrupted: 'other' };
+
+const inputFrame = ({ type, toolCallId, input, providerExecuted, toolMetadata }: ToolPart): string =>
+  frame({ type: 'tool-input-available', toolCallId, toolName: type.slice(5), input, providerExecuted, toolMetadata });
+
+/** Takes a part that has its input to its state. */
+function stateFrame(part: ToolPart): string {
+  const { state, toolCallId, output, errorText, providerExecuted, toolMetadata, approval } = part;
+  if (state === 'input-available') return '';
+  if (state === 'approval-requested')
+    return frame({ type: 'tool-approval-request', toolCallId, approvalId: approval?.id });
+  // That chunk sets only the state, and a call that the page declined to run must stop counting as the page's.
+  if (state === 'output-denied') return inputFrame(part) + frame({ type: 'tool-output-denied', toolCallId });
+  return frame({ type: `tool-${state}`, toolCallId, output, errorText, providerExecuted, toolMetadata });
+}
+
+const notice = (name: string, data: object): string => frame({ type: `data-${name}`, data, transient: true });
+
+/** Writes one response as the AI SDK's UI message stream. */
+export class AiSdkWriter {
+  readonly #reply: LiveReply;
+  readonly #resetsSteps: boolean;
+  /** The text and reasoning parts that are open. A part can only be marked as withdrawn until it is ended. */
+  readonly #open: Partial<Record<Prose, (delta: string) => string>> = {};
+  /** The calls whose last result from the page was refused, when this response began. */
+  readonly #refused: ChatCall[];
+  #hasStep: boolean;
+  #hasClosingParts: boolean;
+  #isStepOpen = false;
+
+  constructor(start: EventOf<'start'>, resetsSteps: boolean) {
+    const { step } = (this.#reply = new LiveReply(start));
+    this.#resetsSteps = resetsSteps;
+    this.#hasStep = !isBlank(step);
+    this.#hasClosingParts = this.#hasStep && step.calls.every((call) => call.outcome);
+    this.#refused = step.calls.filter(({ waiting }) => waiting?.kind === 'external' && waiting.problem);
+    for (const call of step.calls) delete call.waiting;
+  }
+
+  write(event: ChatEvent): string {
+    switch (event.type) {
+      case 'text':
+      case 'reasoning':
+        return this.#prose(event.type, event.text);
+      case 'start':
+        return frame({ type: 'start', messageId: event.replyId });
+      case 'step':
+        return this.#nextStep();
+      case 'retry':
+        return this.#withdraw();
+      case 'arguments':
+        return this.#draft(event);
+      case 'call':
+        return this.#enter() + this.#endProse() + inputFrame(toolPart(this.#reply.note(event)));
+      case 'progress':
+        return notice('progress', { toolCallId: event.callId, message: event.message });
+      case 'outcome': {
+        const call = this.#reply.find(event.callId);
+        return call ? stateFrame(toolPart(Object.assign(call, { outcome: event.outcome }))) : '';
+      }
+      case 'waiting':
+        this.#reply.note(event).waiting = event.waiting;
+        return this.#enter();
+      case 'citation':
+        this.#reply.step.citations.push(event.citation);
+        return this.#enter();
+      case 'handoff':
+        return notice('handoff', { from: event.from, to: event.to });
+      case 'end':
+        return `${this.#end(event)}data: [DONE]\n\n`;
+    }
+  }
+
+  get #index(): number {
+    return this.#reply.steps.length - 1;
+  }
+
+  /** A step is begun by its first part, so that an empty one leaves no trace. */
+  #enter(): string {
+    if (this.#hasStep) return '';
+    this.#hasStep = this.#isStepOpen = true;
+    return frame({ type: 'start-step' });
+  }
+
+  #prose(type: Prose, text: string): string {
+    if (!text) return '';
+    this.#reply.step[type] += text;
+    const open = this.#open[type];
+    if (open) return open(text);
+    const id = proseId(type, this.#index);
+    const write = (this.#open[type] = deltaFrames({ type: `${type}-delta`, id }));
+    return this.#enter() + frame({ type: `${type}-start`, id }) + write(text);
+  }
+
+  #endProse(isWithdrawn = false): string {
+    let frames = '';
+    for (const type of ['reasoning', 'text'] as const) {
+      const write = this.#open[type];
+      if (!write) continue;
+      this.#open[type] = undefined;
+      const providerMetadata = isWithdrawn ? { toolwright: WITHDRAWN } : undefined;
+      if (isWithdrawn) frames += write('\n\n[The above was withdrawn.]\n\n');
+      frames += frame({ type: `${type}-end`, id: proseId(type, this.#index), providerMetadata });
+    }
+    return frames;
+  }
+
+  #draft(event: EventOf<'arguments'>): string {
+    if (!this.#reply.showsDraft(event)) return '';
+    const { callId: toolCallId, name: toolName, text } = event;
+    const delta = frame({ type: 'tool-input-delta', toolCallId, inputTextDelta: text });
+    if (this.#reply.drafts.has(toolCallId)) return delta;
+    this.#reply.drafts.set(toolCallId, toolName);
+    const start = { type: 'tool-input-start', toolCallId, toolName, providerExecuted: true, toolMetadata: {} };
+    return this.#enter() + frame(start) + delta;
+  }
+
+  #dropDrafts(): string {
+    const ids = [...this.#reply.drafts.keys()];
+    this.#reply.drafts.clear();
+    const failure = { type: 'tool-output-error', errorText: 'This call was withdrawn.', toolMetadata: WITHDRAWN };
+    return ids.map((toolCallId) => frame({ ...failure, toolCallId })).join('');
+  }
+
+  /** Version 6 cannot remove a part, and fails on `reset-step`. A request does not tell which version sent it. */
+  #withdraw(): string {
+    const marks = this.#endProse(true) + this.#dropDrafts();
+    this.#reply.withdraw();
+    return marks && this.#resetsSteps ? frame({ type: 'reset-step' }) : marks;
+  }
+
+  #closeStep(): string {
+    const closing = this.#hasClosingParts ? [] : closingParts(this.#reply.step, this.#index);
+    const frames = this.#endProse() + this.#dropDrafts() + closing.map(frame).join('');
+    const finish = this.#isStepOpen ? frame({ type: 'finish-step' }) : '';
+    this.#isStepOpen = this.#hasClosingParts = false;
+    return frames + finish;
+  }
+
+  #nextStep(): string {
+    if (isBlank(this.#reply.step)) return this.#withdraw();
+    const frames = this.#closeStep();
+    this.#reply.nextStep();
+    this.#hasStep = false;
+    return frames;
+  }
+
+  #end(event: EventOf<'end'>): string {
+    const { calls } = this.#reply.step;
+    const asked = askedOf(calls);
+    // A page that answers by itself would give the same result for ever, so it is offered a call only twice.
+    const stuck = this.#refused.find((call) => call.waiting?.problem);
+    const parts = calls.filter((call) => !call.outcome).map((call) => toolPart(call, asked));
+    if (stuck) for (const part of parts) part.providerExecuted = true;
+    const frames = parts.map((part) => inputFrame(part) + stateFrame(part)).join('') + this.#closeStep();
+    if (event.status === 'failed') return frames + frame({ type: 'error', errorText: event.error });
+    if (stuck) return frames + frame({ type: 'error', errorText: stuck.waiting?.problem });
+    return frames + frame({ type: 'finish', finishReason: FINISH_REASONS[event.status] });
+  }
+}

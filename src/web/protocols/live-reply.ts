@@ -1,0 +1,89 @@
+import type { ChatCall, ChatEvent, ChatMessage, ChatStep } from '../protocol.js';
+
+export type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type: Type }>;
+
+const emptyStep = (): ChatStep => ({ reasoning: '', text: '', citations: [], calls: [] });
+
+export const isBlank = ({ reasoning, text, citations, calls }: ChatStep): boolean =>
+  !reasoning && !text && citations.length + calls.length === 0;
+
+/** A reply as far as it has been streamed, in the shape that it has after a reload. */
+export class LiveReply {
+  readonly id: string;
+  readonly before: ChatMessage[];
+  readonly steps: ChatStep[];
+  /** The names of the calls whose arguments have been shown, and that the model has not yet made, by id. */
+  readonly drafts = new Map<string, string>();
+  step: ChatStep;
+  #usedIds?: Set<string>;
+  #holdsDrafts = false;
+
+  constructor({ replyId, earlier, before = [] }: EventOf<'start'>) {
+    this.id = replyId;
+    this.before = before;
+    this.steps = earlier.filter((step) => !isBlank(step)).map(copyOf);
+    if (this.steps.length === 0) this.steps.push(emptyStep());
+    this.step = this.steps.at(-1) as ChatStep;
+  }
+
+  /** A step that was withdrawn, or that gave nothing, leaves its place to the next. */
+  nextStep(): void {
+    if (!isBlank(this.step)) this.steps.push((this.step = emptyStep()));
+    for (const { callId } of this.steps.at(-2)?.calls ?? []) this.#usedIds?.add(callId);
+    this.#holdsDrafts = false;
+  }
+
+  withdraw(): void {
+    Object.assign(this.step, emptyStep());
+    this.drafts.clear();
+    this.#holdsDrafts = false;
+  }
+
+  /**
+   * Whether these arguments may be shown before their call. The run replaces an id that is empty or used, and no client
+   * can rename a call, so such a call is shown once it is whole. So are those after it, to keep their order.
+   */
+  showsDraft({ callId, name }: EventOf<'arguments'>): boolean {
+    if (this.drafts.get(callId) === name) return true;
+    this.#usedIds ??= new Set(
+      [...this.before.flatMap((message) => (message.role === 'user' ? [] : message.steps)), ...this.steps].flatMap(
+        ({ calls }) => calls.map((call) => call.callId),
+      ),
+    );
+    this.#holdsDrafts ||= !callId || this.drafts.has(callId) || this.#usedIds.has(callId);
+    return !this.#holdsDrafts;
+  }
+
+  find(callId: string): ChatCall | undefined {
+    return this.step.calls.find((call) => call.callId === callId);
+  }
+
+  /** Gives this step's record of the call, which is made if it is new. */
+  note({ callId, name, input, parentId }: ChatCall): ChatCall {
+    this.drafts.delete(callId);
+    const known = this.find(callId);
+    if (known) return Object.assign(known, { input });
+    const call = { callId, name, input, ...(parentId !== undefined && { parentId }) };
+    this.step.calls.push(call);
+    return call;
+  }
+}
+
+function copyOf(step: ChatStep): ChatStep {
+  return { ...step, citations: [...step.citations], calls: step.calls.map((call) => ({ ...call })) };
+}
+
+/**
+ * The waiting calls that the page is asked about. Nothing overtakes an approval, so a result for a call behind one
+ * would be asked for again, and the page would run its tool twice.
+ */
+export function askedOf(calls: ChatCall[]): ChatCall[] {
+  const rootOf = (call: ChatCall): ChatCall => {
+    const parent = calls.find((other) => other !== call && other.callId === call.parentId);
+    return parent ? rootOf(parent) : call;
+  };
+  const waiting = calls.filter((call) => call.waiting && !call.outcome);
+  const placeOf = (call: ChatCall) => calls.indexOf(rootOf(call));
+  const barrier = Math.min(...waiting.filter((call) => call.waiting?.kind === 'approval').map(placeOf));
+  return waiting.filter((call) => call.waiting?.kind === 'approval' || placeOf(call) <= barrier);
+}
