@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, watch, writeFileSync } from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { existsSync, watch } from 'node:fs';
 import pc from 'picocolors';
 import { ToolwrightError } from '../core/errors.js';
 import { GENERATED_HEADER, type Generated, generate } from '../generator/index.js';
+import { writeGenerated } from './write-generated.js';
 
 export interface GenerateOptions {
   project: string;
@@ -32,25 +32,12 @@ export function runGenerate(paths: string[], options: GenerateOptions): void {
 }
 
 function deliver({ path, text, tools, errors }: Generated, check: boolean): boolean {
-  const name = relative('.', path);
-  // Git may have changed the line endings, and an editor may have added a byte order mark.
-  const current = existsSync(path) ? readFileSync(path, 'utf8').replace(/^\uFEFF|\r/g, '') : undefined;
-  const failures = [...errors];
-  if (current?.trim() && !current.includes(GENERATED_HEADER)) {
-    failures.push(`${name} was not written by toolwright, so it is left alone. Choose another file with --out.`);
-  } else if (current !== text && check) {
-    failures.push(`${name} is ${current === undefined ? 'missing' : 'stale'}. Run this command without --check.`);
-  } else if (current !== text) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
-  }
-
-  for (const failure of failures) console.error(`${pc.red('error')} ${failure}`);
+  const { report, failure, isNew } = writeGenerated({ path, text, tools, header: GENERATED_HEADER }, check);
+  const failures = failure ? [...errors, failure] : errors;
+  for (const message of failures) console.error(`${pc.red('error')} ${message}`);
   if (failures.length > 0) return false;
-  const count = `${tools} ${tools === 1 ? 'tool' : 'tools'}`;
-  console.log(current === text ? `${name} is up to date (${count}).` : `Wrote ${name} (${count}).`);
-  if (current === undefined)
-    console.log(pc.dim('Import its registerSchemas(), and call it once before extractTools().'));
+  console.log(report);
+  if (isNew) console.log(pc.dim('Import its registerSchemas(), and call it once before extractTools().'));
   return true;
 }
 

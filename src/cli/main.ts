@@ -22,6 +22,7 @@ import { ownVersion } from './load/own-files.cjs';
 import type { SchemaOptions } from './schema.js';
 import { EXIT } from './terminal/output.js';
 import { runCommand, showFailure } from './terminal/run-command.js';
+import type { TypesOptions } from './types.js';
 
 // Each command loads its own code when it runs, so that none pays for another's dependencies.
 const program = new Command('toolwright')
@@ -80,6 +81,17 @@ onModule('schema', 'print the tools as a provider is sent them')
   .addHelpText('after', examples('schema src/tools.ts --for anthropic', 'schema src/tools.ts > tools.json'))
   .action((module: string, options: SchemaOptions) =>
     runCommand(options, async () => (await import('./schema.js')).runSchema(module, options)),
+  );
+
+onModule('types', "write the types of the tools' arguments and results, for a web page")
+  .requiredOption('-o, --out <file>', 'where to write')
+  .option('--check', 'write nothing, and fail if the file is missing or stale')
+  .addHelpText(
+    'after',
+    examples('types src/agent.ts --out web/tools.gen.ts', 'types src/app.module.ts --out web/tools.gen.ts --check'),
+  )
+  .action((module: string, options: TypesOptions) =>
+    runCommand({}, async () => (await import('./types.js')).runTypes(module, options)),
   );
 
 onModule('lint', 'find what a provider would reject or a model would misread')

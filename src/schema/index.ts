@@ -9,3 +9,4 @@ export { formatIssues } from './issues.js';
 export { withoutNull } from './nullable.js';
 export type { MethodSignature, ParameterSignature, TypeSchema } from './signature.js';
 export { inlineRef, typesOf } from './subschemas.js';
+export { withoutPaths } from './omit.js';
