@@ -1,4 +1,4 @@
-import type { ChatCall, ChatEvent } from '../protocol.js';
+import type { ChatEvent } from '../protocol.js';
 import { closingParts, proseId, toolPart, type ToolPart } from './ai-sdk-parts.js';
 import { askedOf, isBlank, LiveReply, type EventOf } from './live-reply.js';
 import { deltaFrames, frame } from './wire.js';
@@ -30,8 +30,6 @@ export class AiSdkWriter {
   readonly #resetsSteps: boolean;
   /** The text and reasoning parts that are open. A part can only be marked as withdrawn until it is ended. */
   readonly #open: Partial<Record<Prose, (delta: string) => string>> = {};
-  /** The calls whose last result from the page was refused, when this response began. */
-  readonly #refused: ChatCall[];
   #hasStep: boolean;
   #hasClosingParts: boolean;
   #isStepOpen = false;
@@ -41,8 +39,6 @@ export class AiSdkWriter {
     this.#resetsSteps = resetsSteps;
     this.#hasStep = !isBlank(step);
     this.#hasClosingParts = this.#hasStep && step.calls.every((call) => call.outcome);
-    this.#refused = step.calls.filter(({ waiting }) => waiting?.kind === 'external' && waiting.problem);
-    for (const call of step.calls) delete call.waiting;
   }
 
   write(event: ChatEvent): string {
@@ -79,10 +75,6 @@ export class AiSdkWriter {
     }
   }
 
-  get #index(): number {
-    return this.#reply.steps.length - 1;
-  }
-
   /** A step is begun by its first part, so that an empty one leaves no trace. */
   #enter(): string {
     if (this.#hasStep) return '';
@@ -95,7 +87,7 @@ export class AiSdkWriter {
     this.#reply.step[type] += text;
     const open = this.#open[type];
     if (open) return open(text);
-    const id = proseId(type, this.#index);
+    const id = proseId(type, this.#reply.index);
     const write = (this.#open[type] = deltaFrames({ type: `${type}-delta`, id }));
     return this.#enter() + frame({ type: `${type}-start`, id }) + write(text);
   }
@@ -108,17 +100,17 @@ export class AiSdkWriter {
       this.#open[type] = undefined;
       const providerMetadata = isWithdrawn ? { toolwright: WITHDRAWN } : undefined;
       if (isWithdrawn) frames += write('\n\n[The above was withdrawn.]\n\n');
-      frames += frame({ type: `${type}-end`, id: proseId(type, this.#index), providerMetadata });
+      frames += frame({ type: `${type}-end`, id: proseId(type, this.#reply.index), providerMetadata });
     }
     return frames;
   }
 
   #draft(event: EventOf<'arguments'>): string {
-    if (!this.#reply.showsDraft(event)) return '';
+    const isBegun = this.#reply.drafts.has(event.callId);
+    if (!this.#reply.addToDraft(event)) return '';
     const { callId: toolCallId, name: toolName, text } = event;
     const delta = frame({ type: 'tool-input-delta', toolCallId, inputTextDelta: text });
-    if (this.#reply.drafts.has(toolCallId)) return delta;
-    this.#reply.drafts.set(toolCallId, toolName);
+    if (isBegun) return delta;
     const start = { type: 'tool-input-start', toolCallId, toolName, providerExecuted: true, toolMetadata: {} };
     return this.#enter() + frame(start) + delta;
   }
@@ -138,7 +130,7 @@ export class AiSdkWriter {
   }
 
   #closeStep(): string {
-    const closing = this.#hasClosingParts ? [] : closingParts(this.#reply.step, this.#index);
+    const closing = this.#hasClosingParts ? [] : closingParts(this.#reply.step, this.#reply.index);
     const frames = this.#endProse() + this.#dropDrafts() + closing.map(frame).join('');
     const finish = this.#isStepOpen ? frame({ type: 'finish-step' }) : '';
     this.#isStepOpen = this.#hasClosingParts = false;
@@ -156,13 +148,12 @@ export class AiSdkWriter {
   #end(event: EventOf<'end'>): string {
     const { calls } = this.#reply.step;
     const asked = askedOf(calls);
-    // A page that answers by itself would give the same result for ever, so it is offered a call only twice.
-    const stuck = this.#refused.find((call) => call.waiting?.problem);
+    const { impasse } = this.#reply;
     const parts = calls.filter((call) => !call.outcome).map((call) => toolPart(call, asked));
-    if (stuck) for (const part of parts) part.providerExecuted = true;
+    if (impasse) for (const part of parts) part.providerExecuted = true;
     const frames = parts.map((part) => inputFrame(part) + stateFrame(part)).join('') + this.#closeStep();
     if (event.status === 'failed') return frames + frame({ type: 'error', errorText: event.error });
-    if (stuck) return frames + frame({ type: 'error', errorText: stuck.waiting?.problem });
+    if (impasse) return frames + frame({ type: 'error', errorText: impasse });
     return frames + frame({ type: 'finish', finishReason: FINISH_REASONS[event.status] });
   }
 }

@@ -12,8 +12,10 @@ export class LiveReply {
   readonly id: string;
   readonly before: ChatMessage[];
   readonly steps: ChatStep[];
-  /** The names of the calls whose arguments have been shown, and that the model has not yet made, by id. */
-  readonly drafts = new Map<string, string>();
+  /** The calls whose arguments have been shown, and that the model has not yet made, by id. */
+  readonly drafts = new Map<string, { name: string; text: string }>();
+  /** The calls that waited for a result from the page when this response began, with any earlier problem. */
+  readonly offered = new Map<string, string | undefined>();
   step: ChatStep;
   #usedIds?: Set<string>;
   #holdsDrafts = false;
@@ -24,6 +26,20 @@ export class LiveReply {
     this.steps = earlier.filter((step) => !isBlank(step)).map(copyOf);
     if (this.steps.length === 0) this.steps.push(emptyStep());
     this.step = this.steps.at(-1) as ChatStep;
+    for (const call of this.step.calls) {
+      if (call.waiting?.kind === 'external') this.offered.set(call.callId, call.waiting.problem);
+      delete call.waiting;
+    }
+  }
+
+  get index(): number {
+    return this.steps.length - 1;
+  }
+
+  /** Why a result was refused twice running. A page that answers by itself would go on giving it for ever. */
+  get impasse(): string | undefined {
+    return this.step.calls.find(({ callId, waiting }) => waiting?.problem && this.offered.get(callId))?.waiting
+      ?.problem;
   }
 
   /** A step that was withdrawn, or that gave nothing, leaves its place to the next. */
@@ -40,17 +56,22 @@ export class LiveReply {
   }
 
   /**
-   * Whether these arguments may be shown before their call. The run replaces an id that is empty or used, and no client
+   * Tells if the arguments may be shown before their call. The run replaces an id that is empty or used, and no client
    * can rename a call, so such a call is shown once it is whole. So are those after it, to keep their order.
    */
-  showsDraft({ callId, name }: EventOf<'arguments'>): boolean {
-    if (this.drafts.get(callId) === name) return true;
+  addToDraft({ callId, name, text }: EventOf<'arguments'>): boolean {
+    const draft = this.drafts.get(callId);
+    if (draft?.name === name) {
+      draft.text += text;
+      return true;
+    }
     this.#usedIds ??= new Set(
       [...this.before.flatMap((message) => (message.role === 'user' ? [] : message.steps)), ...this.steps].flatMap(
         ({ calls }) => calls.map((call) => call.callId),
       ),
     );
     this.#holdsDrafts ||= !callId || this.drafts.has(callId) || this.#usedIds.has(callId);
+    if (!this.#holdsDrafts) this.drafts.set(callId, { name, text });
     return !this.#holdsDrafts;
   }
 
