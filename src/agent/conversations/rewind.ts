@@ -51,7 +51,7 @@ export async function rewind(
     const staying = all.slice(start, Math.min(end, kept)).concat(all.slice(Math.max(start, kept), end).filter(isNote));
     const isChanged = staying.length < messages.length || entry.resumable || (isRenamed && start <= asked);
     if (isChanged && !(await entries.replace(entry.key, messagesEntry(staying)))) {
-      throw new ToolwrightError('chat_busy', `Conversation "${id}" was changed while its last reply was taken back.`);
+      throw new ToolwrightError('chat_busy', 'The conversation was changed while its last reply was taken back.');
     }
     end = start;
   }

@@ -7,7 +7,7 @@ import { ToolwrightError, type CompletedRun, type Decisions, type PendingCall } 
 import type { DurableStepEvent } from '../notes.js';
 import { DECIDE, type End } from '../protocol.js';
 import { read, withoutSecrets } from '../transfer.js';
-import { follow, isNotFound } from './follow.js';
+import { follow, isAtRest, isNotFound, markOf, type Mark } from './follow.js';
 
 /** What a durable run reports to whoever follows it. */
 export type DurableEvent<Output = string> =
@@ -59,7 +59,7 @@ export class DurableRun<Output = string> {
   /** The run's events from its start, and then as they happen. Leaving the loop does not cancel the run. */
   async *events({ signal }: { signal?: AbortSignal } = {}): AsyncGenerator<DurableEvent<Output>, void> {
     const executions = await this.found(() => this.settled('executions', signal));
-    for await (const event of follow(this.client, this.id, executions, signal)) {
+    for await (const event of follow(this.client, this.id, executions, { signal })) {
       if (event.type !== 'paused') {
         yield event;
         continue;
@@ -70,6 +70,29 @@ export class DurableRun<Output = string> {
       if (pending.length > 0) yield { type: 'paused', pending };
     }
     yield { type: 'done', result: await this.result() };
+  }
+
+  /** @internal The events after a mark, until the run ends or waits for a decision. */
+  async *eventsUntilRest(from: Mark | undefined, signal: AbortSignal): AsyncGenerator<DurableStepEvent, void> {
+    const executions = await this.found(() => this.settled('executions', signal));
+    for await (const event of follow(this.client, this.id, executions, { from, signal, untilRest: true })) {
+      if (event.type !== 'paused') yield event;
+    }
+  }
+
+  /** @internal */
+  mark(): Promise<Mark> {
+    return markOf(this.workflow);
+  }
+
+  /** @internal A run that Temporal has forgotten, or never got, is over. */
+  async phase(): Promise<{ is: 'working' | 'over' } | { is: 'waiting'; pending: PendingCall[] }> {
+    const description = await this.workflow.describe().catch((error: unknown) => {
+      if (!isNotFound(error)) throw error;
+    });
+    if (description?.status.name !== 'RUNNING') return { is: 'over' };
+    const pending = isAtRest(description) ? await this.pending() : [];
+    return pending.length > 0 ? { is: 'waiting', pending } : { is: 'working' };
   }
 
   /** The calls that wait for a decision now. */

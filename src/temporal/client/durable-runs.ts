@@ -1,4 +1,5 @@
 import type { Client } from '@temporalio/client';
+import { inChat, type ChatStart } from '../../agent/conversations/in-control.js';
 import { initialState, messagesOf } from '../../agent/index.js';
 import { newId, newSpanId } from '../../core/ids.js';
 import { MemoryStore, ToolwrightError, trace, type AnyAgent, type RunInput } from '../../index.js';
@@ -30,6 +31,10 @@ export interface StartOptions {
   stream?: boolean;
   /** The id of a conversation in the workers' `store`. The run starts from its history, and adds to it. */
   conversation?: string | { id: string; maxMessages?: number };
+  /** The name of the agent that is in control at the start: the started one, or one that its handoffs reach. */
+  startWith?: string | undefined;
+  /** @internal Set for a run that a chat page follows. */
+  chat?: ChatStart | undefined;
 }
 
 function storedConversation(given: StartOptions['conversation']): Settings['conversation'] {
@@ -94,7 +99,8 @@ export class DurableRuns {
     await trace(`invoke_agent ${agentName}`, ({ traceId }) => {
       const span = activeSpan() ?? { traceId, spanId: newSpanId(), traceFlags: SAMPLED };
       const settings = { agentName, context, stream, conversation, span, heartbeatTimeoutMs: this.heartbeatTimeoutMs };
-      return this.send(id, { settings, state: initialState(agentName, messages, traceId) });
+      const state = inChat(initialState(options.startWith ?? agentName, messages, traceId), options.chat);
+      return this.send(id, { settings, state });
     });
     return this.get(id);
   }

@@ -13,6 +13,32 @@ const CLOSE_EVENT: HistoryRequest['historyEventFilterType'] = 2;
 type HistoryRequest = Parameters<Client['workflowService']['getWorkflowExecutionHistory']>[0];
 type Events = AsyncGenerator<Entry['event'], void>;
 
+/** How far a run had come: an execution, and the number of its entries. */
+export interface Mark {
+  execution: string;
+  entries: number;
+}
+
+export interface Following {
+  signal?: AbortSignal | undefined;
+  from?: Mark | undefined;
+  /** Also ends when the run can do no more until someone decides. */
+  untilRest?: boolean;
+}
+
+/** Each step is scheduled by a workflow task and ends by scheduling one, so with neither the run waits for a decision. */
+export const isAtRest = ({ raw }: WorkflowExecutionDescription): boolean =>
+  !raw.pendingWorkflowTask && !raw.pendingActivities?.length;
+
+export async function markOf(workflow: WorkflowHandle): Promise<Mark> {
+  const { runId: execution } = await workflow.describe();
+  for (let entries = 0; ;) {
+    const { length } = await read(workflow, { of: 'entries', from: entries });
+    entries += length;
+    if (length < ENTRIES_PER_READ) return { execution, entries };
+  }
+}
+
 export const isNotFound = (error: unknown): boolean => (error as Error).name === 'WorkflowNotFoundError';
 
 async function liveEntries(client: Client, { raw }: WorkflowExecutionDescription): Promise<Entry[]> {
@@ -24,9 +50,13 @@ async function liveEntries(client: Client, { raw }: WorkflowExecutionDescription
 }
 
 /** The server alone answers `describe`, so a worker is troubled only when the history has grown. */
-async function* followExecution(client: Client, workflow: WorkflowHandle, signal?: AbortSignal): Events {
+async function* followExecution(
+  client: Client,
+  workflow: WorkflowHandle,
+  { signal, from: mark, untilRest }: Following,
+): Events {
   const narrator = new Narrator();
-  let [from, historyLength, lastNews] = [0, 0, Date.now()];
+  let [from, historyLength, lastNews] = [mark?.entries ?? 0, 0, Date.now()];
   for (;;) {
     const description = await workflow.describe();
     const events: Entry['event'][] = [];
@@ -41,7 +71,7 @@ async function* followExecution(client: Client, workflow: WorkflowHandle, signal
     const live = (await liveEntries(client, description)).flatMap((entry) => narrator.tell(entry));
     if (live.length > 0) lastNews = Date.now();
     yield* [...events, ...live];
-    if (description.status.name !== 'RUNNING') return;
+    if (description.status.name !== 'RUNNING' || (untilRest && isAtRest(description))) return;
     const quietMs = Date.now() - lastNews;
     await sleep(Math.min(Math.max(quietMs / 10, MIN_POLL_MS), MAX_POLL_MS), undefined, { signal });
   }
@@ -58,11 +88,15 @@ async function successorOf(client: Client, workflowId: string, runId: string): P
 }
 
 /** Follows a run through each of its executions, from the oldest that Temporal still has. */
-export async function* follow(client: Client, id: string, executions: string[], signal?: AbortSignal): Events {
-  const waiting = [...executions];
+export async function* follow(client: Client, id: string, executions: string[], following: Following): Events {
+  const { from } = following;
+  const waiting = executions.slice(Math.max(executions.indexOf(from?.execution ?? ''), 0));
   for (let runId = waiting.shift(); runId; runId = waiting.shift()) {
     try {
-      yield* followExecution(client, client.workflow.getHandle(id, runId), signal);
+      yield* followExecution(client, client.workflow.getHandle(id, runId), {
+        ...following,
+        from: runId === from?.execution ? from : undefined,
+      });
     } catch (error) {
       if (waiting.length === 0 || !isNotFound(error)) throw error;
     }

@@ -1,0 +1,119 @@
+import type { Lease } from '../agent/conversations/lease.js';
+import { masksInChat } from '../agent/conversations/shown.js';
+import { teamOf } from '../agent/team.js';
+import { newId } from '../core/ids.js';
+import { ToolwrightError, type PendingCall } from '../index.js';
+import type { DurableRun } from '../temporal/client/durable-run.js';
+import type { DurableRuns } from '../temporal/client/durable-runs.js';
+import { codeOf } from './errors.js';
+import { Narrator, started, type End } from './narrator.js';
+import { badRequest, type ChatEvent, type ChatMessage } from './protocol.js';
+import { endAfter, messagesBefore, standingOf, stepsOf, turnAfter } from './runner.js';
+import type { Feed, Runner, Visit, Work } from './runner.js';
+import type { Turn } from './stored-chat.js';
+
+/** Runs on Temporal. The chat's lock is held only to start a run or to decide, and says which run that is. */
+export class DurableRunner implements Runner {
+  constructor(
+    private readonly visit: Visit,
+    private readonly runs: DurableRuns,
+  ) {}
+
+  async busyWith(turn: Turn | undefined): Promise<string | undefined> {
+    return (await this.phaseOf(turn))?.is === 'working' ? turn?.durable?.purpose : undefined;
+  }
+
+  async pending(turn: Turn | undefined): Promise<PendingCall[]> {
+    const phase = await this.phaseOf(turn);
+    return phase?.is === 'waiting' ? phase.pending : [];
+  }
+
+  abandon(turn: Turn | undefined): Promise<void> {
+    return this.stop(turn);
+  }
+
+  async run(work: Work, lease: Lease<Turn>): Promise<Feed> {
+    const { agent, chat, caller } = this.visit;
+    const { before, ...opening } = work.opening;
+    const { purpose } = work;
+    const earlier = 'input' in work ? undefined : this.runOf(lease.value);
+    const durable = { runId: earlier?.id ?? newId('run'), purpose, opening, from: await earlier?.mark() };
+    // First, so that no run is ever under way that the chat does not know of.
+    await lease.save({ ...lease.value, durable });
+    if (lease.signal.aborted) throw new ToolwrightError('chat_busy', 'Another request has taken over this chat.');
+    if ('input' in work) {
+      const { context, model, budget, onUsage } = caller;
+      const given = { context, model, budget, onUsage, startWith: work.startWith, chat: work.chat };
+      await this.runs.start(agent, work.input, { ...given, id: durable.runId, conversation: chat.id, stream: true });
+    } else {
+      await earlier?.decide(work.decisions).catch((error: unknown) => {
+        if (codeOf(error) === 'invalid_decision') throw badRequest('An answer is too large, or cannot be stored.');
+        if (codeOf(error) !== 'not_pending') throw error;
+      });
+    }
+    await lease.release();
+    return this.feed(durable, before, work.isOnPage);
+  }
+
+  async follow(turn: Turn | undefined): Promise<Feed | undefined> {
+    if (!turn?.durable || (await this.busyWith(turn)) === undefined) return undefined;
+    const before = messagesBefore(await standingOf(this.visit.chat, turn, []), turn.durable.opening.replyId);
+    return this.feed(turn.durable, before, false);
+  }
+
+  async stop(turn: Turn | undefined): Promise<void> {
+    const phase = await this.phaseOf(turn);
+    if (!phase || phase.is === 'over') return;
+    const run = this.runOf(turn);
+    await run?.cancel();
+    // Its last record is in the conversation once it has ended.
+    await run?.result().catch(() => undefined);
+  }
+
+  private runOf(turn: Turn | undefined): DurableRun<unknown> | undefined {
+    return turn?.durable && this.runs.get(turn.durable.runId);
+  }
+
+  private phaseOf(turn: Turn | undefined) {
+    return this.runOf(turn)?.phase();
+  }
+
+  /** A stored result has no value, so only its tool's return type can tell text from JSON. */
+  private formOf({ ok, name }: { ok: boolean; name: string }) {
+    const { agent } = this.visit;
+    if (!ok) return masksInChat(agent) ? 'error' : undefined;
+    const isText = [...teamOf(agent).values()].some(({ tools }) => tools.get(name)?.returnType?.type === 'string');
+    return isText ? 'text' : undefined;
+  }
+
+  private async *feed(
+    durable: NonNullable<Turn['durable']>,
+    before: ChatMessage[],
+    isOnPage: boolean,
+  ): AsyncGenerator<ChatEvent[]> {
+    const { chat, signal, report } = this.visit;
+    const { runId, from } = durable;
+    const opening = { ...durable.opening, before };
+    const run = this.runs.get(runId);
+    const narrator = new Narrator(opening, (result) => this.formOf(result));
+    yield started(opening, isOnPage);
+    for await (const event of run.eventsUntilRest(from, signal)) yield narrator.tell(event);
+
+    const pending = await this.pending({ durable });
+    let end: End = { type: 'end', status: pending.length > 0 ? 'waiting' : 'completed' };
+    if (pending.length === 0 && (await run.phase()).is === 'over') {
+      await run.result().catch((error: unknown) => {
+        end = endAfter(error);
+        if (end.status === 'failed') report(error);
+      });
+    }
+    if ((end as End).status === 'failed') await this.noteFailure(runId, end);
+    yield narrator.end(stepsOf(await standingOf(chat, undefined, pending), opening), end);
+  }
+
+  private async noteFailure(runId: string, end: End): Promise<void> {
+    const lease = await this.visit.chat.lock.take('');
+    if (lease?.value?.durable?.runId === runId) lease.value = turnAfter(lease.value, end);
+    await lease?.release();
+  }
+}

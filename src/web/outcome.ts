@@ -1,0 +1,43 @@
+import { isStandIn, wasDenied } from '../agent/conversations/shown.js';
+import type { Json } from '../core/json.js';
+import type { ToolMessage } from '../core/message.js';
+import type { CallOutcome } from './protocol.js';
+import { fileOf } from './question.js';
+
+type Result = Omit<ToolMessage, 'role' | 'callId'>;
+
+export const FAILED: CallOutcome = { status: 'error', error: 'The tool failed.' };
+const NO_VALUE = 'Done. The tool returned no value.';
+const EDIT = /^\[The user changed the arguments of (\S*) to ([^\n]*)\]\n/;
+
+/** Text that is not JSON stays text. */
+export function parsed(text: string): Json {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return text;
+  }
+}
+
+export const inputOf = (written: string): Json => (written.trim() ? parsed(written) : {});
+
+/** Parts a result from the lines before it, which tell the model of arguments that an approver has changed. */
+export function withoutEdits({ name, content }: Result): { text: string; edit?: Json } {
+  let [text, edit]: [string, Json | undefined] = [content, undefined];
+  for (let note; (note = EDIT.exec(text)); text = text.slice(note[0].length)) {
+    if (note[1] === name) edit ??= parsed(note[2] ?? '');
+  }
+  return { text, edit };
+}
+
+/** Made from the model's text alone, so the page gets no more than the model did, live or after a reload. */
+export function outcomeOf(result: Result): CallOutcome {
+  const { isError, shownAs, attachments } = result;
+  const { text } = withoutEdits(result);
+  if (wasDenied(result)) return { status: 'denied' };
+  if (isError) {
+    return shownAs === 'error' || isStandIn(result) ? { status: 'error', error: text.replace(/^Error: /, '') } : FAILED;
+  }
+  const value = shownAs === 'text' && text !== '""' ? text : text === NO_VALUE ? null : parsed(text);
+  return attachments ? { status: 'ok', value, files: attachments.map(fileOf) } : { status: 'ok', value };
+}

@@ -1,0 +1,100 @@
+// What a post comes to, given what is stored. The page's own copy of the history counts for nothing.
+import { faultInDecision, refuses } from '../core/decision.js';
+import { ToolwrightError, type Decision, type PendingCall } from '../index.js';
+import type { Opening } from './narrator.js';
+import {
+  badRequest,
+  type Answer,
+  type ChatEvent,
+  type ChatReply,
+  type ChatStep,
+  type Intent,
+  type Question,
+} from './protocol.js';
+import { digestOfQuestion } from './question.js';
+import { openingOf, replayOf } from './replay.js';
+import type { Standing } from './runner.js';
+import type { Turn } from './stored-chat.js';
+import { shownIdOf } from './view.js';
+
+export type Plan =
+  /** It has been done, so the page is only told what came of it. */
+  | { replay: ChatEvent[] }
+  | { decisions: Record<string, Decision>; opening: Opening }
+  /** `takeBack` is what must first be removed of the last exchange. */
+  | { question: Question; takeBack?: 'question' | 'edit' }
+  | { goOn: ChatReply; isOnPage: boolean };
+
+/** An approval counts only under the id of the waiting call, which fits no other arguments. */
+function fits({ waitingId, callId }: Answer, call: PendingCall): boolean {
+  return waitingId === undefined ? call.kind === 'external' && callId === shownIdOf(call) : waitingId === call.id;
+}
+
+function decisionsOn(pending: readonly PendingCall[], answers: readonly Answer[]): Record<string, Decision> {
+  const decisions: Record<string, Decision> = {};
+  for (const call of pending) {
+    const answer = answers.findLast((it) => fits(it, call));
+    const fault = answer && faultInDecision(answer.decision, call.kind);
+    if (fault) throw badRequest(`The answer to ${call.name} does not fit what it waits for.`);
+    if (answer) decisions[call.id] = answer.decision;
+  }
+  return decisions;
+}
+
+/** A page whose answers were used before, as by a first click, still has the reply as it stood when they were asked for. */
+function asItWaited({ steps }: ChatReply, answers: readonly Answer[]): ChatStep[] | undefined {
+  const answered = new Set(answers.map(({ callId }) => callId));
+  const last = steps.findLastIndex(({ calls }) => calls.some(({ callId }) => answered.has(callId)));
+  if (last < 0) return undefined;
+  const step = steps[last] as ChatStep;
+  return [...steps.slice(0, last), { ...step, calls: step.calls.map(({ outcome: _outcome, ...call }) => call) }];
+}
+
+function toContinue(answers: readonly Answer[], standing: Standing, turn: Turn | undefined, isRepeat: boolean): Plan {
+  const { pending, exchanges, unstored } = standing;
+  const reply = exchanges.at(-1)?.reply;
+  const decisions = decisionsOn(pending, answers);
+  if (reply && Object.keys(decisions).length > 0) {
+    return {
+      decisions,
+      opening: openingOf(reply, standing, pending.filter(({ id }) => refuses(decisions[id])).map(shownIdOf)),
+    };
+  }
+  if (unstored?.question && answers.length === 0) {
+    if (isRepeat) return { replay: replayOf(unstored.reply, standing) };
+    if (turn?.hasFiles) throw badRequest('The files of the last message were not stored. Send it again.');
+    return { question: unstored.question };
+  }
+  if (!reply) throw badRequest('This chat has nothing to go on with. Send a message.');
+  const hasStopped = reply.status === 'interrupted' || reply.status === 'failed';
+  if (hasStopped && !isRepeat) return { goOn: reply, isOnPage: true };
+  const onPage = asItWaited(reply, answers);
+  // An empty stream would have a page that sends by itself send again.
+  if (!onPage && reply.status === 'completed')
+    throw new ToolwrightError('nothing_waits', 'This reply is complete. Reload the chat.');
+  return { replay: replayOf(reply, standing, onPage ?? reply.steps) };
+}
+
+/** @param isRepeat It came while a run for the same thing was under way. */
+export function planFor(intent: Intent, standing: Standing, turn: Turn | undefined, isRepeat: boolean): Plan {
+  if (intent.type === 'continue') return toContinue(intent.answers, standing, turn, isRepeat);
+  const { question } = intent;
+  const { exchanges, unstored } = standing;
+  const asked = exchanges.findLast((exchange) => exchange.question?.id === question.id);
+  if (!asked?.question) {
+    const hasJustFailed = isRepeat && unstored?.question?.id === question.id && unstored.reply.status === 'failed';
+    return hasJustFailed ? { replay: replayOf(unstored.reply, standing) } : { question };
+  }
+
+  const { reply } = asked;
+  const isLast = asked === exchanges.at(-1);
+  const isSame = digestOfQuestion(asked.question) === digestOfQuestion(question);
+  if (isSame && (intent.type === 'message' || isRepeat)) {
+    const goesOn = isLast && (reply.status === 'interrupted' || (reply.status === 'failed' && !isRepeat));
+    return goesOn ? { goOn: reply, isOnPage: false } : { replay: replayOf(reply, standing) };
+  }
+  if (!isLast) throw new ToolwrightError('not_last_question', 'Only the last message can be edited or answered again.');
+  return intent.type === 'regenerate'
+    ? { question: asked.question, takeBack: 'question' }
+    : { question, takeBack: 'edit' };
+}

@@ -1,0 +1,35 @@
+import { agentInControl } from '../agent/conversations/in-control.js';
+import { rewind } from '../agent/conversations/rewind.js';
+import { isQuestion } from '../agent/history.js';
+import type { Message } from '../index.js';
+import type { Plan } from './plan.js';
+import type { ChatReply, Question } from './protocol.js';
+import { messageOf, replyIdOf } from './question.js';
+import { openingOf } from './replay.js';
+import { standingOf, type Standing, type Visit } from './runner.js';
+import { messagesIn } from './view.js';
+
+type NewRun = Extract<Plan, { question: Question } | { goOn: ChatReply }>;
+
+function succeededIn(messages: readonly Message[]): string[] {
+  const reply = messages.slice(messages.findLastIndex(isQuestion) + 1);
+  return reply.flatMap((message) => (message.role === 'tool' && !message.isError ? message.name : []));
+}
+
+/** Takes back what must go, and says how the run starts. */
+export async function prepare(plan: NewRun, { agent, chat }: Visit, found: Standing) {
+  const takeBack = 'question' in plan ? plan.takeBack : undefined;
+  const hasStayed = !!takeBack && (await rewind(chat, agent, takeBack));
+  const standing = takeBack ? await standingOf(chat, undefined, []) : found;
+  const { messages, exchanges } = standing;
+  const startWith = agentInControl(agent, messages);
+  if ('question' in plan && !(hasStayed && takeBack === 'question')) {
+    const { question } = plan;
+    const before = [...messagesIn(exchanges), { role: 'user', ...question } as const];
+    const opening = { replyId: replyIdOf(question), before, steps: [], refused: [] };
+    return { input: [messageOf(question)], startWith, chat: { succeeded: [] }, opening, isOnPage: false };
+  }
+  const opening = openingOf(exchanges.at(-1)?.reply as ChatReply, standing);
+  const isOnPage = 'goOn' in plan && plan.isOnPage;
+  return { input: [], startWith, chat: { succeeded: succeededIn(messages) }, opening, isOnPage };
+}

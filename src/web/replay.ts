@@ -1,0 +1,26 @@
+import { masked } from './errors.js';
+import { Narrator, retold, started, type End, type Opening } from './narrator.js';
+import type { ChatEvent, ChatReply, ChatStep } from './protocol.js';
+import { messagesBefore, type Standing } from './runner.js';
+
+export function openingOf({ id, steps }: ChatReply, standing: Standing, refused: string[] = []): Opening {
+  return { replyId: id, before: messagesBefore(standing, id), steps, refused };
+}
+
+/**
+ * Tells a stored reply as a run would have.
+ *
+ * @param onPage The steps that the page has.
+ */
+export function replayOf(reply: ChatReply, standing: Standing, onPage: ChatStep[] = []): ChatEvent[] {
+  const { steps, status } = reply;
+  const whole = openingOf(reply, standing);
+  const opening = { ...whole, steps: onPage };
+  const end: End = status === 'failed' ? { type: 'end', status, ...masked(undefined) } : { type: 'end', status };
+  return [
+    ...started(opening, true),
+    ...new Narrator(opening).outcomesIn(steps),
+    ...retold(steps.slice(onPage.length)),
+    ...new Narrator(whole).end(steps, end),
+  ];
+}
