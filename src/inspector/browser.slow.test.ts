@@ -1,52 +1,9 @@
-import { readFileSync } from 'node:fs';
-import type { Browser, Page } from 'playwright-core';
-import { scratchProject, writeFiles } from '../generator/fixtures/scratch.js';
-import { browserPath, launchBrowser } from './fixtures/browser.js';
+import { writeFiles } from '../generator/fixtures/scratch.js';
 import { MARKUP } from './fixtures/odd-tools.js';
-import { startInspector } from './fixtures/inspector.js';
+import { choose, field, fixture, inChromium, inspecting, inspector, page, press, project } from './fixtures/page.js';
+import { region, result, say, view } from './fixtures/page.js';
 
-const fixture = (name: string) => readFileSync(`src/inspector/fixtures/${name}`, 'utf8');
-let browser: Browser, page: Page, inspector, project: string, complaints: string[];
-
-/** Serves a project's first file to each test of the block, in a new tab that may neither complain nor call out. */
-function inspecting(files: Record<string, string>) {
-  beforeAll(async () => (inspector = await startInspector((project = scratchProject(files)), Object.keys(files)[0]!)));
-  afterAll(() => inspector.stop());
-  beforeEach(async () => {
-    complaints = [];
-    page = await browser.newPage({ viewport: { width: 1360, height: 820 } });
-    page.setDefaultTimeout(90_000);
-    page.on('pageerror', ({ message }) => complaints.push(message));
-    page.on('console', (message) => /Failed to load resource/.test(message.text()) || complaints.push(message.text()));
-    page.on('request', (request) => request.url().startsWith(inspector.origin) || complaints.push(request.url()));
-    await page.goto(inspector.url);
-    await page.getByRole('heading', { name: 'Overview' }).waitFor();
-  });
-  afterEach(async () => {
-    await page.close();
-    expect(complaints).toEqual([]);
-  });
-}
-
-const region = (name: string) => page.getByRole('region', { name, exact: true });
-const field = (name: string) => page.getByRole('textbox', { name, exact: true });
-const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
-const view = (name: string) => page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name }).click();
-async function choose(tool: string) {
-  await page.locator(`.item[href="#/tools/${tool}"]`).click();
-  await page.getByRole('heading', { name: tool, level: 1 }).waitFor();
-}
-const result = () => page.getByRole('group', { name: 'What the model reads' }).innerText();
-async function say(text: string) {
-  await view('Chat');
-  await field('Message').fill(text);
-  await page.keyboard.press('Enter');
-}
-
-(browserPath ? describe : describe.skip)('in Chromium', () => {
-  beforeAll(async () => (browser = await launchBrowser()));
-  afterAll(() => browser.close());
-
+inChromium(() => {
   describe('a TypeScript module', () => {
     inspecting({ 'support.ts': fixture('support.ts') });
 

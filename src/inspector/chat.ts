@@ -1,134 +1,127 @@
 import { newId } from '../core/ids.js';
-import { type Decision, type Message, ToolwrightError } from '../index.js';
+import { type Conversation, type ConversationStore, type Decision, ToolwrightError } from '../index.js';
 import type { ChatInput, JobEnd, Progress } from './host/messages.js';
 import type { LiveModule } from './live-module.js';
-import type { Entry, EntryBody, Outcome, Publish, Update } from './protocol.js';
+import type { Approval, Publish, Span, Update } from './protocol.js';
+import type { RunLog } from './run-log.js';
+import { Transcript } from './transcript.js';
 
-type CallEntry = Entry & { kind: 'call' };
-
-/** The conversation: its history for the model, and its transcript for the page. */
+/** The chat's turns. Its history and its pauses are those of a stored conversation, which only the agent's runs write. */
 export class Chat {
-  #messages: Message[] = [];
-  #entries: Entry[] = [];
+  readonly #transcript: Transcript;
+  #conversation: Conversation;
   #runId = '';
-  #running = false;
-  #pause?: JobEnd['pause'];
-  #decisions = new Map<string, Decision>();
-  readonly #openCalls = new Map<string, CallEntry>();
+  #phase: 'idle' | 'running' | 'stopping' = 'idle';
+  #inControl?: string;
+  #waiting: Approval[] = [];
+  #decisions: Record<string, Decision> = {};
 
   constructor(
     private readonly module: LiveModule,
+    private readonly store: ConversationStore,
+    private readonly runs: RunLog,
     private readonly publish: Publish,
-  ) {}
+  ) {
+    this.#transcript = new Transcript(publish);
+    this.#conversation = store.conversation(newId('chat'));
+  }
 
   *snapshot(): Iterable<Update> {
-    for (const entry of this.#entries) yield { type: 'entry', entry };
+    yield* this.#transcript.snapshot();
     yield this.#status();
+  }
+
+  see(span: Span): void {
+    if (span.runId === this.#runId) this.#transcript.showSpan(span);
   }
 
   say(text: string): void {
     this.#assertIdle();
-    // The history of a pause already has its calls as not approved.
     this.stop();
     this.#runId = newId('run');
-    this.#messages = [...this.#messages, { role: 'user', content: text }];
-    this.#add({ kind: 'user', text });
-    this.#start({ messages: this.#messages });
+    this.#transcript.startTurn(text);
+    this.#start({ text });
   }
 
-  /** Tells whether the approval was for a call of this chat. The run goes on once all are decided. */
-  decide(id: string, decision: Decision): boolean {
-    const pause = this.#pause;
-    if (!pause || !this.#undecided().some((approval) => approval.id === id)) return false;
-    this.#decisions.set(id, decision);
-    if (this.#undecided().length > 0) this.publish(this.#status());
-    else this.#start({ state: pause.state, decisions: Object.fromEntries(this.#decisions) });
-    return true;
+  /** The call of this chat that waits under this id, if any. */
+  waiting(id: string): Approval | undefined {
+    return this.#waiting.find((call) => call.id === id);
+  }
+
+  /** The run goes on once all calls are decided. */
+  decide(id: string, decision: Decision): void {
+    this.#decisions[id] = decision;
+    this.#waiting = this.#waiting.filter((call) => call.id !== id);
+    if (this.#waiting.length > 0) this.publish(this.#status());
+    else this.#start({ decisions: this.#decisions });
   }
 
   stop(): void {
-    if (this.#running) this.module.cancel(this.#runId);
-    else if (this.#pause) this.#end({});
+    if (this.#phase === 'running') {
+      this.#phase = 'stopping';
+      this.publish(this.#status());
+      this.module.cancel(this.#runId);
+    } else if (this.#waiting.length > 0) {
+      // The stored pause reads as not run, and the next question closes it.
+      this.#settle([], { error: { code: 'cancelled', message: 'The calls that waited were dropped.' } });
+    }
   }
 
   clear(): void {
     this.#assertIdle();
     this.stop();
-    this.#messages = [];
-    this.#entries = [];
+    void this.#conversation.delete();
+    this.#conversation = this.store.conversation(newId('chat'));
     this.#runId = '';
-    this.publish({ type: 'new_chat' });
+    this.#inControl = undefined;
+    this.runs.cache.forgetChat();
+    this.#transcript.clear();
     this.publish(this.#status());
   }
 
   #assertIdle(): void {
-    if (this.#running) throw new ToolwrightError('inspector_busy', 'The agent is still answering. Wait, or stop it.');
-  }
-
-  #undecided() {
-    return this.#pause?.approvals.filter(({ id }) => !this.#decisions.has(id)) ?? [];
+    if (this.#phase === 'idle') return;
+    throw new ToolwrightError('inspector_busy', 'The agent is still answering. Wait, or stop it.');
   }
 
   #status(): Update {
-    return { type: 'chat', chat: { runId: this.#runId, running: this.#running, approvals: this.#undecided() } };
+    const [running, stopping] = [this.#phase !== 'idle', this.#phase === 'stopping'];
+    return {
+      type: 'chat',
+      chat: { runId: this.#runId, running, stopping, inControl: this.#inControl, approvals: this.#waiting },
+    };
   }
 
   #start(input: ChatInput): void {
-    this.#running = true;
-    this.#pause = undefined;
-    this.#markOpenCalls('running');
+    this.#phase = 'running';
     this.publish(this.#status());
     this.module.start(
       this.#runId,
-      { kind: 'chat', ...input },
-      { onProgress: (progress) => this.#show(progress), onEnd: (end) => this.#end(end) },
+      { kind: 'chat', conversationId: this.#conversation.id, ...input },
+      { onProgress: (progress) => this.#show(progress), onEnd: (end) => void this.#end(input, end) },
     );
   }
 
-  #end({ messages = this.#messages, pause, error }: JobEnd): void {
-    this.#running = false;
-    this.#messages = messages;
-    this.#pause = pause;
-    this.#decisions = new Map();
-    this.#markOpenCalls(pause ? 'paused' : 'error');
-    if (!pause) {
-      this.#openCalls.clear();
-      this.#add({ kind: 'end', runId: this.#runId, error });
-    }
+  #show(progress: Progress): void {
+    this.#transcript.showProgress(progress);
+    if (progress.type !== 'note' || !progress.inControl) return;
+    this.#inControl = progress.inControl;
     this.publish(this.#status());
   }
 
-  #show(progress: Progress): void {
-    const last = this.#entries.at(-1);
-    if (progress.type === 'text' && last?.kind === 'assistant') {
-      last.text += progress.text;
-      this.publish({ type: 'text', index: last.index, text: progress.text });
-    } else if (progress.type === 'text' || progress.type === 'note') {
-      this.#add({ kind: progress.type === 'text' ? 'assistant' : 'note', text: progress.text });
-    } else if (progress.type === 'tool_call') {
-      const { key, type, ...call } = progress;
-      this.#openCalls.set(key, this.#add({ kind: 'call', ...call, outcome: 'running' } as const));
-    } else if (progress.type === 'tool_progress') {
-      this.#change(progress.key, { progress: progress.message });
-    } else if (progress.type === 'tool_result') {
-      this.#change(progress.key, { outcome: progress.ok ? 'ok' : 'error', text: progress.text, progress: undefined });
-      this.#openCalls.delete(progress.key);
-    }
+  /** A resumption that failed before it began has left its pause in the store, to be decided again. */
+  async #end(input: ChatInput, end: JobEnd): Promise<void> {
+    const mayWait = this.#phase === 'running' && (!end.error || 'decisions' in input);
+    const pause = mayWait ? await this.#conversation.paused() : undefined;
+    this.#settle(pause?.pending ?? [], end);
   }
 
-  #add<Body extends EntryBody>(body: Body): Body & { index: number } {
-    const entry = { ...body, index: this.#entries.length };
-    this.#entries.push(entry);
-    this.publish({ type: 'entry', entry });
-    return entry;
-  }
-
-  #change(key: string, changes: Partial<CallEntry>): void {
-    const entry = this.#openCalls.get(key);
-    if (entry) this.publish({ type: 'entry', entry: Object.assign(entry, changes) });
-  }
-
-  #markOpenCalls(outcome: Outcome): void {
-    for (const key of this.#openCalls.keys()) this.#change(key, { outcome });
+  #settle(waiting: Approval[], { error }: JobEnd): void {
+    this.#phase = 'idle';
+    this.#waiting = waiting;
+    this.#decisions = {};
+    if (waiting.length === 0) this.runs.dropPauses(this.#runId);
+    if (waiting.length === 0 || error) this.#transcript.add({ kind: 'end', runId: this.#runId, error });
+    this.publish(this.#status());
   }
 }

@@ -29,7 +29,8 @@ export class FormCalls {
           if (progress.type === 'tool_progress')
             this.#set({ ...call, ...this.#open(tool), progress: progress.message });
         },
-        onEnd: ({ result, error }) => this.#set({ ...call, result: result ?? { ok: false, text: '', error } }),
+        onEnd: ({ result, error }) =>
+          this.#set({ ...call, version: this.module.version, result: result ?? { ok: false, text: '', error } }),
       },
     );
   }
@@ -39,13 +40,14 @@ export class FormCalls {
     if (call) this.module.cancel(call.runId);
   }
 
-  /** Tells whether the approval was for one of these calls. */
-  decide(id: string, decision: Decision): boolean {
-    const call = [...this.#calls.values()].find(({ approval }) => approval?.id === id);
-    if (!call) return false;
+  /** The call that waits under this id, if any. */
+  waiting(id: string): Call | undefined {
+    return [...this.#calls.values()].find(({ approval }) => approval?.id === id);
+  }
+
+  decide(call: Call, decision: Decision): void {
     this.#set({ ...call, approval: undefined });
     this.module.decide(call.runId, decision);
-    return true;
   }
 
   #open(tool: string): Call | undefined {

@@ -43,9 +43,9 @@ export class HostProcess {
   }
 
   /** Resolves once it has let go of its ports and files, which the next version may need. */
-  async stop(): Promise<void> {
+  async stop(signal?: 'SIGKILL'): Promise<void> {
     this.#isOver = true;
-    this.#child.kill();
+    this.#child.kill(signal);
     const force = setTimeout(() => this.#child.kill('SIGKILL'), GRACE_MS);
     await this.#exited;
     clearTimeout(force);

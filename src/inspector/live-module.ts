@@ -1,8 +1,9 @@
-import { dirname, resolve } from 'node:path';
-import type { Decision } from '../index.js';
+import { resolve } from 'node:path';
+import type { ConversationStore, Decision } from '../index.js';
+import { curePaths } from './cure-paths.js';
 import { FileWatcher } from './file-watcher.js';
 import { HostProcess } from './host-process.js';
-import type { FromHost, HostOptions, Job, JobEnd, Progress } from './host/messages.js';
+import type { FromHost, HostOptions, Job, JobEnd, Progress, StoreRequest } from './host/messages.js';
 import type { Catalog, Fault, Publish, Status, Update } from './protocol.js';
 import type { RunLog } from './run-log.js';
 
@@ -14,8 +15,6 @@ const STUCK = {
   message: 'A call would not stop, so the process that runs the module was ended.',
 };
 const REPLACED = { code: 'cancelled', message: 'The module was reloaded before this ended.' };
-/** A source file as an error names it: heading a line, in a stack frame, or in quotes. */
-const PLACE = /(?:^(?:at )?|\(|')([^\n(']+\.[cm]?[jt]sx?)(?=:\d|')/gm;
 
 export interface JobListener {
   onProgress(progress: Progress): void;
@@ -39,15 +38,20 @@ export class LiveModule {
 
   constructor(
     private readonly options: HostOptions,
+    private readonly store: ConversationStore,
     private readonly runs: RunLog,
     private readonly publish: Publish,
   ) {
-    this.#status = { file: options.file, phase: 'loading' };
+    this.#status = { file: options.file, phase: 'loading', version: 0 };
     this.#files = new Set([resolve(options.file), resolve('tsconfig.json')]);
   }
 
   get catalog(): Catalog | undefined {
     return this.#catalog;
+  }
+
+  get version(): number {
+    return this.#loads;
   }
 
   *snapshot(): Iterable<Update> {
@@ -56,7 +60,7 @@ export class LiveModule {
   }
 
   reload(): void {
-    if (this.#isBusy()) this.#enter('draining');
+    if (this.#started().length > 0) this.#enter('draining');
     else void this.#load();
   }
 
@@ -90,12 +94,13 @@ export class LiveModule {
     await this.#host?.stop();
   }
 
-  #isBusy(): boolean {
-    return [...this.#jobs.values()].some(({ started }) => started);
+  #started(): string[] {
+    return [...this.#jobs].flatMap(([runId, { started }]) => (started ? runId : []));
   }
 
   #enter(phase: Status['phase'], error?: Fault): void {
-    this.#status = { file: this.options.file, phase, error };
+    const waitsFor = phase === 'draining' ? this.#started() : undefined;
+    this.#status = { file: this.options.file, phase, version: this.#loads, waitsFor, error };
     this.publish({ type: 'status', status: this.#status });
   }
 
@@ -112,6 +117,9 @@ export class LiveModule {
 
   #receive(message: FromHost): void {
     switch (message.type) {
+      case 'ask':
+        void this.#answer(message);
+        break;
       case 'files':
         this.#files = new Set([...this.#files, ...message.files]);
         this.#watcher.watch(this.#files, this.#status.phase === 'loading' ? this.#loadedAt : undefined);
@@ -151,19 +159,25 @@ export class LiveModule {
     if (this.#status.phase === 'draining') this.reload();
   }
 
+  async #answer({ id, request }: FromHost & { type: 'ask' }): Promise<void> {
+    const store = this.store as Record<StoreRequest['method'], (...args: StoreRequest['args'][number][]) => unknown>;
+    const host = this.#host;
+    const value = request && (await store[request.method](...request.args));
+    host?.send({ type: 'answer', id, value });
+  }
+
   #fail(error: Fault): void {
     const wasChanged = this.#status.phase === 'draining';
-    void this.#host?.stop();
+    // A module's own handler of the gentler signal would let the call go on.
+    void this.#host?.stop(error === STUCK ? 'SIGKILL' : undefined);
     this.#enter('failed', error);
-    this.runs.abandon(error);
-    for (const [runId, { started }] of [...this.#jobs]) {
+    this.runs.abandon(error, error === STUCK ? 'stopped' : 'error');
+    for (const [runId, { job, started }] of [...this.#jobs]) {
       const caution = started ? ' Calls that had started may have taken effect.' : '';
-      this.#end(runId, { error: { ...error, message: error.message + caution } });
+      // A message or a decision waits for the next version that loads.
+      if (started || job.kind === 'call') this.#end(runId, { error: { ...error, message: error.message + caution } });
     }
-    // The cure may be in a file that never loaded, or in one that does not exist yet.
-    const named = [...`${error.message}\n${error.stack ?? ''}`.matchAll(PLACE)].map(([, path = '']) => resolve(path));
-    const files = [...this.#files, ...named];
-    this.#watcher.watch([...files, ...files.map((path) => dirname(path))], this.#loadedAt);
+    this.#watcher.watch(curePaths(error, this.#files), this.#loadedAt);
     if (wasChanged) this.reload();
   }
 }

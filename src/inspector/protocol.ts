@@ -2,7 +2,8 @@
 import type { ChangedWords } from '../cli/changed-words.js';
 import type { GuidancePreview } from '../cli/guidance-preview-type.js';
 import type { Finding } from '../cli/lint/finding-type.js';
-import type { JsonObject, JsonSchema } from '../core/json.js';
+import type { PendingCall } from '../core/decision.js';
+import type { JsonSchema } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
 import type { StepUsage } from '../core/usage.js';
 
@@ -17,6 +18,10 @@ export interface Status {
   file: string;
   /** `draining`: a file has changed, and calls that had started are being left to finish. */
   phase: 'loading' | 'ready' | 'draining' | 'failed';
+  /** Counts the loads. */
+  version: number;
+  /** While draining, the run ids of those calls. */
+  waitsFor?: string[];
   error?: Fault;
 }
 
@@ -49,7 +54,8 @@ export interface Catalog {
   agent: { name: string; model: string } | { problem: string };
 }
 
-export type Outcome = 'running' | 'ok' | 'paused' | 'error';
+/** What is `stopped` had started, and what is `skipped` had not. */
+export type Outcome = 'running' | 'ok' | 'paused' | 'error' | 'refused' | 'stopped' | 'skipped';
 
 /** The first place where a request does not repeat the one before it. */
 export interface CacheBreak {
@@ -66,6 +72,10 @@ export interface CacheBreak {
 export interface Span {
   id: string;
   parentId?: string;
+  /** Its path from the root, which is the same when it goes on after a pause. */
+  key: string;
+  /** It paused, and a later span goes on with it. */
+  resumed?: boolean;
   /** The same for all parts of a run that paused for approval. */
   runId: string;
   kind: 'group' | 'run' | 'model' | 'tool';
@@ -84,17 +94,18 @@ export interface Span {
   /** The model that failed to answer this request. */
   fallbackFor?: string;
   cacheBreak?: CacheBreak;
-  /** A call that paused has two spans with the same one. */
   callId?: string;
+  attachments?: Attachment[];
+  /** The names of the tools that a model's reply calls. */
+  asked?: string[];
+  /** The HTTP errors that a model's request has met. */
+  setbacks?: string[];
   /** How many tools a model was shown. */
   toolCount?: number;
 }
 
-export interface Approval {
-  id: string;
-  name: string;
-  arguments: JsonObject;
-}
+/** A call that waits for an approval, or for its result. */
+export type Approval = PendingCall;
 
 export interface Result {
   ok: boolean;
@@ -111,6 +122,8 @@ export interface Call {
   progress?: string;
   approval?: Approval;
   result?: Result;
+  /** Of the module that gave the result. */
+  version?: number;
 }
 
 export type EntryBody =
@@ -119,10 +132,14 @@ export type EntryBody =
       kind: 'call';
       name: string;
       arguments: string;
-      nested: boolean;
+      /** The index of the call that it runs inside. */
+      caller?: number;
+      start: number;
       outcome: Outcome;
       progress?: string;
       text?: string;
+      error?: Fault;
+      attachments?: Attachment[];
     }
   | { kind: 'end'; runId: string; error?: Fault };
 
@@ -133,6 +150,10 @@ export interface ChatStatus {
   /** Of the latest turn. */
   runId: string;
   running: boolean;
+  /** It was told to stop, and still runs. */
+  stopping?: boolean;
+  /** The agent that the last handoff went to. */
+  inControl?: string;
   /** The calls that are still undecided. */
   approvals: Approval[];
 }
@@ -158,6 +179,8 @@ export const COMMANDS = {
   stop: {},
   new_chat: {},
   decide: { id: 'string', approved: 'boolean', reason: 'string' },
+  edit: { id: 'string', args: 'string' },
+  answer: { id: 'string', result: 'string' },
   reload: {},
 } as const;
 

@@ -1,5 +1,6 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { scratchProject, writeFiles } from '../generator/fixtures/scratch.js';
 import { clientOf, startInspector } from './fixtures/inspector.js';
 
@@ -68,4 +69,37 @@ test('a call that has started finishes on the old code, and the next waits for t
   save({ go: '' });
   expect((await client.result()).text).toBe('old');
   expect((await client.call('greet')).text).toBe('newer');
+});
+
+test.each([
+  ['tools.js', `import word from './other/word.js';`, 'other/word.js'],
+  ['tools.ts', `import word from './other/deep/word.js';`, 'other/deep/word.ts'],
+  ['tools.ts', `import word from './other/word';`, 'other/word/index.ts'],
+  ['tools.cjs', `const word = require('./other/word.json');`, 'other/word.json'],
+])('%s with %s reloads when %s is made', async (file, line, missing) => {
+  const made = greet('() => word');
+  const rest = file.endsWith('.cjs')
+    ? `const { createFunctionTool } = require('toolwright'); exports.greet = ${made};`
+    : `import { createFunctionTool } from 'toolwright'; export default ${made};`;
+  const { client, save } = await inspect({ [file]: line + rest, 'other/deep/notes.txt': '' });
+  await client.phase('failed');
+  await setTimeout(200);
+  save({ [missing]: missing.endsWith('.json') ? '"here"' : `export default 'here';` });
+  await client.phase('ready');
+  expect((await client.call('greet')).text).toBe('here');
+});
+
+test('following a call leaves its result as the model gets it', async () => {
+  const { client } = await inspect({
+    'tools.ts': `import { tool } from 'toolwright';
+      const row = { name: 'Ada', hash: 'x1' };
+      export class Users {
+        @tool('One.') one(): { name: string } { return row; }
+        @tool('All.') async *all(): AsyncGenerator<{ name: string }> { yield row; }
+      }`,
+  });
+  expect([(await client.call('one')).text, (await client.call('all')).text]).toEqual([
+    '{"name":"Ada"}',
+    '[{"name":"Ada"}]',
+  ]);
 });

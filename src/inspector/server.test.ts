@@ -131,13 +131,13 @@ describe('the chat', () => {
     return fresh.updates.filter((update) => update.type === type).map((update) => update[type]);
   }
 
-  test('streams, and keeps its history through a failure', async () => {
+  test('streams, and goes on after a failure', async () => {
     await say('break');
     expect((await end()).error.message).toBe('The model broke.');
     await say('hello');
     await end();
     expect(client.updates.filter(({ type }) => type === 'text').length).toBeGreaterThan(1);
-    expect((await seenAfresh('entry')).at(-2)).toMatchObject({ kind: 'assistant', text: '2 messages, then hello' });
+    expect((await seenAfresh('entry')).at(-2)).toMatchObject({ kind: 'assistant', text: '1 messages, then hello' });
   });
 
   test('waits for every decision, also across a reload', async () => {
@@ -149,7 +149,7 @@ describe('the chat', () => {
     await client.send({ type: 'decide', id: y.id, approved: true, reason: '' });
     await end();
     expect((await seenAfresh('entry')).filter(({ kind }) => kind === 'call')).toMatchObject([
-      { outcome: 'error', text: expect.stringContaining('No x.') },
+      { outcome: 'refused', text: expect.stringContaining('No x.') },
       { outcome: 'ok', text: '["y"]' },
     ]);
   });
@@ -189,7 +189,7 @@ test('a process that exits or hangs is reported, and the next call starts anothe
   await client.start('spin');
   await client.next('call', ({ progress }) => progress === 'spinning');
   await client.send({ type: 'cancel', tool: 'spin' });
-  expect(await client.next('span', ({ name }) => name === 'spin')).toMatchObject({ outcome: 'error' });
+  expect(await client.next('span', ({ name }) => name === 'spin')).toMatchObject({ outcome: 'stopped' });
   expect((await client.result()).error.code).toBe('module_stuck');
   expect((await client.call('echo', { text: 'back' })).text).toBe('back');
 });

@@ -1,5 +1,6 @@
-import { type Dialect, type JsonObject, ToolwrightError, renderTool } from '../index.js';
+import { type Dialect, type JsonObject, MemoryStore, ToolwrightError, renderTool } from '../index.js';
 import { Chat } from './chat.js';
+import { decisionOf } from './decision.js';
 import { FormCalls } from './form-calls.js';
 import type { HostOptions } from './host/messages.js';
 import { LiveModule } from './live-module.js';
@@ -10,15 +11,19 @@ import { RunLog } from './run-log.js';
 export class Workbench {
   readonly #listeners = new Set<Publish>();
   readonly #publish: Publish = (update) => this.#listeners.forEach((listener) => listener(update));
-  readonly #runs = new RunLog(this.#publish);
+  readonly #runs = new RunLog((update) => {
+    this.#publish(update);
+    if (update.type === 'span') this.#chat.see(update.span);
+  });
   readonly #module: LiveModule;
   readonly #calls: FormCalls;
   readonly #chat: Chat;
 
   constructor(options: HostOptions) {
-    this.#module = new LiveModule(options, this.#runs, this.#publish);
+    const store = new MemoryStore();
+    this.#module = new LiveModule(options, store, this.#runs, this.#publish);
     this.#calls = new FormCalls(this.#module, this.#publish);
-    this.#chat = new Chat(this.#module, this.#publish);
+    this.#chat = new Chat(this.#module, store, this.#runs, this.#publish);
   }
 
   /** Gives `listener` the present state and then each change, and returns the way to stop. */
@@ -46,15 +51,15 @@ export class Workbench {
         break;
       case 'new_chat':
         this.#chat.clear();
-        this.#runs.cache.forgetChat();
         break;
       case 'reload':
         this.#module.reload();
         break;
-      case 'decide': {
-        const { id, approved, reason } = command;
-        if (this.#calls.decide(id, { approved, reason }) || this.#chat.decide(id, { approved, reason })) return;
-        throw new ToolwrightError('invalid_decision', 'That call no longer waits for a decision.');
+      default: {
+        const call = this.#calls.waiting(command.id);
+        const decision = decisionOf(command, call?.approval ?? this.#chat.waiting(command.id));
+        if (call) this.#calls.decide(call, decision);
+        else this.#chat.decide(command.id, decision);
       }
     }
   }

@@ -70,9 +70,7 @@ function partOfMessage(message: Message): Part {
 
 const partOfTool = (it: ToolSpec): Part => partOf(it.name, `${it.description}\n${JSON.stringify(it.inputSchema)}`);
 
-type Added = readonly { at: number; tools: readonly ToolSpec[]; guidance: string }[] | undefined;
-
-const foundIn = ({ addedTools = [] }: ModelRequest & { addedTools?: Added }): Prompt['found'] =>
+const foundIn = ({ addedTools = [] }: ModelRequest): Prompt['found'] =>
   addedTools.flatMap(({ at, tools, guidance }) =>
     [...tools.map(partOfTool), ...(guidance ? [partOf('guidance', guidance)] : [])].map((part) => ({ ...part, at })),
   );

@@ -1,12 +1,13 @@
 import fc from 'fast-check';
-import { Agent, createFunctionTool } from '../../index.js';
+import { Agent, MemoryStore, createFunctionTool } from '../../index.js';
 import { scriptedModel } from '../../testing/index.js';
 import { observeSpans } from '../../tracing/index.js';
-import { inRun, recording } from '../host/recorder.js';
+import { inRun } from '../host/place.js';
+import { recorder } from '../host/recorder.js';
 import { RunLog } from '../run-log.js';
 
 let log: RunLog, spans: any[];
-observeSpans((next) => recording(next, (span, prompt) => log.add(span, prompt)));
+observeSpans(recorder((span, prompt) => log.add(span, prompt)));
 function start() {
   spans = [];
   log = new RunLog(({ span }: any) => span?.kind === 'model' && span.outcome !== 'running' && spans.push(span));
@@ -68,6 +69,27 @@ test('found tools may be added at the end, and their leaving is expected', async
     'instructions',
   ]);
 });
+
+test.each([true, false])(
+  'tool search breaks nothing, whether or not the model takes added tools (%s)',
+  async (addsTools) => {
+    const topics = ['weather', 'taxi', 'hotel', 'train'];
+    const tools = [...Array.from({ length: 200 }, (_, n) => `widget_${n}`), ...topics].map((it) =>
+      toolOf(it, `${it}.`),
+    );
+    const call = (name, args) => (addsTools ? { name, args } : { name: 'call_tool', args: { name, arguments: args } });
+    const conversation = new MemoryStore().conversation('c');
+    for (const [asked, found] of [topics.slice(0, 2), topics.slice(2), ['weather', 'hotel']]) {
+      const turns = [call('find_tools', { query: found }), call(found, {}), call(asked, {})];
+      const replies = scriptedModel([...turns.map((it) => ({ toolCalls: [it] })), 'Done.'], { name: 'm' });
+      const agent = new Agent({ name: 'Shop', tools, model: Object.assign(replies, { addsTools }) });
+      const { messages } = await inRun('run', () => agent.run(`${asked}?`, { conversation }));
+      expect(messages.at(-2)).toMatchObject({ name: asked, content: 'ok' });
+      expect(spans.at(-1).toolCount).toBeLessThan(5);
+    }
+    expect([spans.length, breaks()]).toEqual([12, []]);
+  },
+);
 
 test('a history that only grows breaks nothing', () =>
   fc.assert(

@@ -9,10 +9,12 @@ import { describeTools } from './catalog.js';
 import { faultOf } from './fault.js';
 import { type JobLink, callTool, chatTurn } from './jobs.js';
 import { trackFiles } from './loaded-files.js';
-import type { FromHost, HostOptions, Job, JobEnd, ToHost } from './messages.js';
-import { inRun, recording } from './recorder.js';
+import type { HostOptions, Job, JobEnd, ToHost } from './messages.js';
+import { inRun, untilToolsEnd } from './place.js';
+import { recorder } from './recorder.js';
+import { catchUp, hearAnswer, send } from './server-link.js';
+import { noteSetbacks } from './setbacks.js';
 
-const send = (message: FromHost, sent?: () => void) => void process.send?.(message, () => sent?.());
 const loadedFiles = trackFiles();
 const running = new Map<string, { cancellation: AbortController; decide?: (decision: Decision) => void }>();
 let perform: (job: Job, link: Omit<JobLink, 'context'>) => Promise<JobEnd>;
@@ -28,7 +30,8 @@ function describeAgent(loaded: LoadedModule, options: HostOptions): Catalog['age
 
 async function load(options: HostOptions): Promise<Catalog> {
   const loaded = await loadModule(options.file, options);
-  observeSpans((next) => recording(next, (span, prompt) => send({ type: 'span', span, prompt })));
+  observeSpans(recorder((span, prompt) => send({ type: 'span', span, prompt }), catchUp));
+  noteSetbacks();
   const { context } = options;
   // Kept, because an embedded model takes long to load.
   let agent: ReturnType<typeof chooseAgent> | undefined;
@@ -47,7 +50,7 @@ async function start(runId: string, job: Job): Promise<void> {
       signal: cancellation.signal,
       report: (progress) => send({ type: 'progress', runId, progress }),
       nextDecision: () => new Promise((decide) => running.set(runId, { cancellation, decide })),
-    }),
+    }).finally(() => cancellation.signal.aborted && untilToolsEnd().then(catchUp)),
   ).catch((error: unknown) => ({ error: faultOf(error) }));
   running.delete(runId);
   // A tool may have imported more.
@@ -67,6 +70,7 @@ process.on('message', (message: ToHost) => {
       send({ type: 'loaded', catalog });
     }, fail);
   } else if (message.type === 'start') void start(message.runId, message.job);
+  else if (message.type === 'answer') hearAnswer(message.id, message.value);
   else if (message.type === 'decide') running.get(message.runId)?.decide?.(message.decision);
   else running.get(message.runId)?.cancellation.abort();
 });

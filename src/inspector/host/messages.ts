@@ -1,6 +1,6 @@
 // What the server and the process that hosts the module say to each other.
 import type { ModelOptions, ModuleOptions } from '../../cli/options.js';
-import type { Decision, Decisions, Message, RunState } from '../../index.js';
+import type { ConversationStore, Decision, Decisions } from '../../index.js';
 import type { Prompt } from '../cache/prompt.js';
 import type { Approval, Catalog, Fault, Result, Span } from '../protocol.js';
 
@@ -9,32 +9,40 @@ export interface HostOptions extends ModuleOptions, ModelOptions {
   context: unknown;
 }
 
-export type ChatInput = { messages: Message[] } | { state: RunState; decisions: Decisions };
+export type ChatInput = { text: string } | { decisions: Decisions };
 
-export type Job = { kind: 'call'; tool: string; args: string } | ({ kind: 'chat' } & ChatInput);
+export type ChatJob = { kind: 'chat'; conversationId: string } & ChatInput;
 
-/** A `key` tells apart calls of nested agents that have the same id. */
+export type Job = { kind: 'call'; tool: string; args: string } | ChatJob;
+
+/** A `key` is that of the call's span. */
 export type Progress =
-  | { type: 'text' | 'note'; text: string }
-  | { type: 'tool_call'; key: string; name: string; arguments: string; nested: boolean }
+  | { type: 'text'; text: string }
+  | { type: 'note'; text: string; inControl?: string }
   | { type: 'tool_progress'; key: string; message: string }
-  | { type: 'tool_result'; key: string; ok: boolean; text: string }
   | { type: 'approval'; approval: Approval };
 
 export interface JobEnd {
   result?: Result;
-  messages?: Message[];
-  pause?: { state: RunState; approvals: Approval[] };
   error?: Fault;
 }
 
+type StoreMethod = 'read' | 'append' | 'replace' | 'delete';
+
+export type StoreRequest = {
+  [Method in StoreMethod]: { method: Method; args: Parameters<ConversationStore[Method]> };
+}[StoreMethod];
+
 export type ToHost =
+  | { type: 'answer'; id: number; value: unknown }
   | { type: 'load'; options: HostOptions }
   | { type: 'start'; runId: string; job: Job }
   | { type: 'decide'; runId: string; decision: Decision }
   | { type: 'cancel'; runId: string };
 
 export type FromHost =
+  /** Without a request, it only wants the answer. */
+  | { type: 'ask'; id: number; request?: StoreRequest }
   | { type: 'files'; files: string[] }
   | { type: 'loaded'; catalog: Catalog }
   | { type: 'failed'; error: Fault }

@@ -1,12 +1,9 @@
-import { recording } from './recorder.js';
+import { recorder } from './recorder.js';
 
 test("leaves the application's tracer working, and reports work that throws", async () => {
   const ids = { traceId: 't', spanId: 's' };
   const reported: object[] = [];
-  const tracer = recording(
-    (_operation, work) => work(ids),
-    (span) => reported.push(span),
-  );
+  const tracer = recorder((span) => reported.push(span))((_operation, work) => work(ids));
   expect(await tracer({ kind: 'group', name: 'Fine' }, async (given) => given)).toBe(ids);
   await expect(tracer({ kind: 'group', name: 'Broken' }, () => Promise.reject(new Error('No.')))).rejects.toThrow(
     'No.',

@@ -1,111 +1,89 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
+import type { RunState } from '../../agent/loop/loop.js';
 import { newId, newSpanId } from '../../core/ids.js';
-import { type Message, toJson } from '../../index.js';
 import type { Operation, Operations, Tracer } from '../../tracing/index.js';
-import { CHAT, type Prompt, promptOf, textOf } from '../cache/prompt.js';
+import { CHAT, type Prompt, promptOf } from '../cache/prompt.js';
 import type { Span } from '../protocol.js';
 import { faultOf, shown } from './fault.js';
+import { workFollower } from './follow-work.js';
+import { type Place, places } from './place.js';
+import { READINGS, type Reading } from './readings.js';
+import { RunCalls } from './run-calls.js';
 
-interface Reading<Kind extends keyof Operations> {
-  atStart(start: Operations[Kind]['start']): Pick<Span, 'name'> & Partial<Span>;
-  atEnd(end: Operations[Kind]['end']): Partial<Span>;
-}
+type SpanStart = Pick<Span, 'kind' | 'name'> & Partial<Span>;
 
-/** Only what the model has not seen before: whole histories would make a run's size grow with its square. */
-function newInput(messages: readonly Message[], instructions?: string): string {
-  const seen = messages.findLastIndex(({ role }) => role === 'assistant') + 1;
-  const parts = messages.slice(seen).map((it) => `[${it.role === 'tool' ? it.name : it.role}]\n${textOf(it)}`);
-  if (instructions && messages[seen]?.role !== 'tool') parts.unshift(`[instructions]\n${instructions}`);
-  return parts.join('\n\n');
-}
-
-const READINGS: { [Kind in keyof Operations]: Reading<Kind> } = {
-  group: { atStart: ({ name }) => ({ name }), atEnd: () => ({}) },
-  run: {
-    atStart: ({ agentName, state }) => ({
-      name: agentName,
-      input: textOf(state.messages.findLast(({ role }) => role === 'user')),
-    }),
-    atEnd({ status, state, error }) {
-      if (status === 'failed') return { outcome: 'error', error: faultOf(error) };
-      return status === 'paused' ? { outcome: 'paused' } : { output: textOf(state.messages.at(-1)) };
-    },
-  },
-  model: {
-    atStart: ({ model, request, purpose, fallbackFor }) => ({
-      name: model.name,
-      input: newInput(request.messages, request.instructions),
-      toolCount: request.tools.length,
-      // Every turn has a cache key.
-      purpose: purpose ?? (request.cacheKey ? undefined : 'side request'),
-      fallbackFor,
-    }),
-    atEnd: ({ message }) => ({ output: textOf(message) }),
-  },
-  tool: {
-    atStart: ({ tool, args, callId }) => ({
-      name: tool.name,
-      callId,
-      input: typeof args === 'string' ? args : JSON.stringify(toJson(args ?? {})),
-    }),
-    atEnd(result) {
-      if (result.ok) return { output: result.text };
-      if (result.pending) return { outcome: 'paused' };
-      return { outcome: 'error', output: result.text, error: faultOf(result.error) };
-    },
-  },
-};
-
-interface Place {
-  runId: string;
-  parentId?: string;
-  conversation?: string;
-}
-
-const places = new AsyncLocalStorage<Place>();
+const now = () => performance.timeOrigin + performance.now();
 
 /** The chat's messages are separate runs of one conversation. Any other run is its own, unless it names one. */
 function conversationOf(operation: Operation, place: Place | undefined): string | undefined {
   if (operation.kind !== 'run') return place?.conversation;
-  if (place && !place.parentId) return CHAT;
+  if (place && !place.span) return CHAT;
   return operation.conversationId ? `conversation ${operation.conversationId}` : operation.state.runId;
 }
 
-const requestOf = (operation: Operation) => (operation.kind === 'model' ? operation : undefined);
+function spanIn({ runId, span: parent }: Place, start: SpanStart): Span {
+  // The root is one run through all its parts, whichever agent goes on with it.
+  const key = parent ? `${parent.key}/${start.callId ?? start.name}` : '';
+  return { id: newSpanId(), key, runId, parentId: parent?.id, outcome: 'running', start: now(), ...start };
+}
 
-/** Gives the spans of `work` this run id. A span outside any run starts a run of its own. */
-export const inRun = <T>(runId: string, work: () => T): T => places.run({ runId }, work);
-
-/** Reports each span as it starts and as it ends, and leaves the application's own tracer working. */
-export function recording(next: Tracer, report: (span: Span, prompt?: Prompt) => void): Tracer {
+/**
+ * Reports each span as it starts and as it ends, and leaves the application's own tracer working.
+ *
+ * @param catchUp Awaited before each step, so that the step is shown before it starts, and does not start after a Stop.
+ */
+export function recorder(
+  report: (span: Span, prompt?: Prompt) => void,
+  catchUp: () => unknown = () => undefined,
+): (next: Tracer) => Tracer {
+  const followWork = workFollower(catchUp);
   const reportShown = ({ input, output, ...span }: Span, prompt?: Prompt) =>
     report({ ...span, input: input && shown(input), output: output && shown(output) }, prompt);
 
-  return async (operation, work) => {
-    const reading = READINGS[operation.kind] as Reading<Operation['kind']>;
-    const place = places.getStore();
-    const { runId, parentId }: Place = place ?? { runId: newId('run') };
-    const conversation = conversationOf(operation, place);
-    const asked = requestOf(operation);
-    const started = performance.now();
-    const span: Span = {
-      ...{ id: newSpanId(), runId, parentId, kind: operation.kind, outcome: 'running' },
-      ...reading.atStart(operation),
-      start: performance.timeOrigin + started,
-    };
+  return (next) => async (operation, work) => {
+    const given: Operation = operation;
+    const reading = READINGS[given.kind] as Reading<Operation['kind']>;
+    const outer = places.getStore() ?? { runId: newId('run'), working: new Map<string, Promise<unknown>>() };
+    const { runId, working, calls } = outer;
+    const asked = given.kind === 'model' ? given : undefined;
+    await catchUp();
+
+    const span = spanIn(outer, { kind: given.kind, ...reading.atStart(given) });
+    const amend = (changes: Partial<Span>, prompt?: Prompt) => reportShown(Object.assign(span, changes), prompt);
     const finish = (end: Partial<Span>, prompt?: Prompt) =>
-      reportShown(
-        { ...span, outcome: 'ok', ...end, steps: asked?.bill.steps, duration: performance.now() - started },
+      amend(
+        { outcome: 'ok', ...end, steps: asked?.bill.steps, duration: now() - span.start - (place.held ?? 0) },
         prompt,
       );
+    const place: Place = { runId, working, span, amend, conversation: conversationOf(given, places.getStore()) };
+    const isTurn = asked && !span.purpose;
+    if (isTurn) calls?.beforeRequest(asked.request.messages);
+    if (given.kind === 'tool') {
+      followWork(given.tool);
+      calls?.started(given.callId, span.start);
+    } else if (given.kind === 'run') {
+      place.calls = new RunCalls(given.state as RunState, span.start, (call) =>
+        reportShown(spanIn(place, { kind: 'tool', duration: 0, ...call })),
+      );
+    }
 
     reportShown(span);
     try {
-      const end = await places.run({ runId, parentId: span.id, conversation }, () => next(operation, work));
-      finish(reading.atEnd(end), asked && conversation && !span.purpose ? promptOf(asked, conversation) : undefined);
+      const end = await places.run(place, () => next(operation, work));
+      if (isTurn && calls) calls.askedAt = now();
+      if (place.calls) {
+        const { status, state } = end as Operations['run']['end'];
+        await catchUp();
+        place.calls.atEnd(status, state as RunState);
+      }
+      const ending = reading.atEnd(end);
+      const lingering =
+        ending.outcome === 'stopped' && (place.calls ? [...working.values()] : [Promise.resolve(working.get(span.id))]);
+      const stop = () => finish(span.outcome === 'skipped' ? { ...ending, outcome: 'skipped' } : ending);
+      if (lingering) void Promise.allSettled(lingering).then(stop);
+      else finish(ending, isTurn && place.conversation ? promptOf(asked, place.conversation) : undefined);
       return end;
     } catch (error) {
-      finish({ outcome: 'error', error: faultOf(error) });
+      finish(asked?.request.signal?.aborted ? { outcome: 'stopped' } : { outcome: 'error', error: faultOf(error) });
       throw error;
     }
   };

@@ -4,6 +4,7 @@ import { link, refusal, send } from './connection.js';
 import { number } from './format.js';
 import { Icon, type IconName } from './parts/icon.js';
 import { Empty, FaultView } from './parts/notices.js';
+import { ReloadWaits } from './parts/waiting.js';
 import { type View, hrefOf, route } from './route.js';
 import { RunsView } from './runs/runs-view.js';
 import { catalog, chat, runs, status } from './state.js';
@@ -46,7 +47,7 @@ function Header() {
       </nav>
       <code class="file clipped">{file}</code>
       <span class={`phase ${isLost ? 'failed' : phase}`} role="status">
-        {isLost ? 'Disconnected' : PHASES[phase]}
+        <span class="clipped">{isLost ? 'Disconnected' : PHASES[phase]}</span>
       </span>
       <button
         class="quiet"
@@ -74,6 +75,7 @@ function Banner() {
           {stale ? 'These are the tools as they last loaded. Save a file to reload.' : null}
         </FaultView>
       )}
+      <ReloadWaits />
       {refusal.value && <FaultView fault={{ message: refusal.value }} />}
     </div>
   );

@@ -1,17 +1,18 @@
-import { signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Catalog } from '../../protocol.js';
 import { send } from '../connection.js';
+import { kept } from '../kept.js';
 import { ApprovalCard } from '../parts/approval.js';
 import { Icon } from '../parts/icon.js';
 import { submitOnEnter } from '../parts/keys.js';
 import { Empty } from '../parts/notices.js';
+import { whyQueued } from '../parts/waiting.js';
 import { Waterfall } from '../runs/waterfall.js';
 import { chat, entries, runs } from '../state.js';
-import { EntryView } from './entry.js';
+import { Entries } from './entry.js';
 
 const NEAR_END_PX = 40;
-const message = signal('');
+const message = kept('message', '');
 
 function Transcript() {
   const box = useRef<HTMLDivElement>(null);
@@ -19,7 +20,8 @@ function Transcript() {
   useLayoutEffect(() => {
     if (follows.current || entries.value.at(-1)?.kind === 'user') box.current?.scrollTo(0, box.current.scrollHeight);
   });
-  const { running, approvals } = chat.value;
+  const { runId, running, stopping, approvals } = chat.value;
+  const delay = running && (stopping ? 'Stopping…' : whyQueued(runId));
   return (
     <div
       ref={box}
@@ -31,12 +33,11 @@ function Transcript() {
         (follows.current = it.scrollHeight - it.scrollTop - it.clientHeight < NEAR_END_PX)
       }
     >
-      {entries.value.map((entry) => (
-        <EntryView key={entry.index} entry={entry} />
-      ))}
+      <Entries entries={entries.value} />
       {approvals.map((approval) => (
         <ApprovalCard key={approval.id} approval={approval} />
       ))}
+      {delay && <p class="muted">{delay}</p>}
       {running && entries.value.at(-1)?.kind !== 'assistant' && <Icon name="running" label="Working" />}
       {entries.value.length === 0 && (
         <Empty icon="chat" title="Ask something that needs a tool">
@@ -49,6 +50,11 @@ function Transcript() {
 
 function Composer({ name }: { name: string }) {
   const { running, approvals } = chat.value;
+  const input = useRef<HTMLTextAreaElement>(null);
+  const stop = () => {
+    input.current?.focus();
+    void send({ type: 'stop' });
+  };
   const canSend = !running && message.value.trim() !== '';
   const say = async (text: string) => {
     message.value = '';
@@ -61,6 +67,8 @@ function Composer({ name }: { name: string }) {
   return (
     <form class="composer" onSubmit={submit} onKeyDown={submitOnEnter}>
       <textarea
+        ref={input}
+        data-after-decision
         rows={1}
         aria-label="Message"
         placeholder={`Message ${name}`}
@@ -68,7 +76,7 @@ function Composer({ name }: { name: string }) {
         onInput={(event) => (message.value = event.currentTarget.value)}
       />
       {(running || approvals.length > 0) && (
-        <button type="button" onClick={() => void send({ type: 'stop' })}>
+        <button type="button" onClick={stop}>
           Stop
         </button>
       )}
@@ -105,19 +113,20 @@ export function ChatView({ agent }: { agent: Catalog['agent'] }) {
       </Empty>
     );
   }
+  const { inControl = agent.name } = chat.value;
   return (
     <>
       <main class="chat">
         <header class="bar-top">
-          <h1 class="clipped">{agent.name}</h1>
-          <span class="badge clipped">{agent.model}</span>
+          <h1 class="clipped">{inControl}</h1>
+          {inControl === agent.name && <span class="badge clipped">{agent.model}</span>}
           <button class="small end" disabled={chat.value.running} onClick={() => void send({ type: 'new_chat' })}>
             <Icon name="plus" />
             New chat
           </button>
         </header>
         <Transcript />
-        <Composer name={agent.name} />
+        <Composer name={inControl} />
       </main>
       <LatestRun />
     </>

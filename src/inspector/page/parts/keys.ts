@@ -7,3 +7,11 @@ export function submitOnEnter(event: TargetedKeyboardEvent<HTMLFormElement>): vo
   event.preventDefault();
   event.currentTarget.requestSubmit();
 }
+
+/** A held Enter would repeat a call, or go on to decide whatever the focus moves to. Line breaks may repeat. */
+export function ignoreHeldEnter(event: KeyboardEvent): void {
+  if (event.key !== 'Enter' || !event.repeat || event.shiftKey) return;
+  if (!event.ctrlKey && !event.metaKey && (event.target as Element).matches('.json')) return;
+  event.preventDefault();
+  event.stopPropagation();
+}

@@ -2,7 +2,15 @@ import type { ComponentChildren } from 'preact';
 import type { Fault, Outcome } from '../../protocol.js';
 import { Icon, type IconName } from './icon.js';
 
-const OUTCOMES = { running: 'Running', ok: 'Succeeded', paused: 'Paused for approval', error: 'Failed' };
+const OUTCOMES = {
+  running: 'Running',
+  ok: 'Succeeded',
+  paused: 'Paused for approval',
+  error: 'Failed',
+  refused: 'Refused',
+  stopped: 'Stopped',
+  skipped: 'Did not run',
+};
 
 export const OutcomeIcon = ({ outcome }: { outcome: Outcome }) => <Icon name={outcome} label={OUTCOMES[outcome]} />;
 
@@ -36,5 +44,15 @@ export function FaultView({ fault, open, children }: { fault: Fault; open?: bool
         )}
       </div>
     </div>
+  );
+}
+
+/** A call's error, unless the model's text says all of it, as with the pipeline's own refusals. */
+export function OriginalError({ error, text = '' }: { error: Fault; text?: string }) {
+  if (error.stack === undefined && text.includes(error.message)) return null;
+  return (
+    <FaultView fault={error} open>
+      {text && 'This is the original error. The model reads only the text above.'}
+    </FaultView>
   );
 }

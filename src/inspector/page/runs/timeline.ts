@@ -26,9 +26,12 @@ export function timelineOf(spans: ReadonlyMap<string, Span>, now: number): Timel
   const place = (span: Span, depth: number, zero: number): Bar['steps'] => {
     const length = span.duration ?? Math.max(0, now - span.start);
     const bar: Bar = { span, depth, offset: span.start - zero, length, steps: [] };
+    const inner = children.get(span.id)?.sort((a, b) => a.start - b.start);
+    // A call that only waited is shown where it went on.
+    if (span.resumed && span.kind === 'tool' && !inner) return [];
     timeline.bars.push(bar);
     timeline.length = Math.max(timeline.length, bar.offset + bar.length);
-    const inside = (children.get(span.id) ?? []).flatMap((child) => place(child, depth + 1, zero));
+    const inside = (inner ?? []).flatMap((child) => place(child, depth + 1, zero));
     return (bar.steps = [...(span.steps ?? []), ...inside]);
   };
   for (const root of children.get('') ?? []) {

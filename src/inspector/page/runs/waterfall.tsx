@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Span } from '../../protocol.js';
 import { count, duration } from '../format.js';
+import { Attachments } from '../parts/attachments.js';
 import { Code } from '../parts/code.js';
 import { moveInList, useSome } from '../parts/lists.js';
 import { FaultView, OutcomeIcon } from '../parts/notices.js';
@@ -13,12 +14,12 @@ const TICK_MS = 100;
 const KINDS = { group: 'trace', run: 'agent', model: 'model', tool: 'tool' };
 
 export function summaryOf({ bars, length }: Timeline): string {
-  const calls = new Set(bars.flatMap(({ span, depth }) => (span.callId ? `${depth} ${span.callId}` : []))).size;
+  const calls = bars.filter(({ span }) => span.kind === 'tool' && !span.resumed).length;
   const spent = spending(bars.flatMap(({ span }) => span.steps ?? []));
   return [duration(length), count(calls, 'call'), spent && `tokens: ${spent}`].filter(Boolean).join(' · ');
 }
 
-function SpanDetail({ bar: { span, steps } }: { bar: Bar }) {
+function SpanDetail({ bar: { span, steps }, isPinned }: { bar: Bar; isPinned: boolean }) {
   const [input, output] =
     span.kind === 'tool' ? ['Arguments', 'Result'] : [span.kind === 'model' ? 'New input' : 'Input', 'Output'];
   const facts = [
@@ -28,7 +29,7 @@ function SpanDetail({ bar: { span, steps } }: { bar: Bar }) {
   ];
   const texts = Object.entries({ [input]: span.input, [output]: span.output });
   return (
-    <section class="detail" aria-label="Span">
+    <section class={isPinned ? 'detail pinned' : 'detail'} aria-label="Span">
       <div class="title">
         <OutcomeIcon outcome={span.outcome} />
         <h3>
@@ -37,6 +38,9 @@ function SpanDetail({ bar: { span, steps } }: { bar: Bar }) {
         <span class="muted end">{facts.filter(Boolean).join(' · ')}</span>
       </div>
       {span.error && <FaultView fault={span.error} />}
+      {span.setbacks?.map((setback) => (
+        <p class="muted">{setback}.</p>
+      ))}
       {span.fallbackFor && <p class="muted">Asked because {span.fallbackFor} failed.</p>}
       {span.cacheBreak && <CacheBreakView found={span.cacheBreak} />}
       {span.steps && <Attempts steps={span.steps} />}
@@ -51,6 +55,7 @@ function SpanDetail({ bar: { span, steps } }: { bar: Bar }) {
             ),
         )}
       </div>
+      <Attachments attachments={span.attachments} />
     </section>
   );
 }
@@ -97,7 +102,11 @@ export function Waterfall({ runId }: { runId: string }) {
             class={`span kind-${span.kind} ${span.outcome}`}
             aria-current={span === chosen?.span}
             tabIndex={span === chosen?.span ? 0 : -1}
-            onClick={() => choose(span.id)}
+            onClick={({ currentTarget }) => {
+              choose(span.id);
+              // The details may grow over it.
+              requestAnimationFrame(() => currentTarget.scrollIntoView({ block: 'nearest' }));
+            }}
           >
             <span class="row" style={{ paddingLeft: `${depth * 14}px` }}>
               <span class="kind">{KINDS[span.kind]}</span>
@@ -114,7 +123,7 @@ export function Waterfall({ runId }: { runId: string }) {
         ))}
         {more}
       </div>
-      {chosen && <SpanDetail bar={chosen} />}
+      {chosen && <SpanDetail key={chosen.span.id} bar={chosen} isPinned={chosenId !== undefined} />}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { jsonOf, shapeOf } from './draft.js';
+import { draftOf } from './draft-of.js';
+import { jsonOf, shapeOf, withoutStaleNulls } from './draft.js';
 
 const object = (properties, required: string[] = []): any => ({
   type: 'object',
@@ -47,4 +48,41 @@ test('whatever is typed stays inside its own field', () => {
     if (schema === text) expect(sent[name]).toBe(value);
   });
   fc.assert(staysInside, { seed: 1 });
+});
+
+test('a number may be written as people write it', () => {
+  const typed = ['.5', '-.5', '5.', '+5', '007', '0', '1.e3', '.', '-', 'e3'];
+  expect(typed.map((it) => jsonOf({ type: 'number' }, it)).join(' ')).toBe('0.5 -0.5 5 5 7 0 1e3 "." "-" "e3"');
+});
+
+test('null goes from each field that cannot take it, at any depth', () => {
+  const row = object({ a: text, b: { type: ['string', 'null'] } });
+  const schema = object({ rows: { type: 'array', items: row }, group: object({ a: text }) });
+  const typed = draft({ rows: [draft({ a: null, b: null })], group: draft({ a: null }) });
+  expect(jsonOf(schema, withoutStaleNulls(schema, typed))).toBe('{"rows":[{"b":null}]}');
+});
+
+describe('JSON that goes into the form', () => {
+  const inner = object({ n: { type: 'number' }, on: { type: 'boolean' } });
+  const schema = object({ a: { type: ['string', 'null'] }, list: { type: 'array', items: inner }, any: {} });
+
+  test('comes out as it went in', () => {
+    const item = fc.record({ n: fc.integer(), on: fc.boolean() }, { requiredKeys: [] });
+    const fields = {
+      a: fc.option(fc.string({ minLength: 1 })),
+      list: fc.array(item, { minLength: 1 }),
+      any: fc.jsonValue(),
+    };
+    const same = fc.property(fc.record(fields, { requiredKeys: [] }), (value) => {
+      const json = JSON.stringify(value, null, 1);
+      expect(JSON.parse(jsonOf(schema, draftOf(schema, json).draft, true)!)).toEqual(JSON.parse(json));
+    });
+    fc.assert(same, { seed: 1 });
+    const long = '{"list":[{"n":9007199254740993}]}';
+    expect(jsonOf(schema, draftOf(schema, long).draft)).toBe(long);
+  });
+
+  test.each(['{"a":', '{"b":1}', '{"a":1}', '{"a":""}', '{"list":[]}', '[]'])('is refused if it is %s', (json) =>
+    expect(draftOf(schema, json)).toEqual({ problem: expect.stringContaining('form') }),
+  );
 });

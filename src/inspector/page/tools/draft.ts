@@ -11,7 +11,7 @@ export type Shape = { nullable: boolean; schema: JsonSchema } & (
   | { control: 'fields'; fields: [string, JsonSchema][] }
 );
 
-const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
+const NUMBER = /^([+-]?)(\d*)(?:\.(\d*))?([eE][+-]?\d+)?$/;
 
 /** The control that fits a schema. What no simpler one can express is typed as JSON. */
 export function shapeOf(schema: JsonSchema): Shape {
@@ -55,9 +55,26 @@ export function jsonOf(schema: JsonSchema, draft: Draft, required = false): stri
   }
   if (typeof draft !== 'string' || draft === '') return undefined;
   if (shape.control === 'choice') return shape.choices.map((it) => JSON.stringify(it)).find((it) => it === draft);
-  const isLiteral =
-    shape.control === 'number' ? JSON_NUMBER.test(draft.trim()) : shape.control === 'json' && isJson(draft);
-  return isLiteral ? draft.trim() : JSON.stringify(draft);
+  if (shape.control === 'number') return numberOf(draft.trim()) ?? JSON.stringify(draft);
+  return shape.control === 'json' && isJson(draft) ? draft.trim() : JSON.stringify(draft);
+}
+
+/** JSON's spelling of a number as people write it, such as `.5`, `5.`, `+5` or `05`. */
+function numberOf(text: string): string | undefined {
+  const [, sign, whole, fraction, exponent = ''] = NUMBER.exec(text) ?? [];
+  if (!whole && !fraction) return undefined;
+  const digits = whole?.replace(/^0+/, '') || '0';
+  return `${sign === '-' ? '-' : ''}${digits}${fraction ? `.${fraction}` : ''}${exponent}`;
+}
+
+/** A field that a reload has made non-nullable has no box to untick, so it starts again empty. */
+export function withoutStaleNulls(schema: JsonSchema, draft: Draft): Draft {
+  const shape = shapeOf(schema);
+  if (draft === null) return shape.nullable ? null : undefined;
+  if (shape.control === 'list' && Array.isArray(draft))
+    return draft.map((item) => withoutStaleNulls(shape.items, item));
+  if (shape.control !== 'fields' || !(draft instanceof Map)) return draft;
+  return new Map(shape.fields.map(([name, field]) => [name, withoutStaleNulls(field, draft.get(name))]));
 }
 
 function isBlank(draft: Draft): boolean {

@@ -2,7 +2,8 @@ import type { TargetedEvent } from 'preact';
 import { useId } from 'preact/hooks';
 import type { JsonSchema } from '../../../core/json.js';
 import { Icon } from '../parts/icon.js';
-import { type Draft, type Shape, shapeOf } from './draft.js';
+import { type Draft, type Shape, jsonOf, shapeOf } from './draft.js';
+import { type ArgumentFault, type Path, faultAt } from './faults.js';
 
 interface ControlProps {
   shape: Shape;
@@ -11,6 +12,9 @@ interface ControlProps {
   id?: string;
   name: string;
   required?: boolean;
+  path: Path;
+  /** Why the tool refused its last arguments. */
+  faults: ArgumentFault[];
 }
 
 const written = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
@@ -26,8 +30,10 @@ function typeOf({ type, format, minimum, maximum }: JsonSchema): string {
   return [format ?? [type ?? 'JSON'].flat().join(' | '), ...limits].filter(Boolean).join(', ');
 }
 
-function List({ shape, draft, onChange, name }: ControlProps & { shape: { control: 'list' } }) {
+function List({ shape, draft, onChange, name, path, faults }: ControlProps & { shape: { control: 'list' } }) {
   const items = Array.isArray(draft) ? draft : [];
+  // A blank item is left out, which moves up those after it.
+  const sent = items.flatMap((item, index) => (jsonOf(shape.items, item, true) === undefined ? [] : index));
   return (
     <div class="list">
       {items.map((item, index) => (
@@ -35,6 +41,8 @@ function List({ shape, draft, onChange, name }: ControlProps & { shape: { contro
           <Control
             name={`${name} ${index + 1}`}
             shape={shapeOf(shape.items)}
+            path={[...path, sent.indexOf(index)]}
+            faults={faults}
             draft={item}
             onChange={(changed) => onChange(items.with(index, changed))}
           />
@@ -89,7 +97,22 @@ function Field({ schema, ...props }: Omit<ControlProps, 'shape'> & { schema: Jso
 }
 
 export function Control(props: ControlProps) {
-  const { shape, draft, onChange, id, name, required } = props;
+  const faultId = useId();
+  const fault = faultAt(props.faults, props.path, props.shape.control === 'json');
+  return (
+    <>
+      <Input {...props} faultId={fault ? faultId : undefined} />
+      {fault && (
+        <p id={faultId} class="wrong text">
+          {fault}
+        </p>
+      )}
+    </>
+  );
+}
+
+function Input(props: ControlProps & { faultId?: string }) {
+  const { shape, draft, onChange, id, name, required, path, faults, faultId } = props;
   if (shape.control === 'list') return <List {...props} shape={shape} />;
   if (shape.control === 'fields') {
     const drafts = draft instanceof Map ? draft : new Map<string, Draft>();
@@ -101,6 +124,8 @@ export function Control(props: ControlProps) {
             name={key}
             schema={schema}
             required={shape.schema.required?.includes(key)}
+            path={[...path, key]}
+            faults={faults}
             draft={drafts.get(key)}
             onChange={(changed) => onChange(new Map(drafts).set(key, changed))}
           />
@@ -114,6 +139,8 @@ export function Control(props: ControlProps) {
     value: typeof draft === 'string' ? draft : '',
     'aria-label': name,
     'aria-required': required,
+    'aria-invalid': !!faultId,
+    'aria-errormessage': faultId,
     'aria-describedby': id && shape.schema.description && `${id}-hint`,
     onInput: ({ currentTarget }: TargetedEvent<HTMLElement & { value: string }>) => onChange(currentTarget.value),
   };

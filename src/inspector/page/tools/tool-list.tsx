@@ -51,7 +51,10 @@ export function ToolList({ tools }: { tools: readonly ToolInfo[] }) {
   );
   const words = query.value.toLowerCase().split(/\s+/);
   const found = tools.filter((_tool, index) => words.every((word) => texts[index]?.includes(word)));
-  const [first] = found;
+  const named = found.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)));
+  const wanted = query.value.trim();
+  const exact = named.find(({ name }) => name === wanted) ?? named.find(({ name }) => name.length === wanted.length);
+  const first = exact ?? named[0] ?? found[0];
   const stop = found.find(({ name }) => name === chosen.value) ?? first;
   return (
     <nav class="side" aria-label="Tools" onKeyDown={moveInList}>

@@ -12,7 +12,9 @@ import { CallResult } from './call-result.js';
 import { Findings } from './findings.js';
 import { Overview } from './overview.js';
 
-const FORMS = ['Input', 'Output', 'OpenAI', 'Anthropic', 'Gemini', 'MCP'] as const;
+const FORMS = ['Input', 'Output', 'OpenAI', 'Chat Completions', 'Anthropic', 'Gemini', 'MCP'] as const;
+
+const dialectOf = (form: string) => (form === 'Chat Completions' ? 'openai-chat' : form.toLowerCase());
 
 function Schema({ tool }: { tool: ToolInfo }) {
   const [form, setForm] = useState<(typeof FORMS)[number]>('Input');
@@ -21,7 +23,7 @@ function Schema({ tool }: { tool: ToolInfo }) {
   useEffect(() => {
     let isWanted = true;
     const show = (text: string) => isWanted && setRendered(text);
-    if (!own) renderedSchema(tool.name, form.toLowerCase()).then(show, () => show('The inspector cannot be reached.'));
+    if (!own) renderedSchema(tool.name, dialectOf(form)).then(show, () => show('The inspector cannot be reached.'));
     return () => void (isWanted = false);
   }, [tool, form]);
   const options = FORMS.filter((option) => option !== 'Output' || tool.outputSchema);
