@@ -25,6 +25,8 @@ export interface Answer {
   /** The `id` of the waiting call. An approval counts only with it. */
   waitingId?: string | undefined;
   decision: Decision;
+  /** The text that a result was parsed from. It is itself the result, if the tool returns a string. */
+  text?: string | undefined;
 }
 
 /** What a writer must know of the request that it answers. */
@@ -33,6 +35,8 @@ export interface Recipient {
   runId?: string | undefined;
   /** The page can take a step back off the screen. */
   resetsSteps?: boolean;
+  /** The page holds some of this reply, perhaps with parts that were never stored. */
+  holdsReply?: boolean;
 }
 
 /** What a post asks for. The handler checks the ids, the files and the decisions. */

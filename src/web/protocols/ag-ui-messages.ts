@@ -1,6 +1,7 @@
 // What an AG-UI client holds of a chat. The stream, its snapshots and the history are all made from these messages.
+import type { Citation } from '../../core/message.js';
 import type { CallOutcome, ChatCall, ChatFile, ChatMessage, ChatStep } from '../protocol.js';
-import { askedOf, isBlank } from './live-reply.js';
+import { askedOf, isBlank, sourcesOf } from './live-reply.js';
 
 const APPROVAL_SCHEMA = {
   type: 'object',
@@ -49,20 +50,21 @@ const toolCall = (call: ChatCall): object => ({
   metadata: callMetadata(call),
 });
 
-/** Sources follow a step's results, once it has them all. */
-export function sourcesMessage(id: string, { citations, calls }: ChatStep) {
-  if (citations.length === 0 || calls.some((call) => !call.outcome)) return undefined;
-  return { id: `${id}-sources`, role: 'activity', activityType: 'sources', content: { citations } };
-}
+export const sourcesMessage = (replyId: string, citations: Citation[]) => ({
+  id: `${replyId}-sources`,
+  role: 'activity',
+  activityType: 'sources',
+  content: { citations },
+});
 
 function stepMessages(id: string, step: ChatStep): object[] {
-  const { reasoning, text, calls } = step;
+  const { reasoning, text } = step;
+  const calls = step.calls.filter(({ parentId, outcome }) => parentId === undefined || !outcome);
   const toolCalls = calls.length > 0 ? calls.map(toolCall) : undefined;
   return [
     reasoning && { id: reasoningId(id), role: 'reasoning', content: reasoning },
     (text || toolCalls) && { id, role: 'assistant', content: text || undefined, toolCalls },
     ...calls.map(({ callId, outcome }) => outcome && resultMessage(id, callId, outcome)),
-    sourcesMessage(id, step),
   ].flatMap((message) => (message ? [message] : []));
 }
 
@@ -70,11 +72,12 @@ export const replyMessages = ({ id, steps }: { id: string; steps: ChatStep[] }):
   steps.filter((step) => !isBlank(step)).flatMap((step, index) => stepMessages(stepId(id, index), step));
 
 export const threadMessages = (messages: ChatMessage[]): object[] =>
-  messages.flatMap((message) =>
-    message.role === 'user'
-      ? { id: message.id, role: 'user', content: contentOf(message.text, message.files) }
-      : replyMessages(message),
-  );
+  messages.flatMap((message) => {
+    const { id, role } = message;
+    if (role === 'user') return { id, role, content: contentOf(message.text, message.files) };
+    const sources = sourcesOf(message.steps, message.status);
+    return [...replyMessages(message), ...(sources.length > 0 ? [sourcesMessage(id, sources)] : [])];
+  });
 
 const interruptOf = ({ callId, name, waiting }: ChatCall): object => ({
   id: waiting?.id,

@@ -28,7 +28,8 @@ function resultOf(message: Fields): Answer {
   if (reason) return { callId, decision: { approved: false, reason } };
   const { text } = contentOf(message);
   try {
-    return { callId, decision: { result: JSON.parse(text) as unknown } };
+    const result: unknown = JSON.parse(text);
+    return { callId, decision: { result }, text: typeof result === 'string' ? undefined : text };
   } catch {
     return { callId, decision: { result: text } };
   }
@@ -53,6 +54,7 @@ export function readRequest(body: unknown): Intent {
   const messages = objectsAt(given, 'messages').filter(({ role }) => role !== 'system' && role !== 'developer');
   const resume = objectsAt(entries ?? [], 'resume');
   const last = messages.at(-1);
+  if (!last && resume.length === 0) throw badRequest('messages is empty. To load a chat, GET {threadId}/messages.');
   if (last?.role === 'user') {
     // The client must answer every interrupt, so a question that passes over them comes with their cancellations.
     if (resume.some(({ status }) => status !== 'cancelled')) {
@@ -66,5 +68,5 @@ export function readRequest(body: unknown): Intent {
     waitingId: textAt(entry.interruptId, 'An interruptId'),
     decision: decisionOf(entry),
   }));
-  return { ...ids, type: 'continue', answers: [...results, ...approvals] };
+  return { ...ids, holdsReply: true, type: 'continue', answers: [...results, ...approvals] };
 }

@@ -3,11 +3,16 @@ import { newId } from '../../core/ids.js';
 import type { ChatCall, ChatEvent, Recipient } from '../protocol.js';
 import { callMetadata, outcomeOf, reasoningId, replyMessages, resultMessage } from './ag-ui-messages.js';
 import { sourcesMessage, stepId, threadMessages } from './ag-ui-messages.js';
-import { LiveReply, type EventOf } from './live-reply.js';
+import { LiveReply, sourcesOf, type EventOf } from './live-reply.js';
 import { deltaFrames, frame } from './wire.js';
 
 const custom = (name: string, value: object): string => frame({ type: 'CUSTOM', name, value });
 const endOfCall = (toolCallId: string): string => frame({ type: 'TOOL_CALL_END', toolCallId });
+
+/** The client takes a call with no result for its own to run, even after a snapshot has removed it. */
+const withdrawnCall = (toolCallId: string): string =>
+  endOfCall(toolCallId) +
+  frame({ type: 'TOOL_CALL_RESULT', messageId: newId('withdrawn'), toolCallId, content: 'This call was withdrawn.' });
 
 function spells(text: string, value: unknown): boolean {
   try {
@@ -27,11 +32,12 @@ export class AgUiWriter {
   /** The client holds something that the reply does not. */
   #isStale: boolean;
 
-  constructor(start: EventOf<'start'>, { chatId, runId = newId('run') }: Recipient) {
+  constructor(start: EventOf<'start'>, { chatId, runId = newId('run'), holdsReply = false }: Recipient) {
     this.#reply = new LiveReply(start);
     this.#ids = { threadId: chatId, runId };
-    // The page has added its results under ids of its own.
-    this.#isStale = this.#reply.offered.size > 0;
+    const previous = this.#reply.before.at(-2);
+    // A page adds results under ids of its own, and keeps what it had of a reply that was cut short or passed over.
+    this.#isStale = holdsReply || (previous?.role === 'assistant' && previous.status !== 'completed');
   }
 
   write(event: ChatEvent): string {
@@ -65,7 +71,7 @@ export class AgUiWriter {
       case 'handoff':
         return custom('handoff', { from: event.from, to: event.to });
       case 'end':
-        return this.#closeStep() + frame(this.#ending(event));
+        return (this.#reply.isLostBy(event) ? this.#withdraw() : '') + this.#closeStep() + this.#end(event);
     }
   }
 
@@ -110,9 +116,10 @@ export class AgUiWriter {
 
   #call(call: ChatCall): string {
     const { callId: toolCallId, name, input } = call;
-    const [draft, isKnown] = [this.#reply.drafts.get(toolCallId), this.#reply.find(toolCallId)];
+    const [draft, known] = [this.#reply.drafts.get(toolCallId), this.#reply.find(toolCallId)];
+    if (known && !isDeepStrictEqual(known.input, input)) this.#isStale = true;
     this.#reply.note(call);
-    if (isKnown) return '';
+    if (known) return '';
     if (draft && (draft.name !== name || !spells(draft.text, input))) this.#isStale = true;
     if (draft) return endOfCall(toolCallId);
     const whole = frame({ type: 'TOOL_CALL_ARGS', toolCallId, delta: JSON.stringify(input) });
@@ -123,6 +130,8 @@ export class AgUiWriter {
     const call = this.#reply.find(callId);
     if (!call) return '';
     call.outcome = outcome;
+    // A nested call leaves the thread once it has ended.
+    this.#isStale ||= call.parentId !== undefined;
     if (this.#reply.offered.has(callId)) return '';
     const { id, ...result } = resultMessage(this.#id, callId, outcome);
     return frame({ type: 'TOOL_CALL_RESULT', messageId: id, ...result });
@@ -132,7 +141,7 @@ export class AgUiWriter {
     const drafts = [...this.#reply.drafts.keys()];
     this.#reply.drafts.clear();
     this.#isStale ||= drafts.length > 0;
-    return this.#endProse() + drafts.map(endOfCall).join('');
+    return this.#endProse() + drafts.map(withdrawnCall).join('');
   }
 
   #snapshot(extra: object[] = []): string {
@@ -158,20 +167,17 @@ export class AgUiWriter {
 
   #closeStep(): string {
     let frames = this.#endParts();
-    const sources = sourcesMessage(this.#id, this.#reply.step);
     if (this.#isStale) frames += this.#snapshot();
-    else if (sources) {
-      const { id: messageId, activityType, content } = sources;
-      frames += frame({ type: 'ACTIVITY_SNAPSHOT', messageId, activityType, content });
-    }
     return this.#stepName ? frames + frame({ type: 'STEP_FINISHED', stepName: this.#stepName }) : frames;
   }
 
-  #ending(event: EventOf<'end'>): object {
-    const { impasse, step } = this.#reply;
-    if (event.status === 'failed') return { type: 'RUN_ERROR', message: event.error, code: event.code };
-    if (impasse) return { type: 'RUN_ERROR', message: impasse, code: 'invalid_decision' };
+  #end(event: EventOf<'end'>): string {
+    const { id, impasse, step, steps } = this.#reply;
+    if (event.status === 'failed') return frame({ type: 'RUN_ERROR', message: event.error, code: event.code });
+    if (impasse) return frame({ type: 'RUN_ERROR', message: impasse, code: 'invalid_decision' });
+    const { id: messageId, activityType, content } = sourcesMessage(id, sourcesOf(steps, event.status));
+    const sources = content.citations.length > 0 && { type: 'ACTIVITY_SNAPSHOT', messageId, activityType, content };
     const outcome = event.status === 'interrupted' ? { type: 'cancelled' } : outcomeOf(step.calls);
-    return { type: 'RUN_FINISHED', ...this.#ids, outcome };
+    return (sources ? frame(sources) : '') + frame({ type: 'RUN_FINISHED', ...this.#ids, outcome });
   }
 }

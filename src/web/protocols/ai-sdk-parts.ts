@@ -2,7 +2,7 @@
 import type { Json } from '../../core/json.js';
 import type { Citation } from '../../core/message.js';
 import type { ChatCall, ChatFile, ChatMessage, ChatStep } from '../protocol.js';
-import { askedOf, isBlank } from './live-reply.js';
+import { askedOf, isBlank, sourcesOf } from './live-reply.js';
 
 export interface ToolPart {
   type: `tool-${string}`;
@@ -42,16 +42,16 @@ export function toolPart(call: ChatCall, asked: ChatCall[] = []): ToolPart {
 
 const filePart = ({ url, mediaType }: ChatFile) => ({ type: 'file', url, mediaType });
 
-function sourcePart({ url, title, fileId }: Citation, sourceId: string): object {
+export function sourcePart({ url, title, fileId }: Citation, index: number): object {
+  const sourceId = `source-${index}`;
   if (url !== undefined) return { type: 'source-url', sourceId, url, title };
   return { type: 'source-document', sourceId, mediaType: 'application/octet-stream', title: title ?? fileId ?? '' };
 }
 
-/** Sources and files follow a step's calls once all have ended, so their place does not depend on which ended first. */
-export function closingParts({ citations, calls }: ChatStep, index: number): object[] {
+/** Files follow a step's calls once all have ended, so their place does not depend on which ended first. */
+export function fileParts({ calls }: ChatStep): object[] {
   if (calls.some((call) => !call.outcome)) return [];
-  const files = calls.flatMap(({ outcome }) => (outcome?.status === 'ok' && outcome.files) || []);
-  return [...citations.map((citation, at) => sourcePart(citation, `source-${index}-${at}`)), ...files.map(filePart)];
+  return calls.flatMap(({ outcome }) => (outcome?.status === 'ok' && outcome.files) || []).map(filePart);
 }
 
 export const proseId = (type: 'text' | 'reasoning', index: number): string => `${type}-${index}`;
@@ -64,14 +64,15 @@ function stepParts(step: ChatStep, index: number): object[] {
     ...(reasoning ? [{ type: 'reasoning', id: proseId('reasoning', index), text: reasoning, state: 'done' }] : []),
     ...(text ? [{ type: 'text', text, state: 'done' }] : []),
     ...calls.map((call) => toolPart(call, asked)),
-    ...closingParts(step, index),
+    ...fileParts(step),
   ];
 }
 
 export function uiMessage(message: ChatMessage): object {
   const { id, role } = message;
   if (role === 'assistant') {
-    return { id, role, parts: message.steps.filter((step) => !isBlank(step)).flatMap(stepParts) };
+    const parts = message.steps.filter((step) => !isBlank(step)).flatMap(stepParts);
+    return { id, role, parts: [...parts, ...sourcesOf(message.steps, message.status).map(sourcePart)] };
   }
   const files = message.files.map((file) => ({ ...filePart(file), filename: file.filename }));
   return { id, role, parts: message.text ? [...files, { type: 'text', text: message.text }] : files };

@@ -49,11 +49,15 @@ function answersIn(part: Fields): Answer[] {
 
 /** Only the last message is read. The rest of the history is the store's to tell. */
 export function readRequest(body: unknown): Intent {
-  const { id, messages, message, trigger, resetStep } = objectAt(body, 'The body');
+  const { id, messages, message, messageId, trigger, resetStep } = objectAt(body, 'The body');
   const recipient = { chatId: textAt(id, "The body's id"), resetsSteps: resetStep === true };
   const last = objectAt(Array.isArray(messages) ? messages.at(-1) : message, 'The last of messages');
   const parts = objectsAt(last.parts, "a message's parts");
-  if (last.role === 'assistant') return { ...recipient, type: 'continue', answers: parts.flatMap(answersIn) };
+  if (last.role === 'assistant') {
+    // The page would write the stream into that earlier message.
+    if ((messageId ?? last.id) !== last.id) throw badRequest('A later message has closed that call. Reload the chat.');
+    return { ...recipient, type: 'continue', answers: parts.flatMap(answersIn) };
+  }
   if (last.role !== 'user') throw badRequest('The last message must have the role "user" or "assistant".');
   const type = trigger === 'regenerate-message' ? 'regenerate' : 'message';
   return { ...recipient, type, question: questionOf(last.id, parts) };

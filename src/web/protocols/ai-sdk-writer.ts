@@ -1,6 +1,6 @@
 import type { ChatEvent } from '../protocol.js';
-import { closingParts, proseId, toolPart, type ToolPart } from './ai-sdk-parts.js';
-import { askedOf, isBlank, LiveReply, type EventOf } from './live-reply.js';
+import { fileParts, proseId, sourcePart, toolPart, type ToolPart } from './ai-sdk-parts.js';
+import { askedOf, isBlank, LiveReply, sourcesOf, type EventOf } from './live-reply.js';
 import { deltaFrames, frame } from './wire.js';
 
 type Prose = 'text' | 'reasoning';
@@ -31,14 +31,14 @@ export class AiSdkWriter {
   /** The text and reasoning parts that are open. A part can only be marked as withdrawn until it is ended. */
   readonly #open: Partial<Record<Prose, (delta: string) => string>> = {};
   #hasStep: boolean;
-  #hasClosingParts: boolean;
+  #hasFiles: boolean;
   #isStepOpen = false;
 
   constructor(start: EventOf<'start'>, resetsSteps: boolean) {
     const { step } = (this.#reply = new LiveReply(start));
     this.#resetsSteps = resetsSteps;
     this.#hasStep = !isBlank(step);
-    this.#hasClosingParts = this.#hasStep && step.calls.every((call) => call.outcome);
+    this.#hasFiles = this.#hasStep && step.calls.every((call) => call.outcome);
   }
 
   write(event: ChatEvent): string {
@@ -67,11 +67,11 @@ export class AiSdkWriter {
         return this.#enter();
       case 'citation':
         this.#reply.step.citations.push(event.citation);
-        return this.#enter();
+        return '';
       case 'handoff':
         return notice('handoff', { from: event.from, to: event.to });
       case 'end':
-        return `${this.#end(event)}data: [DONE]\n\n`;
+        return `${this.#reply.isLostBy(event) ? this.#withdraw() : ''}${this.#end(event)}data: [DONE]\n\n`;
     }
   }
 
@@ -89,20 +89,25 @@ export class AiSdkWriter {
     if (open) return open(text);
     const id = proseId(type, this.#reply.index);
     const write = (this.#open[type] = deltaFrames({ type: `${type}-delta`, id }));
-    return this.#enter() + frame({ type: `${type}-start`, id }) + write(text);
+    return (
+      this.#enter() +
+      (type === 'text' ? this.#endPart('reasoning') : '') +
+      frame({ type: `${type}-start`, id }) +
+      write(text)
+    );
+  }
+
+  #endPart(type: Prose, isWithdrawn = false): string {
+    const write = this.#open[type];
+    if (!write) return '';
+    this.#open[type] = undefined;
+    const end = { type: `${type}-end`, id: proseId(type, this.#reply.index) };
+    if (!isWithdrawn) return frame(end);
+    return write('\n\n[The above was withdrawn.]\n\n') + frame({ ...end, providerMetadata: { toolwright: WITHDRAWN } });
   }
 
   #endProse(isWithdrawn = false): string {
-    let frames = '';
-    for (const type of ['reasoning', 'text'] as const) {
-      const write = this.#open[type];
-      if (!write) continue;
-      this.#open[type] = undefined;
-      const providerMetadata = isWithdrawn ? { toolwright: WITHDRAWN } : undefined;
-      if (isWithdrawn) frames += write('\n\n[The above was withdrawn.]\n\n');
-      frames += frame({ type: `${type}-end`, id: proseId(type, this.#reply.index), providerMetadata });
-    }
-    return frames;
+    return this.#endPart('reasoning', isWithdrawn) + this.#endPart('text', isWithdrawn);
   }
 
   #draft(event: EventOf<'arguments'>): string {
@@ -130,10 +135,10 @@ export class AiSdkWriter {
   }
 
   #closeStep(): string {
-    const closing = this.#hasClosingParts ? [] : closingParts(this.#reply.step, this.#reply.index);
-    const frames = this.#endProse() + this.#dropDrafts() + closing.map(frame).join('');
+    const files = this.#hasFiles ? [] : fileParts(this.#reply.step);
+    const frames = this.#endProse() + this.#dropDrafts() + files.map(frame).join('');
     const finish = this.#isStepOpen ? frame({ type: 'finish-step' }) : '';
-    this.#isStepOpen = this.#hasClosingParts = false;
+    this.#isStepOpen = this.#hasFiles = false;
     return frames + finish;
   }
 
@@ -154,6 +159,7 @@ export class AiSdkWriter {
     const frames = parts.map((part) => inputFrame(part) + stateFrame(part)).join('') + this.#closeStep();
     if (event.status === 'failed') return frames + frame({ type: 'error', errorText: event.error });
     if (impasse) return frames + frame({ type: 'error', errorText: impasse });
-    return frames + frame({ type: 'finish', finishReason: FINISH_REASONS[event.status] });
+    const sources = sourcesOf(this.#reply.steps, event.status).map(sourcePart);
+    return frames + sources.map(frame).join('') + frame({ type: 'finish', finishReason: FINISH_REASONS[event.status] });
   }
 }

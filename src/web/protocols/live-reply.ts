@@ -1,11 +1,15 @@
-import type { ChatCall, ChatEvent, ChatMessage, ChatStep } from '../protocol.js';
+import type { Citation } from '../../core/message.js';
+import type { ChatCall, ChatEvent, ChatMessage, ChatStep, ReplyStatus } from '../protocol.js';
 
 export type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type: Type }>;
 
 const emptyStep = (): ChatStep => ({ reasoning: '', text: '', citations: [], calls: [] });
 
-export const isBlank = ({ reasoning, text, citations, calls }: ChatStep): boolean =>
-  !reasoning && !text && citations.length + calls.length === 0;
+export const isBlank = ({ reasoning, text, calls }: ChatStep): boolean => !reasoning && !text && calls.length === 0;
+
+/** A run tells its citations when it ends, so they follow the whole reply, once that is complete. */
+export const sourcesOf = (steps: ChatStep[], status: ReplyStatus): Citation[] =>
+  status === 'completed' ? steps.flatMap(({ citations }) => citations) : [];
 
 /** A reply as far as it has been streamed, in the shape that it has after a reload. */
 export class LiveReply {
@@ -47,6 +51,11 @@ export class LiveReply {
     if (!isBlank(this.step)) this.steps.push((this.step = emptyStep()));
     for (const { callId } of this.steps.at(-2)?.calls ?? []) this.#usedIds?.add(callId);
     this.#holdsDrafts = false;
+  }
+
+  /** A model's turn that was cut short is not stored. */
+  isLostBy({ status }: EventOf<'end'>): boolean {
+    return (status === 'failed' || status === 'interrupted') && this.step.calls.length === 0;
   }
 
   withdraw(): void {
