@@ -35,8 +35,8 @@ export interface Recipient {
   runId?: string | undefined;
   /** The page can take a step back off the screen. */
   resetsSteps?: boolean;
-  /** The page holds some of this reply, perhaps with parts that were never stored. */
-  holdsReply?: boolean;
+  /** Set when the page goes on with a reply that it holds. */
+  answers?: Answer[];
 }
 
 /** What a post asks for. The handler checks the ids, the files and the decisions. */

@@ -68,5 +68,5 @@ export function readRequest(body: unknown): Intent {
     waitingId: textAt(entry.interruptId, 'An interruptId'),
     decision: decisionOf(entry),
   }));
-  return { ...ids, holdsReply: true, type: 'continue', answers: [...results, ...approvals] };
+  return { ...ids, type: 'continue', answers: [...results, ...approvals] };
 }

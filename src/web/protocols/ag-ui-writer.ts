@@ -32,12 +32,12 @@ export class AgUiWriter {
   /** The client holds something that the reply does not. */
   #isStale: boolean;
 
-  constructor(start: EventOf<'start'>, { chatId, runId = newId('run'), holdsReply = false }: Recipient) {
+  constructor(start: EventOf<'start'>, { chatId, runId = newId('run'), answers }: Recipient) {
     this.#reply = new LiveReply(start);
     this.#ids = { threadId: chatId, runId };
     const previous = this.#reply.before.at(-2);
     // A page adds results under ids of its own, and keeps what it had of a reply that was cut short or passed over.
-    this.#isStale = holdsReply || (previous?.role === 'assistant' && previous.status !== 'completed');
+    this.#isStale = !!answers || (previous?.role === 'assistant' && previous.status !== 'completed');
   }
 
   write(event: ChatEvent): string {

@@ -1,4 +1,4 @@
-import type { ChatEvent } from '../protocol.js';
+import type { ChatEvent, Recipient } from '../protocol.js';
 import { fileParts, proseId, sourcePart, toolPart, type ToolPart } from './ai-sdk-parts.js';
 import { askedOf, isBlank, LiveReply, sourcesOf, type EventOf } from './live-reply.js';
 import { deltaFrames, frame } from './wire.js';
@@ -27,16 +27,16 @@ const notice = (name: string, data: object): string => frame({ type: `data-${nam
 /** Writes one response as the AI SDK's UI message stream. */
 export class AiSdkWriter {
   readonly #reply: LiveReply;
-  readonly #resetsSteps: boolean;
+  readonly #recipient: Recipient;
   /** The text and reasoning parts that are open. A part can only be marked as withdrawn until it is ended. */
   readonly #open: Partial<Record<Prose, (delta: string) => string>> = {};
   #hasStep: boolean;
   #hasFiles: boolean;
   #isStepOpen = false;
 
-  constructor(start: EventOf<'start'>, resetsSteps: boolean) {
+  constructor(start: EventOf<'start'>, recipient: Recipient) {
     const { step } = (this.#reply = new LiveReply(start));
-    this.#resetsSteps = resetsSteps;
+    this.#recipient = recipient;
     this.#hasStep = !isBlank(step);
     this.#hasFiles = this.#hasStep && step.calls.every((call) => call.outcome);
   }
@@ -47,7 +47,7 @@ export class AiSdkWriter {
       case 'reasoning':
         return this.#prose(event.type, event.text);
       case 'start':
-        return frame({ type: 'start', messageId: event.replyId });
+        return frame({ type: 'start', messageId: event.replyId }) + this.#overruleLateAnswers();
       case 'step':
         return this.#nextStep();
       case 'retry':
@@ -73,6 +73,12 @@ export class AiSdkWriter {
       case 'end':
         return `${this.#reply.isLostBy(event) ? this.#withdraw() : ''}${this.#end(event)}data: [DONE]\n\n`;
     }
+  }
+
+  /** An answer to a call that has ended elsewhere would be sent again and again. */
+  #overruleLateAnswers(): string {
+    const calls = (this.#recipient.answers ?? []).map(({ callId = '' }) => this.#reply.find(callId));
+    return [...new Set(calls)].map((call) => (call?.outcome ? stateFrame(toolPart(call)) : '')).join('');
   }
 
   /** A step is begun by its first part, so that an empty one leaves no trace. */
@@ -131,7 +137,7 @@ export class AiSdkWriter {
   #withdraw(): string {
     const marks = this.#endProse(true) + this.#dropDrafts();
     this.#reply.withdraw();
-    return marks && this.#resetsSteps ? frame({ type: 'reset-step' }) : marks;
+    return marks && this.#recipient.resetsSteps ? frame({ type: 'reset-step' }) : marks;
   }
 
   #closeStep(): string {

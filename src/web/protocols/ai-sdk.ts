@@ -8,10 +8,10 @@ import { SSE_HEADERS } from './wire.js';
 export const aiSdk: Protocol = {
   headers: { ...SSE_HEADERS, 'x-vercel-ai-ui-message-stream': 'v1' },
   read: readRequest,
-  writer({ resetsSteps = false }) {
+  writer(recipient) {
     let writer: AiSdkWriter;
     return (event) => {
-      if (event.type === 'start') writer = new AiSdkWriter(event, resetsSteps);
+      if (event.type === 'start') writer = new AiSdkWriter(event, recipient);
       return writer.write(event);
     };
   },
