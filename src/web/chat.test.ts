@@ -40,7 +40,7 @@ describe.each([
     expect(server.ran).toEqual([]);
     await page.approve('refund', { amount: 5 });
     expect(server.ran).toEqual(['refund 5', 'email']);
-    expect(page.part('refund').output).toEqual({ refunded: 5 });
+    expect(page.part('refund')).toMatchObject({ input: { amount: 5 }, output: { refunded: 5 } });
     const again = await open(server);
     expect(shown(again)).toEqual(shown(page));
     expect(again.part('refund')).toMatchObject({ input: { amount: 5 }, output: { refunded: 5 } });

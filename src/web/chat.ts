@@ -123,7 +123,7 @@ export class Chat {
     }
     if ('decisions' in plan) {
       lease.value = { durable: turn?.durable };
-      return await runner.run({ ...plan, purpose, isOnPage: true }, lease);
+      return await runner.run({ ...plan, purpose, onPage: plan.opening.steps }, lease);
     }
     await runner.abandon(turn);
     const start = await prepare(plan, visit, standing);

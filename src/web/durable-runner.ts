@@ -7,7 +7,7 @@ import type { DurableRun } from '../temporal/client/durable-run.js';
 import type { DurableRuns } from '../temporal/client/durable-runs.js';
 import { codeOf } from './errors.js';
 import { Narrator, started, type End } from './narrator.js';
-import { badRequest, type ChatEvent, type ChatMessage } from './protocol.js';
+import { badRequest, type ChatEvent, type ChatMessage, type ChatStep } from './protocol.js';
 import { endAfter, messagesBefore, standingOf, stepsOf, turnAfter } from './runner.js';
 import type { Feed, Runner, Visit, Work } from './runner.js';
 import type { Turn } from './stored-chat.js';
@@ -52,13 +52,13 @@ export class DurableRunner implements Runner {
       });
     }
     await lease.release();
-    return this.feed(durable, before, work.isOnPage);
+    return this.feed(durable, before, work.onPage);
   }
 
   async follow(turn: Turn | undefined): Promise<Feed | undefined> {
     if (!turn?.durable || (await this.busyWith(turn)) === undefined) return undefined;
     const before = messagesBefore(await standingOf(this.visit.chat, turn, []), turn.durable.opening.replyId);
-    return this.feed(turn.durable, before, false);
+    return this.feed(turn.durable, before, []);
   }
 
   async stop(turn: Turn | undefined): Promise<void> {
@@ -89,14 +89,14 @@ export class DurableRunner implements Runner {
   private async *feed(
     durable: NonNullable<Turn['durable']>,
     before: ChatMessage[],
-    isOnPage: boolean,
+    onPage: ChatStep[],
   ): AsyncGenerator<ChatEvent[]> {
     const { chat, signal, report } = this.visit;
     const { runId, from } = durable;
     const opening = { ...durable.opening, before };
     const run = this.runs.get(runId);
     const narrator = new Narrator(opening, (result) => this.formOf(result));
-    yield started(opening, isOnPage);
+    yield started(opening, onPage);
     for await (const event of run.eventsUntilRest(from, signal)) yield narrator.tell(event);
 
     const pending = await this.pending({ durable });

@@ -1,7 +1,28 @@
 import { onAbort } from '../core/abort.js';
 import { started, type Opening } from './narrator.js';
-import type { ChatEvent } from './protocol.js';
+import type { ChatEvent, ChatStep } from './protocol.js';
 import type { Feed } from './runner.js';
+
+/** A reader that is this many events behind gains nothing from getting them one by one. */
+const FAR_BEHIND = 32;
+
+function joined(last: ChatEvent, next: ChatEvent): ChatEvent | undefined {
+  if (last.type !== next.type || ('callId' in last && 'callId' in next && last.callId !== next.callId))
+    return undefined;
+  if ('text' in last && 'text' in next) return { ...last, text: last.text + next.text };
+  return next.type === 'progress' ? next : undefined;
+}
+
+function enqueue(queue: ChatEvent[], event: ChatEvent): void {
+  const both = queue.length >= FAR_BEHIND && joined(queue.at(-1) as ChatEvent, event);
+  if (both) queue[queue.length - 1] = both;
+  else queue.push(event);
+}
+
+interface Reader {
+  queue: ChatEvent[];
+  wake?: (() => void) | undefined;
+}
 
 /** The events of a run in this process, for any number of connections, each from the start. */
 export class LiveReply {
@@ -9,9 +30,9 @@ export class LiveReply {
   readonly stopper = new AbortController();
   readonly ended: Promise<void>;
   private markEnded!: () => void;
-  private readonly events: ChatEvent[] = [];
-  private waiting: (() => void)[] = [];
-  private readers = 0;
+  /** For a connection that comes later. */
+  private readonly soFar: ChatEvent[] = [];
+  private readonly readers = new Set<Reader>();
 
   constructor(
     private readonly opening: Opening,
@@ -21,33 +42,39 @@ export class LiveReply {
   }
 
   add(events: readonly ChatEvent[]): void {
-    for (const event of events) this.events.push(event);
-    if (events.at(-1)?.type === 'end') this.markEnded();
-    this.wake();
-  }
-
-  /** A connection counts from now, and not from its first read. */
-  feed(connection: AbortSignal, isOnPage: boolean): Feed {
-    const leave = () => {
-      if (--this.readers === 0 && !this.keepsRunning) this.stopper.abort();
-      this.wake();
-    };
-    this.readers++;
-    if (connection.aborted) leave();
-    else onAbort(connection, leave);
-    return this.read(connection, isOnPage);
-  }
-
-  private async *read(connection: AbortSignal, isOnPage: boolean): AsyncGenerator<ChatEvent[]> {
-    yield started(this.opening, isOnPage);
-    for (let sent = 0; !connection.aborted && this.events[sent - 1]?.type !== 'end';) {
-      if (sent < this.events.length) yield this.events.slice(sent, (sent = this.events.length));
-      // What a model sends in one burst goes out as one write.
-      else await new Promise<void>((resolve) => this.waiting.push(() => setImmediate(resolve)));
+    for (const event of events) {
+      if (event.type !== 'progress') enqueue(this.soFar, event);
+      if (event.type === 'end') this.markEnded();
+      for (const reader of this.readers) {
+        enqueue(reader.queue, event);
+        // What a model sends in one burst goes out as one write.
+        if (reader.wake) setImmediate(reader.wake);
+        reader.wake = undefined;
+      }
     }
   }
 
-  private wake(): void {
-    if (this.waiting.length > 0) for (const resolve of this.waiting.splice(0)) resolve();
+  /** A connection counts from now, and not from its first read. */
+  feed(connection: AbortSignal, onPage: ChatStep[]): Feed {
+    const reader: Reader = { queue: [...this.soFar] };
+    const leave = () => {
+      this.readers.delete(reader);
+      if (this.readers.size === 0 && !this.keepsRunning) this.stopper.abort();
+      reader.wake?.();
+    };
+    this.readers.add(reader);
+    if (connection.aborted) leave();
+    else onAbort(connection, leave);
+    return this.read(reader, onPage);
+  }
+
+  private async *read(reader: Reader, onPage: ChatStep[]): AsyncGenerator<ChatEvent[]> {
+    yield started(this.opening, onPage);
+    while (this.readers.has(reader)) {
+      if (reader.queue.length === 0) await new Promise<void>((resolve) => (reader.wake = resolve));
+      const events = reader.queue.splice(0);
+      yield events;
+      if (events.at(-1)?.type === 'end') return;
+    }
   }
 }

@@ -38,7 +38,7 @@ export class LocalRunner implements Runner {
     await lease.save(lease.value);
     if (lease.signal.aborted) reply.stopper.abort();
     onAbort(lease.signal, () => reply.stopper.abort());
-    const feed = reply.feed(signal, work.isOnPage);
+    const feed = reply.feed(signal, work.onPage);
     this.live.set(chat.id, reply);
     void this.drive(events, work, reply, lease);
     return feed;
@@ -46,7 +46,7 @@ export class LocalRunner implements Runner {
 
   async follow(): Promise<Feed | undefined> {
     const reply = this.live.get(this.visit.chat.id);
-    if (!reply?.stopper.signal.aborted) return reply?.feed(this.visit.signal, false);
+    if (!reply?.stopper.signal.aborted) return reply?.feed(this.visit.signal, []);
     await reply.ended;
     return undefined;
   }

@@ -1,7 +1,7 @@
 import type { StepEvent } from '../agent/loop/loop.js';
 import type { Attachment, ToolMessage } from '../core/message.js';
 import { redact } from '../core/secrets.js';
-import { FAILED, inputOf, outcomeOf } from './outcome.js';
+import { FAILED, inputOf, outcomeOf, withoutEdits } from './outcome.js';
 import type { CallOutcome, ChatCall, ChatEvent, ChatMessage, ChatStep } from './protocol.js';
 
 /** What a run reports, in this process or on Temporal. */
@@ -29,7 +29,7 @@ const announcement = ({ callId, name, input, parentId }: ChatCall): ChatEvent =>
 });
 
 /** The events that give a page these steps. */
-export function* retold(steps: readonly ChatStep[]): Generator<ChatEvent> {
+function* retold(steps: readonly ChatStep[]): Generator<ChatEvent> {
   for (const { reasoning, text, citations, calls } of steps) {
     yield { type: 'step' };
     if (reasoning) yield { type: 'reasoning', text: reasoning };
@@ -40,10 +40,11 @@ export function* retold(steps: readonly ChatStep[]): Generator<ChatEvent> {
   }
 }
 
-/** @param isOnPage The page has the reply so far. Otherwise it is told that first. */
-export const started = ({ replyId, before, steps }: Opening, isOnPage: boolean): ChatEvent[] => [
-  { type: 'start', replyId, before, earlier: isOnPage ? steps : [] },
-  ...retold(isOnPage ? [] : steps),
+/** @param onPage As much of the reply so far as the page has. It is told the rest first. */
+export const started = (opening: Opening, onPage: ChatStep[]): ChatEvent[] => [
+  { type: 'start', replyId: opening.replyId, before: opening.before, earlier: onPage },
+  ...new Narrator({ ...opening, steps: onPage }).outcomesIn(opening.steps),
+  ...retold(opening.steps.slice(onPage.length)),
 ];
 
 /** Picks from a run's events what a page may be told. Of an agent inside a call, that is only the calls that wait. */
@@ -79,9 +80,11 @@ export class Narrator {
       case 'tool_progress':
         return [{ type: 'progress', callId: event.callId, name: event.name, message: redact(event.message) }];
       case 'tool_result': {
-        const { name, ok, text, attachments } = event;
-        const outcome = outcomeOf({ name, content: text, isError: !ok, attachments, shownAs: this.formOf(event) });
-        return this.settle(event.callId, outcome);
+        const { callId, name, ok, text, attachments } = event;
+        const result = { name, content: text, isError: !ok, attachments, shownAs: this.formOf(event) };
+        const { edit } = withoutEdits(result);
+        const asItRan = edit === undefined ? [] : [announcement({ callId, name, input: edit })];
+        return [...asItRan, ...this.settle(callId, outcomeOf(result))];
       }
       case 'handoff':
         return [{ type: 'handoff', from: event.from, to: event.to }];

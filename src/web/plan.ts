@@ -23,7 +23,7 @@ export type Plan =
   | { decisions: Record<string, Decision>; opening: Opening }
   /** `takeBack` is what must first be removed of the last exchange. */
   | { question: Question; takeBack?: 'question' | 'edit' }
-  | { goOn: ChatReply; isOnPage: boolean };
+  | { goOn: ChatReply; onPage: ChatStep[] };
 
 /** An approval counts only under the id of the waiting call, which fits no other arguments. */
 function fits({ waitingId, callId }: Answer, call: PendingCall): boolean {
@@ -47,7 +47,9 @@ function asItWaited({ steps }: ChatReply, answers: readonly Answer[]): ChatStep[
   const last = steps.findLastIndex(({ calls }) => calls.some(({ callId }) => answered.has(callId)));
   if (last < 0) return undefined;
   const step = steps[last] as ChatStep;
-  return [...steps.slice(0, last), { ...step, calls: step.calls.map(({ outcome: _outcome, ...call }) => call) }];
+  const given = new Set(answers.flatMap(({ callId, waitingId }) => (waitingId === undefined ? [callId] : [])));
+  const calls = step.calls.map((call) => (given.has(call.callId) ? call : { ...call, outcome: undefined }));
+  return [...steps.slice(0, last), { ...step, calls }];
 }
 
 function toContinue(answers: readonly Answer[], standing: Standing, turn: Turn | undefined, isRepeat: boolean): Plan {
@@ -66,13 +68,11 @@ function toContinue(answers: readonly Answer[], standing: Standing, turn: Turn |
     return { question: unstored.question };
   }
   if (!reply) throw badRequest('This chat has nothing to go on with. Send a message.');
-  const hasStopped = reply.status === 'interrupted' || reply.status === 'failed';
-  if (hasStopped && !isRepeat) return { goOn: reply, isOnPage: true };
-  const onPage = asItWaited(reply, answers);
+  const onPage = answers.length > 0 ? asItWaited(reply, answers) : reply.status !== 'completed' && reply.steps;
   // An empty stream would have a page that sends by itself send again.
-  if (!onPage && reply.status === 'completed')
-    throw new ToolwrightError('nothing_waits', 'This reply is complete. Reload the chat.');
-  return { replay: replayOf(reply, standing, onPage ?? reply.steps) };
+  if (!onPage) throw new ToolwrightError('nothing_waits', 'Nothing waits for this any more. Reload the chat.');
+  const hasStopped = reply.status === 'interrupted' || reply.status === 'failed';
+  return hasStopped && !isRepeat ? { goOn: reply, onPage } : { replay: replayOf(reply, standing, onPage) };
 }
 
 /** @param isRepeat It came while a run for the same thing was under way. */
@@ -91,7 +91,7 @@ export function planFor(intent: Intent, standing: Standing, turn: Turn | undefin
   const isSame = digestOfQuestion(asked.question) === digestOfQuestion(question);
   if (isSame && (intent.type === 'message' || isRepeat)) {
     const goesOn = isLast && (reply.status === 'interrupted' || (reply.status === 'failed' && !isRepeat));
-    return goesOn ? { goOn: reply, isOnPage: false } : { replay: replayOf(reply, standing) };
+    return goesOn ? { goOn: reply, onPage: [] } : { replay: replayOf(reply, standing) };
   }
   if (!isLast) throw new ToolwrightError('not_last_question', 'Only the last message can be edited or answered again.');
   return intent.type === 'regenerate'

@@ -27,9 +27,9 @@ export async function prepare(plan: NewRun, { agent, chat }: Visit, found: Stand
     const { question } = plan;
     const before = [...messagesIn(exchanges), { role: 'user', ...question } as const];
     const opening = { replyId: replyIdOf(question), before, steps: [], refused: [] };
-    return { input: [messageOf(question)], startWith, chat: { succeeded: [] }, opening, isOnPage: false };
+    return { input: [messageOf(question)], startWith, chat: { succeeded: [] }, opening, onPage: [] };
   }
   const opening = openingOf(exchanges.at(-1)?.reply as ChatReply, standing);
-  const isOnPage = 'goOn' in plan && plan.isOnPage;
-  return { input: [], startWith, chat: { succeeded: succeededIn(messages) }, opening, isOnPage };
+  const onPage = 'goOn' in plan ? plan.onPage : [];
+  return { input: [], startWith, chat: { succeeded: succeededIn(messages) }, opening, onPage };
 }

@@ -1,5 +1,5 @@
 import { masked } from './errors.js';
-import { Narrator, retold, started, type End, type Opening } from './narrator.js';
+import { Narrator, started, type End, type Opening } from './narrator.js';
 import type { ChatEvent, ChatReply, ChatStep } from './protocol.js';
 import { messagesBefore, type Standing } from './runner.js';
 
@@ -14,13 +14,7 @@ export function openingOf({ id, steps }: ChatReply, standing: Standing, refused:
  */
 export function replayOf(reply: ChatReply, standing: Standing, onPage: ChatStep[] = []): ChatEvent[] {
   const { steps, status } = reply;
-  const whole = openingOf(reply, standing);
-  const opening = { ...whole, steps: onPage };
+  const opening = openingOf(reply, standing);
   const end: End = status === 'failed' ? { type: 'end', status, ...masked(undefined) } : { type: 'end', status };
-  return [
-    ...started(opening, true),
-    ...new Narrator(opening).outcomesIn(steps),
-    ...retold(steps.slice(onPage.length)),
-    ...new Narrator(whole).end(steps, end),
-  ];
+  return [...started(opening, onPage), ...new Narrator(opening).end(steps, end)];
 }

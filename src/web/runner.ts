@@ -4,7 +4,7 @@ import type { AnyAgent, Decisions, Message, PendingCall, RunOptions } from '../i
 import { codeOf, masked } from './errors.js';
 import type { End, Opening } from './narrator.js';
 import type { ChatCaller } from './options.js';
-import type { ChatEvent, ChatMessage } from './protocol.js';
+import type { ChatEvent, ChatMessage, ChatStep } from './protocol.js';
 import type { StoredChat, Turn } from './stored-chat.js';
 import { exchangesOf, messagesIn, unanswered, type Exchange } from './view.js';
 
@@ -25,7 +25,7 @@ export interface Visit {
 }
 
 /** A run to start, or the one that waits and the decisions that it goes on with. */
-export type Work = { purpose: string; opening: Opening; isOnPage: boolean } & (
+export type Work = { purpose: string; opening: Opening; onPage: ChatStep[] } & (
   ({ input: Message[] } & Pick<RunOptions, 'startWith' | 'chat'>) | { decisions: Decisions }
 );
 
