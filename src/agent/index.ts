@@ -18,3 +18,13 @@ export { detached, initialState } from './stored-state.js';
 export { agentNamed } from './team.js';
 export { toolStep } from './tool-step.js';
 export { READ_HISTORY } from './compaction/stand-ins.js';
+
+// What a chat needs of a conversation.
+export { Conversation } from './conversations/conversation.js';
+export { Entries } from './conversations/entries.js';
+export { inChat, type ChatStart } from './conversations/in-control.js';
+export { Lock, RENEW_MS, type Lease } from './conversations/lease.js';
+export { rewind } from './conversations/rewind.js';
+export { isStandIn, masksInChat, shownAs, wasDenied } from './conversations/shown.js';
+export { isQuestion, userText } from './history.js';
+export { teamOf } from './team.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RENEW_MS, type Lease } from '../agent/conversations/lease.js';
+import { RENEW_MS, type Lease } from '../agent/index.js';
 import { ToolwrightError } from '../core/errors.js';
 import { planFor } from './plan.js';
 import { prepare } from './prepare.js';
@@ -116,7 +116,7 @@ export class Chat {
     const { runner, visit } = this;
     const turn = lease.value;
     const standing = await this.standing(turn);
-    const plan = planFor(intent, standing, turn, isRepeat);
+    const plan = planFor(intent, { agent: visit.agent, standing, turn, isRepeat });
     if ('replay' in plan) {
       await lease.release();
       return [plan.replay];

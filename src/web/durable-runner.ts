@@ -1,11 +1,10 @@
-import type { Lease } from '../agent/conversations/lease.js';
-import { masksInChat } from '../agent/conversations/shown.js';
-import { teamOf } from '../agent/team.js';
+import { masksInChat, type Lease } from '../agent/index.js';
 import { newId } from '../core/ids.js';
 import { ToolwrightError, type PendingCall } from '../index.js';
 import type { DurableRun } from '../temporal/client/durable-run.js';
 import type { DurableRuns } from '../temporal/client/durable-runs.js';
 import { codeOf } from './errors.js';
+import { givesText } from './gives-text.js';
 import { Narrator, started, type End } from './narrator.js';
 import { badRequest, type ChatEvent, type ChatMessage, type ChatStep } from './protocol.js';
 import { endAfter, messagesBefore, standingOf, stepsOf, turnAfter } from './runner.js';
@@ -82,8 +81,7 @@ export class DurableRunner implements Runner {
   private formOf({ ok, name }: { ok: boolean; name: string }) {
     const { agent } = this.visit;
     if (!ok) return masksInChat(agent) ? 'error' : undefined;
-    const isText = [...teamOf(agent).values()].some(({ tools }) => tools.get(name)?.returnType?.type === 'string');
-    return isText ? 'text' : undefined;
+    return givesText(agent, name) ? 'text' : undefined;
   }
 
   private async *feed(

@@ -1,5 +1,4 @@
-import type { Lease } from '../agent/conversations/lease.js';
-import { shownAs } from '../agent/conversations/shown.js';
+import { shownAs, type Lease } from '../agent/index.js';
 import { onAbort } from '../core/abort.js';
 import { ToolError, ToolwrightError, type PendingCall, type RunEvent, type RunOptions } from '../index.js';
 import { LiveReply } from './live-reply.js';

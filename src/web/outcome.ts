@@ -1,4 +1,4 @@
-import { isStandIn, wasDenied } from '../agent/conversations/shown.js';
+import { isStandIn, wasDenied } from '../agent/index.js';
 import type { Json } from '../core/json.js';
 import type { ToolMessage } from '../core/message.js';
 import type { CallOutcome } from './protocol.js';

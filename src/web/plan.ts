@@ -1,6 +1,7 @@
 // What a post comes to, given what is stored. The page's own copy of the history counts for nothing.
 import { faultInDecision, refuses } from '../core/decision.js';
-import { ToolwrightError, type Decision, type PendingCall } from '../index.js';
+import { ToolwrightError, type AgentView, type Decision, type PendingCall } from '../index.js';
+import { givesText } from './gives-text.js';
 import type { Opening } from './narrator.js';
 import {
   badRequest,
@@ -25,18 +26,31 @@ export type Plan =
   | { question: Question; takeBack?: 'question' | 'edit' }
   | { goOn: ChatReply; onPage: ChatStep[] };
 
+interface Situation {
+  agent: AgentView;
+  standing: Standing;
+  turn: Turn | undefined;
+  /** The post came while a run for the same thing was under way. */
+  isRepeat: boolean;
+}
+
 /** An approval counts only under the id of the waiting call, which fits no other arguments. */
 function fits({ waitingId, callId }: Answer, call: PendingCall): boolean {
   return waitingId === undefined ? call.kind === 'external' && callId === shownIdOf(call) : waitingId === call.id;
 }
 
-function decisionsOn(pending: readonly PendingCall[], answers: readonly Answer[]): Record<string, Decision> {
+function decisionsOn(
+  pending: readonly PendingCall[],
+  answers: readonly Answer[],
+  agent: AgentView,
+): Record<string, Decision> {
   const decisions: Record<string, Decision> = {};
   for (const call of pending) {
     const answer = answers.findLast((it) => fits(it, call));
     const fault = answer && faultInDecision(answer.decision, call.kind);
     if (fault) throw badRequest(`The answer to ${call.name} does not fit what it waits for.`);
-    if (answer) decisions[call.id] = answer.decision;
+    const isText = answer?.text !== undefined && givesText(agent, call.name);
+    if (answer) decisions[call.id] = isText ? { result: answer.text } : answer.decision;
   }
   return decisions;
 }
@@ -52,10 +66,10 @@ function asItWaited({ steps }: ChatReply, answers: readonly Answer[]): ChatStep[
   return [...steps.slice(0, last), { ...step, calls }];
 }
 
-function toContinue(answers: readonly Answer[], standing: Standing, turn: Turn | undefined, isRepeat: boolean): Plan {
+function toContinue(answers: readonly Answer[], { agent, standing, turn, isRepeat }: Situation): Plan {
   const { pending, exchanges, unstored } = standing;
   const reply = exchanges.at(-1)?.reply;
-  const decisions = decisionsOn(pending, answers);
+  const decisions = decisionsOn(pending, answers, agent);
   if (reply && Object.keys(decisions).length > 0) {
     return {
       decisions,
@@ -75,9 +89,9 @@ function toContinue(answers: readonly Answer[], standing: Standing, turn: Turn |
   return hasStopped && !isRepeat ? { goOn: reply, onPage } : { replay: replayOf(reply, standing, onPage) };
 }
 
-/** @param isRepeat It came while a run for the same thing was under way. */
-export function planFor(intent: Intent, standing: Standing, turn: Turn | undefined, isRepeat: boolean): Plan {
-  if (intent.type === 'continue') return toContinue(intent.answers, standing, turn, isRepeat);
+export function planFor(intent: Intent, situation: Situation): Plan {
+  if (intent.type === 'continue') return toContinue(intent.answers, situation);
+  const { standing, isRepeat } = situation;
   const { question } = intent;
   const { exchanges, unstored } = standing;
   const asked = exchanges.findLast((exchange) => exchange.question?.id === question.id);

@@ -1,6 +1,4 @@
-import { agentInControl } from '../agent/conversations/in-control.js';
-import { rewind } from '../agent/conversations/rewind.js';
-import { isQuestion } from '../agent/history.js';
+import { agentInControl, isQuestion, rewind } from '../agent/index.js';
 import type { Message } from '../index.js';
 import type { Plan } from './plan.js';
 import type { ChatReply, Question } from './protocol.js';
@@ -20,7 +18,8 @@ function succeededIn(messages: readonly Message[]): string[] {
 export async function prepare(plan: NewRun, { agent, chat }: Visit, found: Standing) {
   const takeBack = 'question' in plan ? plan.takeBack : undefined;
   const hasStayed = !!takeBack && (await rewind(chat, agent, takeBack));
-  const standing = takeBack ? await standingOf(chat, undefined, []) : found;
+  // A new run closes the calls that wait.
+  const standing = takeBack || found.pending.length > 0 ? await standingOf(chat, undefined, []) : found;
   const { messages, exchanges } = standing;
   const startWith = agentInControl(agent, messages);
   if ('question' in plan && !(hasStayed && takeBack === 'question')) {

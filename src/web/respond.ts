@@ -13,7 +13,7 @@ export interface Connection {
 }
 
 /** The status has been sent by the time a feed fails, so the failure is its last event. */
-async function* endingWell(feed: Feed, { dropper, report }: Connection): AsyncGenerator<readonly ChatEvent[]> {
+async function* endingWell(feed: Feed, { dropper, report }: Connection): AsyncGenerator<readonly ChatEvent[], void> {
   let hasStarted = false;
   try {
     for await (const events of feed) {
@@ -39,8 +39,8 @@ export function respond(feed: Feed, protocol: Protocol, recipient: Recipient, co
       try {
         for (let frames = ''; !frames;) {
           const { value, done } = await batches.next();
-          if (isCancelled) return;
-          if (done) return controller.close();
+          if (done && !isCancelled) controller.close();
+          if (done || isCancelled) return;
           for (const event of value) frames += write(event);
           if (frames) controller.enqueue(Buffer.from(frames));
         }

@@ -1,5 +1,5 @@
 // The seam between a chat and the place where its runs take place.
-import type { Lease } from '../agent/conversations/lease.js';
+import type { Lease } from '../agent/index.js';
 import type { AnyAgent, Decisions, Message, PendingCall, RunOptions } from '../index.js';
 import { codeOf, masked } from './errors.js';
 import type { End, Opening } from './narrator.js';
@@ -9,7 +9,7 @@ import type { StoredChat, Turn } from './stored-chat.js';
 import { exchangesOf, messagesIn, unanswered, type Exchange } from './view.js';
 
 /** The events of one response, in batches that are sent together. */
-export type Feed = AsyncIterable<readonly ChatEvent[]> | Iterable<readonly ChatEvent[]>;
+export type Feed = AsyncIterable<readonly ChatEvent[], void> | Iterable<readonly ChatEvent[], void>;
 
 /** One request to one chat. */
 export interface Visit {

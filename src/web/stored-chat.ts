@@ -1,6 +1,4 @@
-import { Conversation } from '../agent/conversations/conversation.js';
-import { Entries } from '../agent/conversations/entries.js';
-import { Lock } from '../agent/conversations/lease.js';
+import { Conversation, Entries, Lock } from '../agent/index.js';
 import { digestOf } from '../core/ids.js';
 import type { ConversationStore } from '../index.js';
 import type { Mark } from '../temporal/client/follow.js';

@@ -1,6 +1,5 @@
 // A stored history, as people are shown it.
-import { isStandIn } from '../agent/conversations/shown.js';
-import { isQuestion, userText } from '../agent/history.js';
+import { isQuestion, isStandIn, userText } from '../agent/index.js';
 import type { PendingCall } from '../core/decision.js';
 import { digestOf } from '../core/ids.js';
 import type { AssistantMessage, Message, ToolMessage, UserMessage } from '../core/message.js';

@@ -1,6 +1,5 @@
 import type { Client } from '@temporalio/client';
-import { inChat, type ChatStart } from '../../agent/conversations/in-control.js';
-import { initialState, messagesOf } from '../../agent/index.js';
+import { inChat, initialState, messagesOf, type ChatStart } from '../../agent/index.js';
 import { newId, newSpanId } from '../../core/ids.js';
 import { MemoryStore, ToolwrightError, trace, type AnyAgent, type RunInput } from '../../index.js';
 import { activeSpan } from '../../tracing/index.js';

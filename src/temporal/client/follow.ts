@@ -54,7 +54,7 @@ async function* followExecution(
   client: Client,
   workflow: WorkflowHandle,
   { signal, from: mark, untilRest }: Following,
-): Events {
+): AsyncGenerator<Entry['event'], 'closed' | 'resting'> {
   const narrator = new Narrator();
   let [from, historyLength, lastNews] = [mark?.entries ?? 0, 0, Date.now()];
   for (;;) {
@@ -71,7 +71,8 @@ async function* followExecution(
     const live = (await liveEntries(client, description)).flatMap((entry) => narrator.tell(entry));
     if (live.length > 0) lastNews = Date.now();
     yield* [...events, ...live];
-    if (description.status.name !== 'RUNNING' || (untilRest && isAtRest(description))) return;
+    if (description.status.name !== 'RUNNING') return 'closed';
+    if (untilRest && isAtRest(description)) return 'resting';
     const quietMs = Date.now() - lastNews;
     await sleep(Math.min(Math.max(quietMs / 10, MIN_POLL_MS), MAX_POLL_MS), undefined, { signal });
   }
@@ -93,10 +94,9 @@ export async function* follow(client: Client, id: string, executions: string[], 
   const waiting = executions.slice(Math.max(executions.indexOf(from?.execution ?? ''), 0));
   for (let runId = waiting.shift(); runId; runId = waiting.shift()) {
     try {
-      yield* followExecution(client, client.workflow.getHandle(id, runId), {
-        ...following,
-        from: runId === from?.execution ? from : undefined,
-      });
+      const own = { ...following, from: runId === from?.execution ? from : undefined };
+      // Asked for its successor, an open execution would keep us waiting.
+      if ((yield* followExecution(client, client.workflow.getHandle(id, runId), own)) === 'resting') return;
     } catch (error) {
       if (waiting.length === 0 || !isNotFound(error)) throw error;
     }
