@@ -80,12 +80,13 @@ describe.each(STARTERS)('Nest $major as $type', ({ major, type, packages, testCo
     try {
       let url;
       for await (const line of createInterface(server.stdout)) if ((url = /is at (\S+)/.exec(line)?.[1])) break;
-      const post = async (path: string, body: object, token = ''): Promise<any> => {
+      const post = async (path: string, body: object, token = '') => {
         const headers = { 'content-type': 'application/json', authorization: `Bearer ${token}` };
-        return (await fetch(url + path, { method: 'POST', headers, body: JSON.stringify(body) })).json();
+        return (await fetch(url + path, { method: 'POST', headers, body: JSON.stringify(body) })).text();
       };
-      const { token } = await post('/login', { name: 'bob', password: 'bob-password' });
-      expect(await post('/chat', { message: 'Is anything late?' }, token)).toMatchObject({ output: 'One is late.' });
+      const { token } = JSON.parse(await post('/login', { name: 'bob', password: 'bob-password' }));
+      const messages = [{ id: 'm1', role: 'user', parts: [{ type: 'text', text: 'Is anything late?' }] }];
+      expect(await post('/chat', { id: 'c1', messages }, token)).toMatch('late.');
       expect(JSON.parse(model.requests[1]!.toolResults[0]!)).toMatchObject([{ item: 'Kettle' }]);
     } finally {
       server.kill('SIGTERM');

@@ -3,11 +3,12 @@ import { APP_PIPE } from '@nestjs/core';
 import { ToolwrightModule } from 'toolwright/nest';
 import { AuthModule } from './auth/auth.module.js';
 import { DatabaseModule } from './database.js';
+import { chooseModel } from './support/model.js';
 import { SupportModule } from './support/support.module.js';
 
 @Module({
   imports: [
-    ToolwrightModule.forRootAsync({ useFactory: () => ({ model: process.env.OPENAI_MODEL ?? 'gpt-5.4-mini' }) }),
+    ToolwrightModule.forRootAsync({ useFactory: () => ({ model: chooseModel() }) }),
     DatabaseModule,
     AuthModule,
     SupportModule,

@@ -6,7 +6,6 @@ const SCHEMA = `
   CREATE TABLE users (name TEXT PRIMARY KEY, role TEXT NOT NULL, password TEXT NOT NULL);
   CREATE TABLE orders (id INTEGER PRIMARY KEY, customer TEXT NOT NULL, item TEXT NOT NULL, cents INTEGER NOT NULL, status TEXT NOT NULL);
   CREATE TABLE refunds (key TEXT PRIMARY KEY, orderId INTEGER NOT NULL, cents INTEGER NOT NULL, reason TEXT NOT NULL);
-  CREATE TABLE tickets (id TEXT PRIMARY KEY, customer TEXT NOT NULL, status TEXT NOT NULL, reply TEXT NOT NULL, state TEXT);
 
   INSERT INTO orders VALUES
     (1, 'alice', 'Desk lamp', 4900, 'delivered'),

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -45,8 +46,19 @@ describe.each([
   const send = (user: string, path: string, body?: object) =>
     fetch(url + path, { method: body ? 'POST' : 'GET', headers: headersOf(user), body: JSON.stringify(body) });
   const json = async (...request: Parameters<typeof send>): Promise<any> => (await send(...request)).json();
-  const chat = (user: string, message: string) => json(user, '/chat', { message });
-  const decide = (id: string, approved: boolean) => json('root', `/approvals/${id}`, { approved });
+  /** Posts a message as `useChat` does, and gives the last call and the text of the stored reply. */
+  async function post(user: string, id: string, message: object) {
+    await (await send(user, '/chat', { id, messages: [message] })).text();
+    const reply = (await json(user, `/chat/${id}/messages`)).messages.at(-1);
+    const last = (type: string) => reply?.parts.findLast((part: any) => part.type.startsWith(type));
+    return { user, id, reply, call: last('tool-'), output: last('text')?.text };
+  }
+  const chat = (user: string, text: string) =>
+    post(user, randomUUID(), { id: randomUUID(), role: 'user', parts: [{ type: 'text', text }] });
+  const decide = ({ user, id, reply, call }: any, approved: boolean, edited?: object) => {
+    const approval = { id: call.approval.id, approved, reason: edited && JSON.stringify({ arguments: edited }) };
+    return post(user, id, { ...reply, parts: [{ ...call, state: 'approval-responded', approval }] });
+  };
   const refunds = () => app.get(Database).all('SELECT orderId, cents FROM refunds');
 
   beforeAll(async () => {
@@ -82,61 +94,42 @@ describe.each([
     expect((await chat('root', 'admin_revenue')).output).toBe('20400');
     expect(JSON.parse((await chat('root', 'admin_list')).output)).toHaveLength(3);
     for (const message of ['admin_revenue', 'admin_list', `admin_${refund(3, 100)}`]) {
-      expect(await chat('alice', message)).toMatchObject({ pending: [], output: expect.stringMatching('not allowed') });
+      expect(await chat('alice', message)).toMatchObject({ output: expect.stringMatching('not allowed') });
     }
-    expect((await chat('root', `admin_${refund(3, 100)}`)).status).toBe('paused');
+    expect((await chat('root', `admin_${refund(3, 100)}`)).call.state).toBe('approval-requested');
   });
 
-  test('a refund waits for an admin, outlasts a restart, and is paid once', async () => {
-    const ticket = await chat('alice', refund(2, 2000));
-    const pending = [
-      {
-        id: expect.any(String),
-        callId: expect.any(String),
-        kind: 'approval',
-        agentName: 'support',
-        name: 'refund',
-        arguments: { orderId: 2, cents: 2000, reason: 'Late' },
-      },
-    ];
-    expect(ticket).toEqual({ id: expect.any(String), status: 'paused', pending });
-    expect((await send('alice', `/approvals/${ticket.id}`, { approved: true })).status).toBe(403);
+  test('a refund waits for its customer, outlasts a restart, and is paid once', async () => {
+    const paused = await chat('alice', refund(2, 2000));
+    expect(paused.call).toMatchObject({ state: 'approval-requested', input: { orderId: 2, cents: 2000 } });
+    expect((await decide({ ...paused, user: 'bob' }, true)).reply).toBeUndefined();
     expect(refunds()).toEqual([]);
 
     await app.close();
     await start();
-    expect(await json('root', '/approvals')).toContainEqual(ticket);
-    const responses = await Promise.all([1, 2].map(() => send('root', `/approvals/${ticket.id}`, { approved: true })));
-    expect(responses.map(({ status }) => status).sort()).toEqual([201, 409]);
+    await Promise.all([decide(paused, true), decide(paused, true)]);
     expect(refunds()).toEqual([{ orderId: 2, cents: 2000 }]);
-    expect(JSON.parse((await json('alice', `/tickets/${ticket.id}`)).output)).toMatchObject({ refundedCents: 2000 });
-    expect((await send('bob', `/tickets/${ticket.id}`)).status).toBe(404);
   });
 
-  test('a refund is not paid when it is refused, too large, or for another customer’s order', async () => {
-    const outcome = async (message: string, approved: boolean) =>
-      (await decide((await chat('alice', message)).id, approved)).output;
-    expect(await outcome(refund(1, 100), false)).toMatch('refused');
-    expect(await outcome(refund(1, 5000), true)).toMatch('At most 4900 cents');
+  test('a refund is not paid when it is refused, too large, on time, or for another customer’s order', async () => {
+    const outcome = async (message: string, approved: boolean, edited?: object) =>
+      (await decide(await chat('alice', message), approved, edited)).output;
+    expect(await outcome(refund(2, 100), false)).toMatch('refused');
+    expect(await outcome(refund(2, 50000), true)).toMatch('At most 12000 cents');
+    expect(await outcome(refund(1, 100), true)).toMatch('Only staff');
     expect(await outcome(refund(3, 100), true)).toMatch('There is no order 3');
-    expect((await chat('alice', refund(1, -5))).output).toMatch('cents');
+    expect(await outcome(refund(2, 100), true, { orderId: 3, cents: 100, reason: 'Late' })).toMatch('no order 3');
+    expect((await chat('alice', refund(2, -5))).output).toMatch('cents');
     expect(refunds()).toEqual([]);
   });
 
   test('an admin who was demoted while a refund waited is refused when it resumes', async () => {
     const setRole = (role: string) => app.get(Database).run("UPDATE users SET role = ? WHERE name = 'bob'", role);
     setRole('admin');
-    const ticket = await chat('bob', `admin_${refund(1, 100)}`);
+    const paused = await chat('bob', `admin_${refund(1, 100)}`);
     setRole('customer');
-    expect((await decide(ticket.id, true)).output).toMatch('not allowed');
+    expect((await decide(paused, true)).output).toMatch('not allowed');
     expect(refunds()).toEqual([]);
-  });
-
-  test('a streamed run reports its steps, and its pause can be approved', async () => {
-    const text = await (await send('bob', `/chat?message=${encodeURIComponent(refund(3, 500))}`)).text();
-    expect(text.match(/(?<=^event: ).*/gm)).toEqual(['tool_call', 'done']);
-    await decide(JSON.parse(text.match(/(?<=^data: ).*/gm)!.at(-1)!).id, true);
-    expect(refunds()).toEqual([{ orderId: 3, cents: 500 }]);
   });
 
   test('an MCP client gets the same tools, as the user it logged in as', async () => {

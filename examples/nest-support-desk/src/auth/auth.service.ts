@@ -34,11 +34,6 @@ export class AuthService {
     return user;
   }
 
-  /** Stands in for a user's request, for work that is done on their behalf while they are away. */
-  requestFor(name: string): Partial<UserRequest> {
-    return { user: this.find(name), headers: { authorization: `Bearer ${this.jwt.sign({ sub: name })}` } };
-  }
-
   private find(name: string): User | undefined {
     return this.database.all<User>('SELECT name, role FROM users WHERE name = ?', name)[0];
   }

@@ -12,6 +12,10 @@ export class AdminOrdersService extends OrdersService {
     return this.visible().reduce((total, order) => total + order.cents - order.refundedCents, 0);
   }
 
+  protected override isRefundable(): boolean {
+    return true;
+  }
+
   protected override visible(): Order[] {
     return this.database.all<Order>(ORDERS);
   }

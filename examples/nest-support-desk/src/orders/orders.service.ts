@@ -1,6 +1,6 @@
-import { BadRequestException, Inject, Injectable, NotFoundException, Scope } from '@nestjs/common';
+import { Inject, Injectable, NotFoundException, Scope } from '@nestjs/common';
 import { REQUEST } from '@nestjs/core';
-import { ToolContext, tool } from 'toolwright';
+import { ToolContext, ToolError, tool } from 'toolwright';
 import type { UserRequest } from '../auth/auth.service.js';
 import { Database } from '../database.js';
 import { RefundDto } from './refund.dto.js';
@@ -42,10 +42,16 @@ export class OrdersService {
   refund({ orderId, cents, reason }: RefundDto, { idempotencyKey }: ToolContext): Order {
     const order = this.find(orderId);
     if (this.database.all('SELECT 1 FROM refunds WHERE key = ?', idempotencyKey).length > 0) return order;
+    if (!this.isRefundable(order)) throw new ToolError(`Order ${orderId} came on time. Only staff can refund it.`);
     const left = order.cents - order.refundedCents;
-    if (cents > left) throw new BadRequestException(`At most ${left} cents of order ${orderId} can be refunded.`);
+    if (cents > left) throw new ToolError(`At most ${left} cents of order ${orderId} can be refunded.`);
     this.database.run('INSERT INTO refunds VALUES (?, ?, ?, ?)', idempotencyKey, orderId, cents, reason);
     return this.find(orderId);
+  }
+
+  /** An approval is the user's consent. What they may do is decided here, whatever they approve or edit. */
+  protected isRefundable(order: Order): boolean {
+    return order.status === 'late';
   }
 
   protected visible(): Order[] {

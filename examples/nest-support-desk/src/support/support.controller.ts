@@ -1,54 +1,37 @@
-import { Body, Controller, Get, Param, Post, Query, Req, Sse } from '@nestjs/common';
-import { IsBoolean, IsString, Length } from 'class-validator';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { All, Controller, Get, HttpException, Logger, type OnApplicationShutdown, Req, Res } from '@nestjs/common';
 import { Agent } from 'toolwright';
-import { InjectAgent, toSse } from 'toolwright/nest';
+import { InjectAgent } from 'toolwright/nest';
+import { SqliteStore } from 'toolwright/stores';
+import { type ChatHandler, chatHandler } from 'toolwright/web';
 import type { UserRequest } from '../auth/auth.service.js';
-import { Roles } from '../auth/guards.js';
-import { TicketsService } from './tickets.service.js';
-
-class AskDto {
-  @IsString()
-  @Length(1, 2000)
-  message!: string;
-}
-
-class DecisionDto {
-  @IsBoolean()
-  approved!: boolean;
-}
 
 @Controller()
-export class SupportController {
-  constructor(
-    @InjectAgent('support') private readonly agent: Agent,
-    private readonly tickets: TicketsService,
-  ) {}
+export class SupportController implements OnApplicationShutdown {
+  private readonly store = new SqliteStore(process.env.DATABASE ? `${process.env.DATABASE}.chats` : ':memory:');
+  private readonly handler: ChatHandler;
 
-  @Post('chat')
-  async chat(@Body() { message }: AskDto, @Req() request: UserRequest) {
-    return this.tickets.save(request.user.name, await this.agent.run(message, { request }));
+  constructor(@InjectAgent('support') private readonly agent: Agent) {
+    // The global guard has signed the user in by the time `caller` is asked.
+    this.handler = chatHandler(agent, {
+      store: this.store,
+      keepRunning: true,
+      onError: (error) => error instanceof HttpException || Logger.error(error),
+      caller: (_, { user }: UserRequest) => ({ id: user.name }),
+    });
   }
 
-  @Sse('chat')
-  stream(@Query() { message }: AskDto, @Req() request: UserRequest) {
-    const events = this.agent.stream(message, { request });
-    return toSse(events, { done: (result) => this.tickets.save(request.user.name, result) });
+  @All(['chat', 'chat/:id/:action'])
+  chat(@Req() request: IncomingMessage, @Res() response: ServerResponse) {
+    return this.handler(request, response);
   }
 
-  @Get('tickets/:id')
-  ticket(@Param('id') id: string, @Req() request: UserRequest) {
-    return this.tickets.find(id, request.user.name);
+  @Get('session')
+  session(@Req() { user }: UserRequest) {
+    return { ...user, model: this.agent.model.name };
   }
 
-  @Get('approvals')
-  @Roles(['admin'])
-  waiting() {
-    return this.tickets.waiting();
-  }
-
-  @Post('approvals/:id')
-  @Roles(['admin'])
-  decide(@Param('id') id: string, @Body() { approved }: DecisionDto) {
-    return this.tickets.decide(id, approved);
+  onApplicationShutdown(): Promise<void> {
+    return this.store.close();
   }
 }
