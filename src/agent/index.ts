@@ -16,8 +16,8 @@ export { createRun } from './runner.js';
 export { DEFAULT_MAX_CONCURRENCY } from './settings.js';
 export { detached, initialState } from './stored-state.js';
 export { agentNamed } from './team.js';
-export { toolStep } from './tool-step.js';
-export { READ_HISTORY } from './compaction/stand-ins.js';
+export { toStored, toolStep } from './tool-step.js';
+export { READ_HISTORY, wholeText } from './compaction/stand-ins.js';
 
 // What a chat needs of a conversation.
 export { Conversation } from './conversations/conversation.js';

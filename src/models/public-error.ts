@@ -41,7 +41,8 @@ const isPlain = (value: unknown): value is Record<string, unknown> =>
  */
 function maskedDeep(value: unknown, apiKey: unknown, seen = new Map<unknown, unknown>()): unknown {
   if (typeof value === 'string') return masked(value, apiKey);
-  if (value instanceof Headers) return new Headers([...value].map(([name, text]) => [name, masked(text, apiKey)]));
+  if (value instanceof Headers)
+    return new Headers([...value].map(([name, text]): [string, string] => [name, masked(text, apiKey)]));
   if (seen.has(value)) return seen.get(value);
   const isError = value instanceof Error || types.isNativeError(value);
   if (!isError && !isPlain(value) && !Array.isArray(value)) return value;

@@ -81,5 +81,6 @@ export async function fromOutside(site: Site, call: Invocation): Promise<ToolRes
   const refused = withheld(pending, decision);
   if (refused) return refused;
   const result = await resultOf(site.tool, value, (work) => site.wait(work));
-  return result.ok ? result : stillPending(result, pending, result.error.message);
+  // Whoever gave the result is told the problem, and may be a stranger's page.
+  return result.ok ? result : stillPending(result, pending, describeError(result.error, site.options.maskErrors));
 }

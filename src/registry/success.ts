@@ -3,7 +3,7 @@ import type { Json } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
 import { removeSecrets } from '../core/secrets.js';
 import { clip } from '../core/text.js';
-import type { ToolSuccess } from '../core/tool.js';
+import type { ToolResult, ToolSuccess } from '../core/tool.js';
 import { OPEN, type Shape } from '../schema/shape.js';
 import { LEAVES_AS } from './plain-form.js';
 import { toJson, writeJson } from './to-json.js';
@@ -31,6 +31,16 @@ export function uncutTextOf(result: Pageable): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Puts a note before a result's text, and before the rest of it too. */
+export function withNote<Result extends ToolResult>(result: Result, note: string): Result {
+  const text = `${note}\n${result.text}`;
+  const longer = (shown: string) => {
+    const uncut = result.ok && shown === text ? uncutTextOf(result) : undefined;
+    return uncut && `${note}\n${uncut}`;
+  };
+  return { ...result, text, [UNCUT]: longer };
 }
 
 const textOf = (json: Json): string => (typeof json === 'string' && json !== '' ? json : JSON.stringify(json));

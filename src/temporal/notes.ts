@@ -1,10 +1,25 @@
 // Events as histories and heartbeats hold them. This file uses nothing of Node.
 import type { StepEvent } from '../agent/loop/loop.js';
 import type { PendingCall } from '../core/decision.js';
-import type { AssistantMessage } from '../core/message.js';
+import type { AssistantMessage, ToolMessage } from '../core/message.js';
 
-/** A step's event as it can be stored: a result has its text, but no original value or error. */
-export type DurableStepEvent = StepEvent<{ ok: boolean; text: string }>;
+/** A result as an event holds it: its text, but no original value or error. */
+export interface NotedResult {
+  ok: boolean;
+  text: string;
+  /** In a chat's run, as on the stored message. */
+  shownAs?: ToolMessage['shownAs'];
+  /** In a chat's run: the stored message has files, or more text. */
+  isAbridged?: boolean;
+}
+
+/** A step's event as it can be stored. */
+export type DurableStepEvent = StepEvent<NotedResult>;
+
+export function noted(result: Omit<ToolMessage, 'role' | 'callId' | 'name'>, isInChat = false): NotedResult {
+  const { isError, content, shownAs, attachments, uncut } = result;
+  return { ok: !isError, text: content, ...(isInChat && { shownAs, isAbridged: !!(attachments ?? uncut) }) };
+}
 
 /** An event, with what lets a follower tell that it has seen it live. */
 export interface Note {

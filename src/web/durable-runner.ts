@@ -1,15 +1,18 @@
-import { masksInChat, type Lease } from '../agent/index.js';
+import type { Lease } from '../agent/index.js';
 import { newId } from '../core/ids.js';
 import { ToolwrightError, type PendingCall } from '../index.js';
 import type { DurableRun } from '../temporal/client/durable-run.js';
 import type { DurableRuns } from '../temporal/client/durable-runs.js';
+import type { NotedResult } from '../temporal/notes.js';
 import { codeOf } from './errors.js';
-import { givesText } from './gives-text.js';
 import { Narrator, started, type End } from './narrator.js';
 import { badRequest, type ChatEvent, type ChatMessage, type ChatStep } from './protocol.js';
 import { endAfter, messagesBefore, standingOf, stepsOf, turnAfter } from './runner.js';
 import type { Feed, Runner, Visit, Work } from './runner.js';
 import type { Turn } from './stored-chat.js';
+
+const storedFormOf = ({ ok, text, shownAs, isAbridged }: NotedResult) =>
+  isAbridged ? undefined : { content: text, isError: !ok, shownAs };
 
 /** Runs on Temporal. The chat's lock is held only to start a run or to decide, and says which run that is. */
 export class DurableRunner implements Runner {
@@ -77,13 +80,6 @@ export class DurableRunner implements Runner {
     return this.runOf(turn)?.phase();
   }
 
-  /** A stored result has no value, so only its tool's return type can tell text from JSON. */
-  private formOf({ ok, name }: { ok: boolean; name: string }) {
-    const { agent } = this.visit;
-    if (!ok) return masksInChat(agent) ? 'error' : undefined;
-    return givesText(agent, name) ? 'text' : undefined;
-  }
-
   private async *feed(
     durable: NonNullable<Turn['durable']>,
     before: ChatMessage[],
@@ -93,7 +89,7 @@ export class DurableRunner implements Runner {
     const { runId, from } = durable;
     const opening = { ...durable.opening, before };
     const run = this.runs.get(runId);
-    const narrator = new Narrator(opening, (result) => this.formOf(result));
+    const narrator = new Narrator(opening, storedFormOf);
     yield started(opening, onPage);
     for await (const event of run.eventsUntilRest(from, signal)) yield narrator.tell(event);
 

@@ -1,6 +1,13 @@
-import { shownAs, type Lease } from '../agent/index.js';
+import { shownAs, toStored, type Lease } from '../agent/index.js';
 import { onAbort } from '../core/abort.js';
-import { ToolError, ToolwrightError, type PendingCall, type RunEvent, type RunOptions } from '../index.js';
+import {
+  ToolError,
+  ToolwrightError,
+  type PendingCall,
+  type RunEvent,
+  type RunOptions,
+  type ToolResult,
+} from '../index.js';
 import { LiveReply } from './live-reply.js';
 import { Narrator, innermost, type End } from './narrator.js';
 import type { ChatStep } from './protocol.js';
@@ -71,7 +78,10 @@ export class LocalRunner implements Runner {
   /** Never rejects. The page is told of the end only once the chat can take its next request. */
   private async drive(events: AsyncIterable<RunEvent<unknown>>, work: Work, reply: LiveReply, lease: Lease<Turn>) {
     const { agent, chat, report } = this.visit;
-    const narrator = new Narrator(work.opening, (result) => shownAs(result, agent));
+    const narrator = new Narrator(work.opening, (result: ToolResult) => {
+      const stored = toStored({ result }).result;
+      return stored && { ...stored, shownAs: shownAs(result, agent) };
+    });
     let end: End = { type: 'end', status: 'completed' };
     let [hasPassed, isAccepted] = [false, !lease.value?.hasFiles];
     try {

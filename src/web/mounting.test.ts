@@ -120,3 +120,15 @@ test.each(PLATFORMS)(
     expect([response.status, response.headers.get('access-control-allow-origin')]).toEqual([401, '*']);
   },
 );
+
+test.each(PLATFORMS)("Nest on %s takes a chat past its parser's limit through app.use", async (platform) => {
+  const imports = [ToolwrightModule.forFeature({ name: 'desk', model: scriptedModel(obey), tools: [Accounts] })];
+  const caller = (_, request) => ({ id: (request.user = { id: 'ada', role: 'admin' }).id });
+  const configure = (app) =>
+    app.use('/api/chat', chatHandler(app.get(getAgentToken('desk')), { store: new MemoryStore(), caller }));
+  const { url } = await boot({ imports, providers: [Accounts] }, { platform, configure });
+  const page = await openPage({ fetch, api: `${url}/api/chat` });
+  await page.say(`Hello ${'there '.repeat(200_000)}`);
+  await page.say('use close');
+  expect([shown(page).slice(-2), page.error]).toEqual([['close: output-available', 'Done.'], undefined]);
+});

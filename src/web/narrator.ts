@@ -1,13 +1,8 @@
 import type { StepEvent } from '../agent/loop/loop.js';
-import type { Attachment, ToolMessage } from '../core/message.js';
 import { redact } from '../core/secrets.js';
-import { FAILED, inputOf, outcomeOf, withoutEdits } from './outcome.js';
+import { FAILED, inputOf, outcomeOf, withoutEdits, type Result } from './outcome.js';
 import type { CallOutcome, ChatCall, ChatEvent, ChatMessage, ChatStep } from './protocol.js';
 
-/** What a run reports, in this process or on Temporal. */
-export type Happening = StepEvent<{ ok: boolean; text: string; value?: unknown; attachments?: Attachment[] }>;
-
-type Finished = Extract<Happening, { type: 'tool_result' }>;
 export type End = Extract<ChatEvent, { type: 'end' }>;
 
 /** A reply as it stood when a run began. */
@@ -48,7 +43,7 @@ export const started = (opening: Opening, onPage: ChatStep[]): ChatEvent[] => [
 ];
 
 /** Picks from a run's events what a page may be told. Of an agent inside a call, that is only the calls that wait. */
-export class Narrator {
+export class Narrator<Reported extends { ok: boolean; text: string }> {
   /** The calls that the page knows of, and has no outcome for. */
   private readonly open = new Map<string, Pick<ChatCall, 'name' | 'parentId'>>();
   private readonly known = new Set<string>();
@@ -56,7 +51,8 @@ export class Narrator {
 
   constructor(
     private readonly opening: Opening,
-    private readonly formOf: (result: Finished) => ToolMessage['shownAs'] = () => undefined,
+    /** A result as it is stored. One that cannot be told from its event is told at the end. */
+    private readonly storedFormOf: (result: Reported) => Omit<Result, 'name'> | undefined = () => undefined,
   ) {
     for (const call of opening.steps.flatMap(({ calls }) => calls)) {
       this.known.add(call.callId);
@@ -64,7 +60,7 @@ export class Narrator {
     }
   }
 
-  tell(event: Happening): ChatEvent[] {
+  tell(event: StepEvent<Reported>): ChatEvent[] {
     switch (event.type) {
       case 'text':
       case 'reasoning':
@@ -80,11 +76,11 @@ export class Narrator {
       case 'tool_progress':
         return [{ type: 'progress', callId: event.callId, name: event.name, message: redact(event.message) }];
       case 'tool_result': {
-        const { callId, name, ok, text, attachments } = event;
-        const result = { name, content: text, isError: !ok, attachments, shownAs: this.formOf(event) };
-        const { edit } = withoutEdits(result);
+        const { callId, name, text } = event;
+        const stored = this.storedFormOf(event);
+        const { edit } = withoutEdits({ name, content: text });
         const asItRan = edit === undefined ? [] : [announcement({ callId, name, input: edit })];
-        return [...asItRan, ...this.settle(callId, outcomeOf(result))];
+        return stored ? [...asItRan, ...this.settle(callId, outcomeOf({ name, ...stored }))] : asItRan;
       }
       case 'handoff':
         return [{ type: 'handoff', from: event.from, to: event.to }];

@@ -1,13 +1,15 @@
-import { isStandIn, wasDenied } from '../agent/index.js';
+import { isStandIn, wasDenied, wholeText } from '../agent/index.js';
 import type { Json } from '../core/json.js';
 import type { ToolMessage } from '../core/message.js';
 import type { CallOutcome } from './protocol.js';
 import { fileOf } from './question.js';
 
-type Result = Omit<ToolMessage, 'role' | 'callId'>;
+export type Result = Omit<ToolMessage, 'role' | 'callId'>;
 
 export const FAILED: CallOutcome = { status: 'error', error: 'The tool failed.' };
+const TOO_LARGE: CallOutcome = { status: 'error', error: 'The tool ran, but its result is too large to show.' };
 const NO_VALUE = 'Done. The tool returned no value.';
+const CUT_OFF = /\n\[Cut off: [^\n]*$/;
 const EDIT = /^\[The user changed the arguments of (\S*) to ([^\n]*)\]\n/;
 
 /** Text that is not JSON stays text. */
@@ -30,14 +32,16 @@ export function withoutEdits({ name, content }: Result): { text: string; edit?: 
   return { text, edit };
 }
 
-/** Made from the model's text alone, so the page gets no more than the model did, live or after a reload. */
+/** Made from the text that the model can read, so the page gets no more than that, live or after a reload. */
 export function outcomeOf(result: Result): CallOutcome {
   const { isError, shownAs, attachments } = result;
-  const { text } = withoutEdits(result);
+  const { text } = withoutEdits({ ...result, content: wholeText({ ...result, role: 'tool', callId: '' }) });
   if (wasDenied(result)) return { status: 'denied' };
   if (isError) {
     return shownAs === 'error' || isStandIn(result) ? { status: 'error', error: text.replace(/^Error: /, '') } : FAILED;
   }
   const value = shownAs === 'text' && text !== '""' ? text : text === NO_VALUE ? null : parsed(text);
+  // Part of an object is no value of the type that the page was built for.
+  if (shownAs !== 'text' && value === text && /^[[{]/.test(text) && CUT_OFF.test(text)) return TOO_LARGE;
   return attachments ? { status: 'ok', value, files: attachments.map(fileOf) } : { status: 'ok', value };
 }

@@ -3,11 +3,12 @@ import { scriptedModel } from 'toolwright/testing';
 import { useCluster } from '../temporal/fixtures/cluster.js';
 import { SECRET, deskOf, serve } from './fixtures/desk.js';
 import { openPage, post, shown, stop, textOf, until, userMessage } from './fixtures/page.js';
+import { awkwardDesk, expectWholeResults } from './fixtures/results.js';
 
 const { deploy } = useCluster();
 
-async function twoServers(config = {}) {
-  const [desk, store] = [deskOf(config), new MemoryStore()];
+async function twoServers(config = {}, desk = deskOf(config)) {
+  const store = new MemoryStore();
   const { runs } = await deploy(desk.agent, { store, onError: () => undefined });
   return [serve({ store, runs }, desk), serve({ store, runs }, desk)];
 }
@@ -77,4 +78,8 @@ test('errors are masked, a new message closes an approval, and a handoff lasts',
   expect([again.part('refund').state, again.part('missing').errorText]).toEqual(['output-denied', 'No such order.']);
   expect([shown(again).slice(-2), one.ran]).toEqual([['Hello', 'Billing here.'], []]);
   expect(JSON.stringify([page.messages, again.messages])).not.toMatch(SECRET);
+});
+
+test('a result is the same live as after a reload', async () => {
+  await expectWholeResults((await twoServers({}, awkwardDesk()))[0]);
 });

@@ -4,6 +4,7 @@ import { digestOf } from '../../core/ids.js';
 import type { JsonObject } from '../../core/json.js';
 import { removeSecrets } from '../../core/secrets.js';
 import type { ToolFailure } from '../../core/tool.js';
+import { withNote } from '../../registry/success.js';
 import { denial } from '../../registry/decide.js';
 import { fingerprint } from '../../schema/fingerprint.js';
 import { EARLIER_STEPS, decisionOn, nestedPause, type Decisions, type Pause } from '../loop/loop.js';
@@ -119,6 +120,6 @@ export const pauses: Plugin = {
     const { result, pause, usage, edits } = await resolve(attempt, step.pause, run.decisions);
     if (!result || !edits?.length) return { result, pause, usage, error };
     // The history holds the model's own arguments, which it would otherwise take for those that ran.
-    return { result: { ...result, text: [...edits, result.text].join('\n') }, usage, error };
+    return { result: withNote(result, edits.join('\n')), usage, error };
   },
 };

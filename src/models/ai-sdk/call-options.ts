@@ -109,6 +109,5 @@ export function callOptionsOf(request: ModelRequest, target: Target, options: Ai
       [key]: { ...answer.options, ...own },
     },
     headers: options.headers,
-    includeRawChunks: vendor.pings,
   };
 }

@@ -38,8 +38,6 @@ export interface Vendor {
   takesBack?: (part: Part) => boolean;
   /** A whole reply may come with no finish reason. */
   omitsFinish?: boolean;
-  /** Only keep-alive events may arrive while it thinks. */
-  pings?: boolean;
 }
 
 /** The makers' own APIs take more than their OpenAI-compatible ones. */
@@ -107,7 +105,6 @@ const claude = ({ provider, modelId }: AiSdkLanguageModel): Vendor => ({
   canAddTools: true,
   history: CLAUDE_HISTORY,
   takesBack: ({ type, text }) => type !== 'text' || Boolean(text?.trim()),
-  pings: true,
 });
 
 function bedrockClaude(model: AiSdkLanguageModel): Vendor {
@@ -118,7 +115,6 @@ function bedrockClaude(model: AiSdkLanguageModel): Vendor {
     reasoning: bedrockClaudeReasoning,
     cacheMark: base.cacheMark && ((ttl) => ({ bedrock: { cachePoint: { type: 'default', ...ttl } } })),
     canAddTools: false,
-    pings: false,
   };
 }
 

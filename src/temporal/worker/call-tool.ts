@@ -95,5 +95,5 @@ export function resultTooLarge({ result, pause, transfer, usage, error }: CallRe
   }
   const note = '[Cut off: the call ran, but its whole result, with any files, is too large to be stored.]';
   const content = `${clip(result.content, MAX_SHORTENED_LENGTH, '')}\n${note}`;
-  return { result: { content, isError: result.isError }, transfer, usage, error };
+  return { result: { content, isError: result.isError, shownAs: result.shownAs }, transfer, usage, error };
 }

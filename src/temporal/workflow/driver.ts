@@ -3,7 +3,7 @@ import { afterCall, beforeCall, errorResult, mayWrite, runLoop, upgrade } from '
 import type { Decisions, Dispatch, NoReply, Outcome, Reply, RunEnd, RunState, Steps } from '../../agent/loop/loop.js';
 import { OUTCOME_UNKNOWN, ToolwrightError } from '../../core/errors.js';
 import { addUsage, noUsage, spentBetween } from '../../core/usage.js';
-import { withRepeats, type DurableStepEvent } from '../notes.js';
+import { noted, withRepeats, type DurableStepEvent } from '../notes.js';
 import type { AskResult, AskStep, CallResult, CallStep } from '../protocol.js';
 import { isStepped, steppedState, withState } from '../stepped.js';
 import { upgradeAskResult, upgradeCallResult } from '../upgrade.js';
@@ -96,7 +96,7 @@ export class Driver implements Steps {
 
     const { result, transfer, usage, error } = reached;
     const outcome = { result, pause: reached.pause, transfer, usage, error: revived(error) };
-    log(afterCall(state, dispatch, { ...outcome, result: result && { ok: !result.isError, text: result.content } }));
+    log(afterCall(state, dispatch, { ...outcome, result: result && noted(result, state.isShown) }));
     return outcome;
   }
 
