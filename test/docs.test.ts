@@ -69,7 +69,7 @@ test('every error code is in the manual', () => {
   expect([...new Set(codes)].filter((code) => !manual.includes(`\`${code}\``))).toEqual([]);
 });
 
-test.each(['', '/testing', '/local', '/stores', '/nest', '/mcp', '/interop', '/temporal'])(
+test.each(['', '/testing', '/local', '/stores', '/nest', '/mcp', '/interop', '/web', '/temporal'])(
   'docs/api.md names every export of toolwright%s',
   async (subpath) => {
     const names = Object.keys(await import(`toolwright${subpath}`));
