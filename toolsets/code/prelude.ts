@@ -1,3 +1,5 @@
+import { HAS, WATCH } from './watch.js';
+
 // What runs inside QuickJS before a script. A script can spoil all of it, so no limit rests on it.
 
 /**
@@ -38,35 +40,10 @@ const EXACT_PARSE = String.raw`(parse) => (json, reviver) => {
   }), reviver);
 }`;
 
-/**
- * Reports each name that a script reads from a result which lacks it. The trap is a prototype, so a field that is there
- * is read at full speed. A mistaken name shows in the first items of a list, so only those are watched.
- */
-const WATCH = String.raw`(code, report) => {
-  const { create, setPrototypeOf, values, keys } = Object, told = new Set();
-  const trap = (prototype, tool) => new Proxy(create(prototype), {
-    get(target, key, holder) {
-      if (key in target || typeof key !== 'string' || /^\d|^(then|toJSON)$/.test(key)) return Reflect.get(target, key, holder);
-      if (told.size === told.add(tool + ' ' + key).size || !code.includes(key)) return;
-      report(tool, key, !tool ? 'a string' : Array.isArray(holder) ? 'an array' : keys(holder).slice(0, 50));
-    },
-  });
-  setPrototypeOf(String.prototype, trap(Object.prototype, ''));
-  return (result, tool) => {
-    const ofObjects = trap(Object.prototype, tool), ofArrays = trap(Array.prototype, tool), found = [result];
-    for (const value of found) {
-      if (typeof value !== 'object' || value === null) continue;
-      if (found.length < 5000) found.push(...(Array.isArray(value) ? value : values(value)).slice(0, 200));
-      setPrototypeOf(value, Array.isArray(value) ? ofArrays : ofObjects);
-    }
-    return result;
-  };
-}`;
-
 /** Builds a script's globals. Strings cross as JSON, which carries NUL and half characters. */
 export const PRELUDE = String.raw`(send, settings) => {
   const { parse, stringify } = JSON;
-  const { code, names, help, seed, time } = parse(settings);
+  const { code, fields, names, help, seed, time } = parse(settings);
   const plain = (_key, value) => {
     if (typeof value === 'bigint' || (typeof value === 'number' && !isFinite(value))) return String(value);
     if (value instanceof Map) return [...value.keys()].some((key) => typeof key === 'object') ? [...value] : Object.fromEntries(value);
@@ -78,7 +55,7 @@ export const PRELUDE = String.raw`(send, settings) => {
   const post = (type, text, name = '') => send(type, stringify(text), name);
 
   const setTime = (${REPEATABLE})(seed, time);
-  const watched = (${WATCH})(code, (tool, field, holder) => post('missed', stringify({ field, holder }), tool));
+  (${WATCH})(code, fields, (field, holder) => post('missed', stringify(holder), field));
   JSON.parse = (${EXACT_PARSE})(parse);
 
   const waiting = new Map();
@@ -93,11 +70,11 @@ export const PRELUDE = String.raw`(send, settings) => {
       if (value === undefined || value !== value || (typeof value === 'string' && /undefined|NaN/.test(value))) type = 'call with a hole';
       return plain(key, value);
     });
-    waiting.set(post(type, text, name), { name, resolve, reject, error });
+    waiting.set(post(type, text, name), { resolve, reject, error });
   });
   const known = Object.fromEntries(names.map((name) => [name, call(name)]));
   globalThis.tools = new Proxy(known, {
-    get: (_, name) => (typeof name !== 'string' || name in known || name === 'then' || name === 'toJSON' ? known[name] : call(name)),
+    get: (_, name) => (typeof name !== 'string' || ${HAS}(name, known) || name === 'then' || name === 'toJSON' ? known[name] : call(name)),
   });
   globalThis.help = (...wanted) =>
     help.filter(([name]) => wanted.length === 0 || wanted.flat().some((word) => name.includes(word))).map(([, text]) => text).join('\n');
@@ -113,11 +90,11 @@ export const PRELUDE = String.raw`(send, settings) => {
     fail,
     follow: (script) => script.then((end) => end.value).then((value) => post('returned', value === undefined ? '' : value === '' ? '""' : show(value))).catch(fail),
     answer(reply) {
-      const { id, time, value, error: message } = parse(reply);
-      const { name, resolve, reject, error } = waiting.get(id);
+      const { id, time, value, error: message } = Object.setPrototypeOf(parse(reply), null);
+      const { resolve, reject, error } = waiting.get(id);
       waiting.delete(id);
       if (time) setTime(time);
-      if (message === undefined) resolve(watched(value, name));
+      if (message === undefined) resolve(value);
       else reject(Object.assign(error, { message, partial: value }));
     },
   };

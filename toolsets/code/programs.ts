@@ -10,10 +10,10 @@ export const WORKER = `
   const { RELEASE_SYNC, newQuickJSWASMModuleFromVariant, newVariant } = load(enginePath);
   const wasm = require('node:fs').readFileSync(load.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'));
   const wasmModule = new WebAssembly.Module(wasm);
-  const PAGE = 65536, FIRST_PAGES = 256, TOP_LEVEL_AWAIT = 128, STACK_BYTES = 1 << 20, LOG_BATCH = 8192, MOST_MISSES = 100, MISS_LENGTH = 5000;
+  const PAGE = 65536, FIRST_PAGES = 256, TOP_LEVEL_AWAIT = 128, STACK_BYTES = 1 << 20, LOG_BATCH = 8192, MOST_MISSES = 500, MISS_LENGTH = 20000;
   let answer;
 
-  async function start({ code, names, help, seed, time, maxMemoryBytes, maxLength, maxCalls, maxArgumentsLength }) {
+  async function start({ code, fields, names, help, seed, time, maxMemoryBytes, maxLength, maxCalls, maxArgumentsLength }) {
     const maximum = Math.min(Math.max(Math.floor(maxMemoryBytes / PAGE), FIRST_PAGES), 32768);
     const wasmMemory = new WebAssembly.Memory({ initial: FIRST_PAGES, maximum });
     let exhausted = false;
@@ -51,7 +51,7 @@ export const WORKER = `
     });
     const invoke = (fn, ...args) => vm.unwrapResult(vm.callFunction(fn, vm.undefined, ...args));
     const prelude = vm.unwrapResult(vm.evalCode(${JSON.stringify(PRELUDE)}, 'prelude.js'));
-    const guest = invoke(prelude, send, vm.newString(JSON.stringify({ code, names, help, seed, time })));
+    const guest = invoke(prelude, send, vm.newString(JSON.stringify({ code, fields, names, help, seed, time })));
 
     function step(method, argument) {
       try {

@@ -29,6 +29,9 @@ export class ScriptError extends ToolError {
   }
 }
 
+/** Follows an unknown tool's name. What an agent adds, such as `read_history` and handoffs, is for its model alone. */
+export const CALL_DIRECTLY = ' If you do have that tool, scripts cannot reach it: call it directly.';
+
 // Together, these stay inside the 10,000 characters that the pipeline shows of an error.
 const REASON_LENGTH = 1_500;
 const CALLS_LENGTH = 6_500;

@@ -7,6 +7,8 @@ import { WORKER } from './programs.js';
 
 export interface Job {
   code: string;
+  /** The field names whose reads are watched. */
+  fields: string[];
   names: string[];
   /** Each tool's name and declaration. */
   help: [string, string][];

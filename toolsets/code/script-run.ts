@@ -51,7 +51,7 @@ export class ScriptRun {
     private readonly record: ScriptRecord,
     private readonly limits: CodeLimits,
   ) {
-    this.missed = new MissedFields(script.code);
+    this.missed = new MissedFields(script.reads, (name) => calls.toolNamed(name)?.outputSchema);
     this.readsClock = /Date|performance/.test(script.code);
   }
 
@@ -70,7 +70,8 @@ export class ScriptRun {
     });
     const kept = Math.max(maxLength, KEPT_LENGTH);
     const lengths = { maxLength: kept + MARGIN, maxArgumentsLength: MAX_ARGUMENTS_LENGTH + MARGIN };
-    this.sandbox.start({ ...this.script, ...this.limits, ...lengths }, (event) => this.handle(event));
+    const fields = this.script.code.includes('tools') ? this.script.reads.fields.map(({ name }) => name) : [];
+    this.sandbox.start({ ...this.script, fields, ...this.limits, ...lengths }, (event) => this.handle(event));
 
     const stop = await outcome;
     await this.calls.close();
@@ -126,8 +127,8 @@ export class ScriptRun {
     const { value, error } = replyTo(name, result);
     const time = this.readsClock ? (await this.record.keep(`time ${id}`, Date.now())).value : undefined;
     if (this.ended) return;
-    this.missed.learn(name, value, this.calls.toolNamed(name)?.outputSchema);
     const reply = JSON.stringify({ id, time, value, error });
+    this.missed.learn(name, value, reply);
     // The engine does not check that text from outside fits, so what could not be parsed anyway is not sent.
     if (reply.length > this.limits.maxMemoryBytes / 4) this.end(this.outOfMemory());
     else this.sandbox.answer(reply);

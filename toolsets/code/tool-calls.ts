@@ -1,7 +1,7 @@
 import { dataOf } from '../../src/index.js';
 import type { CallOptions, Json, Tool, ToolFailure, ToolRegistry, ToolResult } from '../../src/index.js';
 import type { ScriptRecord } from './record.js';
-import type { ScriptCall } from './report.js';
+import { CALL_DIRECTLY, type ScriptCall } from './report.js';
 
 const CONCURRENT_CALLS = 8;
 const REFUSALS = [
@@ -29,6 +29,7 @@ export function replyTo(name: string, result: ToolResult): { value?: Json; error
   const text = result.text.replace(/^Error: /, '');
   if (isPartial(result))
     return { value: result.error.partial, error: `${text} If a part is enough, catch this and use error.partial.` };
+  if ((result.error as { code?: string }).code === 'unknown_tool') return { error: `${name}: ${text}${CALL_DIRECTLY}` };
   const advice = result.pending
     ? ' Nobody can be asked from this script: call the tool directly, or tell the user.'
     : '';

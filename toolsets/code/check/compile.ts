@@ -4,8 +4,9 @@ import { nearest } from '../../../src/core/nearest.js';
 import { ToolwrightError, type ToolSpec } from '../../../src/index.js';
 import { Spares, Thread } from '../../spares.js';
 import { declareTools } from '../declarations.js';
-import { ScriptError } from '../report.js';
+import { CALL_DIRECTLY, ScriptError } from '../report.js';
 import { compilerPath } from './compiler-path.cjs';
+import type { Reads } from './list-reads.js';
 import { CHECKER } from './program.js';
 
 const TIMEOUT_MS = 15_000;
@@ -18,6 +19,7 @@ export interface Compiled {
   code: string;
   /** For each of its lines, the line that the model wrote. */
   lines: number[];
+  reads: Reads;
 }
 
 interface Mistake {
@@ -61,9 +63,9 @@ function declarationsFor(code: string, tools: readonly ToolSpec[]): string {
 }
 
 function describe({ line, problem, name, choices = [] }: Mistake, tools: readonly ToolSpec[]): string {
-  const known = problem.startsWith('there is no tool') ? tools.map((tool) => tool.name) : choices;
-  const guess = name && nearest(name, known);
-  return `Line ${line}: ${problem}.${guess ? ` Did you mean "${guess}"?` : ''}`;
+  const isTool = problem.startsWith('there is no tool');
+  const guess = name && nearest(name, isTool ? tools.map((tool) => tool.name) : choices);
+  return `Line ${line}: ${problem}.${guess ? ` Did you mean "${guess}"?` : ''}${isTool ? CALL_DIRECTLY : ''}`;
 }
 
 /** Removes a script's types. With `tools`, it first checks the script against theirs, and throws at a mistake. */

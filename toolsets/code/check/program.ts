@@ -1,4 +1,6 @@
+import { HAS } from '../watch.js';
 import { FIND_MISTAKES } from './find-mistakes.js';
+import { LIST_READS } from './list-reads.js';
 
 const GLOBALS = 'declare const console: any, performance: any, InternalError: any, help: (...names: any[]) => string;';
 
@@ -8,6 +10,7 @@ export const CHECKER = String.raw`
   const { SourceMap, createRequire } = require('node:module');
   const ts = createRequire(compilerPath)(compilerPath);
   const findMistakes = ${FIND_MISTAKES};
+  const listReads = ${LIST_READS};
   const options = {
     target: ts.ScriptTarget.ES2022, lib: ['lib.esnext.d.ts'], types: [], sourceMap: true, removeComments: true,
     moduleDetection: ts.ModuleDetectionKind.Legacy,
@@ -23,6 +26,12 @@ export const CHECKER = String.raw`
     if (!library.has(base)) library.set(base, parse(name, ts.sys.readFile(libraryFolder + '/' + base) ?? ''));
     return library.get(base);
   }
+
+  const withoutIn = (context) => function visit(original) {
+    const node = ts.visitEachChild(original, visit, context);
+    if (!ts.isBinaryExpression(node) || node.operatorToken.kind !== ts.SyntaxKind.InKeyword || ts.isPrivateIdentifier(node.left)) return node;
+    return ts.setTextRange(ts.factory.createCallExpression(ts.factory.createIdentifier('${HAS}'), undefined, [node.left, node.right]), original);
+  };
 
   function compile({ code, declarations, checks }) {
     // In a function it may await and return. Lines count from 0 here, so they match the script's own from 1.
@@ -40,11 +49,11 @@ export const CHECKER = String.raw`
     if (mistakes.length > 0) return { mistakes: mistakes.sort((a, b) => a.line - b.line).slice(0, 10) };
 
     const emitted = {};
-    program.emit(script, (name, text) => (emitted[name] = text));
+    program.emit(script, (name, text) => (emitted[name] = text), undefined, false, { after: [withoutIn] });
     const all = emitted['script.js'].split('\n'), first = all.findIndex((line) => line.startsWith('async function script()')) + 1;
     const body = all.slice(first, all.lastIndexOf('}')), map = new SourceMap(JSON.parse(emitted['script.js.map']));
     const lines = body.map((line, index) => map.findEntry(first + index, Math.max(line.search(/\S/), 0)).originalLine);
-    return { code: [all.slice(0, first - 1).join('\n'), ...body].join('\n'), lines: [...Array(Math.max(first - 1, 1)).fill(1), ...lines] };
+    return { code: [all.slice(0, first - 1).join('\n'), ...body].join('\n'), lines: [...Array(Math.max(first - 1, 1)).fill(1), ...lines], reads: listReads(ts, script) };
   }
 
   parentPort.on('message', (job) => {
