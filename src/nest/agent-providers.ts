@@ -1,21 +1,16 @@
 import type { Provider } from '@nestjs/common';
 import type { Module } from '@nestjs/core/injector/module.js';
 import { onAbort } from '../core/abort.js';
-import { ToolRegistry, ToolwrightError, type AiSdkProviderTool, type HostedTool, type ModelChoice } from '../index.js';
-import { isProviderTool } from '../models/index.js';
+import { ToolRegistry, ToolwrightError, type ModelChoice } from '../index.js';
 import { NestAgent } from './nest-agent.js';
 import { TOOLWRIGHT_OPTIONS } from './options.js';
 import type { AgentDefaults, AgentOptions, AsyncAgentOptions, ToolSource, ToolwrightOptions } from './options.js';
-import { withDistinctNames } from './routes/names.js';
 import { getAgentToken, getModelToken } from './tokens.js';
+import { isHosted, registriesOf, type Hosted } from './tool-list.js';
 import { Toolsets } from './toolsets.js';
 import { ToolwrightService } from './toolwright.service.js';
 
 type Declaration = Omit<AgentOptions, 'name'>;
-
-type Hosted = HostedTool | AiSdkProviderTool;
-
-const isHosted = (entry: unknown): entry is Hosted => 'hostedBy' in Object(entry) || isProviderTool(entry);
 
 /** The modules that import the one in which an agent is declared. */
 function modulesDeclaring(name: string, { modules }: Toolsets): Module[] {
@@ -25,22 +20,22 @@ function modulesDeclaring(name: string, { modules }: Toolsets): Module[] {
 
 function toolsOf(name: string, entries: Declaration['tools'] = [], toolsets: Toolsets): (ToolRegistry | Hosted)[] {
   const asking = modulesDeclaring(name, toolsets);
-  const tools = entries.map((entry: ToolSource | Hosted | undefined, index) => {
-    if (!entry) {
-      const message = `Agent "${name}": tools[${index}] is ${String(entry)}. Look for a circular import.`;
-      throw new ToolwrightError('not_a_tool', message);
-    }
-    if (isHosted(entry)) return entry;
-    const registry = toolsets.registryOf(entry, asking);
-    if (entry instanceof ToolRegistry) {
+  const missing = entries.findIndex((entry: unknown) => !entry);
+  if (missing >= 0) {
+    const message = `Agent "${name}": tools[${missing}] is ${JSON.stringify(entries[missing])}. Look for a circular import.`;
+    throw new ToolwrightError('not_a_tool', message);
+  }
+  const sources = entries.filter((entry): entry is ToolSource => !isHosted(entry));
+  const registries = registriesOf(sources, (source) => {
+    const registry = toolsets.registryOf(source, asking);
+    if (source instanceof ToolRegistry) {
       // Such as an MCP server's, whose list may change.
-      const stopFollowing = entry.onReplace(() => registry.replace(toolsets.adopt(entry, asking)));
+      const stopFollowing = source.onReplace(() => registry.replace(toolsets.adopt(source, asking)));
       onAbort(toolsets.shutdown.signal, stopFollowing);
     }
     return registry;
   });
-  const renamed = withDistinctNames(tools.filter((it) => it instanceof ToolRegistry));
-  return tools.map((it) => (it instanceof ToolRegistry ? (renamed.shift() ?? it) : it));
+  return entries.map((entry) => (isHosted(entry) ? entry : (registries.shift() as ToolRegistry)));
 }
 
 /** An agent's own guardrails and plugins add to the application's, which would otherwise be lost without a word. */

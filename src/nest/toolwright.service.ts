@@ -7,6 +7,7 @@ import { TOOLWRIGHT_OPTIONS, type ToolSource, type ToolwrightOptions } from './o
 import { allProviders } from './providers.js';
 import { withDistinctNames } from './routes/names.js';
 import { AGENT_TOKEN_PREFIX } from './tokens.js';
+import { registriesOf } from './tool-list.js';
 import { Toolsets, type DiscoveredToolset } from './toolsets.js';
 
 /**
@@ -47,10 +48,11 @@ export class ToolwrightService implements OnModuleInit {
 
   /** The given toolsets' tools, or with none given all that were discovered, under their guards and in their scope. */
   tools(...sources: ToolSource[]): ToolRegistry {
-    const registries = sources.map((source) => this.container.registryOf(source, []));
-    return new ToolRegistry().merge(
-      ...withDistinctNames(sources.length > 0 ? registries : this.toolsets.map(({ tools }) => tools)),
-    );
+    const registries =
+      sources.length > 0
+        ? registriesOf(sources, (source) => this.container.registryOf(source, []))
+        : withDistinctNames(this.toolsets.map(({ tools }) => tools));
+    return new ToolRegistry().merge(...registries);
   }
 
   /** The options that make a `call` on behalf of a request. */

@@ -54,3 +54,22 @@ test('among 1,000 tools it stays on show, no larger, and can call one that is no
   expect(scriptIn(large)).toBe(scriptIn(await run(withScripts([]), '1')));
   expect(JSON.stringify([large.request.instructions, large.request.tools]).length).toBeLessThan(5000);
 });
+
+test.each(['tools.read_history({ search: "a" })', 'tools["read" + "_history"]({ search: "a" })'])(
+  'a tool that only the agent has is to be called directly: %s',
+  async (code) =>
+    expect((await run(withScripts([toolOf('stock')]), code)).text).toMatch(/read_history.*call it directly/),
+);
+
+test('what it cannot take is an error', async () => {
+  class Orders {
+    open = [];
+  }
+  for (const tools of [[undefined], [new Orders()], ['stock'], [[toolOf('stock')]], new Orders()] as any[])
+    expect(() => withScripts(tools)).toThrow(/withScripts: tools.* is not a/);
+  await expect(run(withScripts([Orders]), '1')).rejects.toMatchObject({ code: 'not_a_tool' });
+  const alone = new ToolRegistry(withScripts([Orders]).slice(1) as any);
+  expect(await alone.call('run_javascript', { code: '1' })).toMatchObject({
+    text: expect.stringMatching(/only Nest can make/),
+  });
+});
