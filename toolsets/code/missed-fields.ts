@@ -12,6 +12,8 @@ const BUILT_IN = new Set([
   ...'value done status reason index input groups stack cause partial'.split(' '),
 ]);
 
+/** The fields of what `Promise.allSettled` gives, each of which lacks one. */
+const SETTLED = 'reason,status,value';
 const ADVICE: Record<string, string> = {
   'a string': ' If that is JSON, parse it.',
   'an array': ' Its items are read by position.',
@@ -98,7 +100,8 @@ export class MissedFields {
   }
 
   private isKnown(name: string): boolean {
-    return this.mentioned.has(name) || this.shapes.all.some(({ names }) => names.has(name));
+    const { all, choices } = this.shapes;
+    return this.mentioned.has(name) || choices.has(name) || all.some(({ names }) => names.has(name));
   }
 
   /** The misses of fields that are not known to be optional. */
@@ -106,6 +109,7 @@ export class MissedFields {
     const { literalKeys, hasComputedKeys } = this.reads;
     return this.misses.filter(({ read: { name }, holder }) => {
       if (typeof holder === 'string') return true;
+      if ([...holder, name].sort().join() === SETTLED) return false;
       const shapes = this.shapes.fitting(holder);
       const isLiteral = holder.every((key) => literalKeys.includes(key));
       if (isLiteral && (holder.length === 0 || shapes.length === 0) && literalKeys.includes(name)) return false;
@@ -116,6 +120,7 @@ export class MissedFields {
 
   private isAllowedFor({ read: { name, care, tries }, holder }: Miss, hasHole: boolean): boolean {
     if (care === 'none') return false;
+    if (name === 'length' && care === 'tested') return true;
     if (typeof holder === 'string') {
       // A value may be of either kind, as in `it.name ?? it`, but a row has no named fields.
       const isOtherKind = holder !== 'an array' && holder !== 'a promise' && this.isKnown(name);
@@ -124,7 +129,9 @@ export class MissedFields {
     if (holder.some((real) => !tries.includes(real) && (isSlipFor(name, real) || isVariantOf(name, real))))
       return false;
     if (care === 'set' || tries.some((other) => other === '' || holder.includes(other))) return true;
-    if (this.shapes.fitting(holder).some(({ isClosed }) => isClosed)) return false;
+    // One list may hold results of this type and of a wider one.
+    const isInWider = this.shapes.all.some(({ names }) => [...holder, name].every((it) => names.has(it)));
+    if (!isInWider && this.shapes.fitting(holder).some(({ isClosed }) => isClosed)) return false;
     return care === 'defaulted' || !hasHole;
   }
 

@@ -80,7 +80,7 @@ test.each([
   'if (o.error) throw 1; o.total || o.amount',
   'let it = o; it = await tools.either(); it.a',
   'const it = await tools.either(); it.b ? 1 : it.a',
-  '[...(await tools.ids()), ...(await tools.orders())].map((it) => it.total)',
+  '[...(await tools.ids()), ...(await tools.orders())].map((it) => it.total ?? 0)',
   '(await tools.rates()).usd',
   'o.lines.push(...o.lines); o.lines.sort().flatMap((it) => it.sku)[0].length; o.lines instanceof Array || null.x',
   'const by = Object.groupBy(await tools.orders(), (it) => it.status); Object.entries(by).map(([key, all]) => all.length + key.length)',
@@ -95,9 +95,18 @@ test.each([
   'interface Row { id: string }\nconst rows: Row[] = await tools.ids(); const map = new Map<string, Unknown>(); rows[0]!.id',
   'new Date() - new Date(0) > o.total.toFixed(1)',
   '(await tools.untyped()).filter((it) => it.coupon).length',
+  '(await Promise.allSettled([tools.order(), Promise.reject(1)])).map((it) => (it.reason ? 0 : it.value?.total))',
+  'class Sum { total = 0; add(it) { this.total += it.total; this.last = it } } const sum = new Sum(); sum.add(o); sum.last.id',
+  'const [it] = await tools.untyped(); for (const key in it) Object.assign({}, it)[key]; /(?<totals>a)/.exec("a").groups.totals',
+  'const check = (it) => (it.total > 9 ? { ok: false, why: "big" } : { ok: true }); if (check(o).why) throw 1',
+  'const by = {}; for (const it of [o]) (by[it.status] ??= []).push(it); if (by.open) throw 1',
+  'const count = (it) => (it.length === undefined ? 1 : it.length); count(o) + count([o]) + count(1)',
+  'const name = (it) => it.id ?? it; [o, "b", 1].map(name); Array.from({ length: 2 }); Array.from(new Set([o]).values())',
   'const [it] = await tools.untyped(); await tools.refund({ id: it.customer_id ?? it.customerId })',
-])('loose code runs: %s', async (code) =>
-  expect(await run(START + code)).toMatchObject({ ok: true, writes: expect.arrayContaining(['begin']) }),
+])('loose code runs, and may go on to write: %s', async (code) =>
+  expect(await run(`${START}${code};\nawait tools.begin(); 'done'`)).toMatchObject({
+    text: expect.stringMatching(/^done/),
+  }),
 );
 
 test.each([
@@ -106,6 +115,7 @@ test.each([
   'const [it] = await tools.untyped(); await tools.refund({ id: "a", amount: it.totl ?? 0 })',
   'const [it] = await tools.untyped(); if (!it.customer_id) await tools.begin()',
   'await tools.refund({ id: "a", amount: (await tools.json()).total })',
+  'await tools.orders(); for (const it of await tools.ids()) if (!it.total) await tools.begin()',
   'const o: any = await tools.order(); await tools.refund({ id: "a", amount: o.price * 2 })',
 ])('a name that no type shows to be wrong stops the write that follows: %s', async (code) => {
   expect(await run(code)).toMatchObject({ writes: [], error: { code: 'code_mistake' } });

@@ -32,6 +32,8 @@ function isOpen(schema: JsonSchema): boolean {
 /** Which fields the tools' results have, and which of those are optional. */
 export class ResultShapes {
   readonly all: Shape[] = [];
+  /** The values of their enums, by which a script may group them. */
+  readonly choices = new Set<unknown>();
   private readonly byTool = new Map<string, { isOpen: boolean; seen: Shape[] }>();
 
   constructor(private readonly schemaOf: (tool: string) => JsonSchema | undefined) {}
@@ -90,6 +92,7 @@ export class ResultShapes {
   private addType(tool: string, schema: JsonSchema, names: Set<string>): void {
     const { properties = {}, required = [], $defs = {}, additionalProperties, patternProperties } = schema;
     for (const name in properties) names.add(name);
+    for (const choice of schema.enum ?? []) this.choices.add(choice);
     const branches = schemasIn(schema.anyOf, schema.oneOf, schema.allOf, schema.items, schema.prefixItems);
     if (schema.properties)
       this.add({ tool, names, required: [...required], isClosed: !additionalProperties && !patternProperties });
