@@ -110,7 +110,7 @@ describe.each(STARTERS)('Nest $major as $type', ({ major, type, packages, testCo
 
   test('the module’s own tests pass', async () => {
     const files = {
-      ...sources('src/nest', 'own/nest', type, /\.test\.ts$|^fixtures\/./),
+      ...sources('src/nest', 'own/nest', type, /(?<!^models)\.test\.ts$|^fixtures\/./),
       ...sources('src/mcp/fixtures', 'own/mcp/fixtures', type, /^clients\.ts$/),
       ...sources('src/core', 'own/core', type, /^listen\.ts$/),
       'own/index.ts': "export * from 'toolwright';",

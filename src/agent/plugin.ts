@@ -64,8 +64,9 @@ export interface ModelStep extends RunStep {
   agent: AgentView;
   model: Model;
   request: ModelRequest;
+  // Without its private members, which would make the two builds' agents unlike types.
   /** Counts the turn's requests. A plugin that sends one of its own does so with `meter.ask(model, request)`. */
-  meter: Meter;
+  meter: Pick<Meter, keyof Meter>;
   /** Sees each request as the plugins inside have left it, and stops it by throwing. */
   beforeSend?: ((model: Model, request: ModelRequest) => void) | undefined;
 }
