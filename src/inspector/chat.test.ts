@@ -182,3 +182,11 @@ describe('each call has one row, in order, with its outcome', () => {
     expect(await shown()).toMatchObject({ outcome: 'stopped', rows, chat: expect.arrayContaining(rows) });
   });
 });
+
+test('a call that a tool makes is shown once, though the tool starts again after its approval', async () => {
+  await call('checkout');
+  await decide((await paused())[0]);
+  await end();
+  const calls = ['checkout ok', 'refund ok'];
+  expect([await shown(), effects()]).toMatchObject([{ chat: calls, rows: ['checkout paused', ...calls] }, ['refund']]);
+});

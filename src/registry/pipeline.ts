@@ -153,5 +153,5 @@ export function callTool(
     const call = new Call(tool, new ToolContext(init), options);
     return within(call, () => call.run(args, unknownTool));
   };
-  return options.dryRun ? start() : withSpan({ kind: 'tool', tool, callId, args }, start);
+  return options.dryRun ? start() : withSpan({ kind: 'tool', tool, callId, args, idempotencyKey }, start);
 }

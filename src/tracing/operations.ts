@@ -41,7 +41,7 @@ export interface Operations {
     end: { status: string; state: RunProgress; error?: unknown };
   };
   model: { start: ModelStart; end: ModelResponse };
-  tool: { start: { tool: Tool; callId: string; args: unknown }; end: ToolResult };
+  tool: { start: { tool: Tool; callId: string; args: unknown; idempotencyKey?: string | undefined }; end: ToolResult };
 }
 
 export type Operation = { [Kind in keyof Operations]: { kind: Kind } & Operations[Kind]['start'] }[keyof Operations];

@@ -20,9 +20,11 @@ function conversationOf(operation: Operation, place: Place | undefined): string 
   return operation.conversationId ? `conversation ${operation.conversationId}` : operation.state.runId;
 }
 
-function spanIn({ runId, span: parent }: Place, start: SpanStart): Span {
+function spanIn({ runId, span: parent }: Place, start: SpanStart, idempotencyKey?: string): Span {
   // The root is one run through all its parts, whichever agent goes on with it.
-  const key = parent ? `${parent.key}/${start.callId ?? start.name}` : '';
+  // A call that a tool makes has a new id each time that tool starts again.
+  const own = (parent?.kind === 'tool' ? idempotencyKey : undefined) ?? start.callId ?? start.name;
+  const key = parent ? `${parent.key}/${own}` : '';
   return { id: newSpanId(), key, runId, parentId: parent?.id, outcome: 'running', start: now(), ...start };
 }
 
@@ -47,7 +49,11 @@ export function recorder(
     const asked = given.kind === 'model' ? given : undefined;
     await catchUp();
 
-    const span = spanIn(outer, { kind: given.kind, ...reading.atStart(given) });
+    const span = spanIn(
+      outer,
+      { kind: given.kind, ...reading.atStart(given) },
+      given.kind === 'tool' ? given.idempotencyKey : undefined,
+    );
     const amend = (changes: Partial<Span>, prompt?: Prompt) => reportShown(Object.assign(span, changes), prompt);
     const finish = (end: Partial<Span>, prompt?: Prompt) =>
       amend(
