@@ -62,7 +62,8 @@ async function toolsOf(
   if (app) return loadNest(app, path);
   const exports = sortExports(exported);
   const [root, another] = new Set(Object.values(exported).filter(isNestModule));
-  if (root && Object.values(exports).flat().length === 0) {
+  // Classes that are exported beside a module are its controllers and providers.
+  if (root && Object.values({ ...exports, classes: [] }).flat().length === 0) {
     if (!another) return loadNest(root, path);
     throw new ToolwrightError('unknown_export', `${path} exports several Nest modules. Choose the root with --export.`);
   }

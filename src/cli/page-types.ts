@@ -1,6 +1,6 @@
 import { TypeWriter, comment, declareAliases, propertyName } from '../core/type-writer.js';
 import type { JsonSchema, Tool } from '../index.js';
-import { withoutPaths } from '../schema/index.js';
+import { mapSubschemas, withoutPaths } from '../schema/index.js';
 import { groupBy } from './group-by.js';
 
 export const TYPES_HEADER = 'Written by `toolwright types`.';
@@ -54,5 +54,25 @@ function memberLines([name, namesakes]: [string, Tool[]], aliases: Map<string, s
 
 /** `returnType` comes first, since it alone knows the fields that a class hides or renames on the way out. */
 function leavingSchema({ returnType, outputSchema = {}, omit = [] }: Tool): JsonSchema {
-  return withoutPaths(returnType ?? outputSchema, omit);
+  return withFilesAsText(withoutPaths(returnType ?? outputSchema, omit));
+}
+
+/** The two members of `Attachment`. */
+const FILE_SHAPES = ['image: type url', 'file: filename type url'];
+
+function shapeOf(schema: JsonSchema | boolean): string {
+  const { properties = {} } = Object(schema) as JsonSchema;
+  const { const: only, enum: kinds = [only] } = Object(properties.type) as JsonSchema;
+  return `${kinds.map((kind) => (typeof kind === 'string' ? kind : '')).join()}: ${Object.keys(properties).sort().join(' ')}`;
+}
+
+/** An image or a file travels beside its result, where a note stands in its place. */
+function withFilesAsText(schema: JsonSchema): JsonSchema {
+  const node = mapSubschemas(schema, withFilesAsText);
+  const shapes = node.anyOf?.map(shapeOf) ?? [];
+  if (!FILE_SHAPES.every((shape) => shapes.includes(shape))) return node;
+  const anyOf = node.anyOf?.map((branch) =>
+    FILE_SHAPES.includes(shapeOf(branch)) ? { type: 'string' as const } : branch,
+  );
+  return { ...node, anyOf };
 }

@@ -109,3 +109,22 @@ test('a module with no agent gives Tools, and a file of the project is never ove
   expect(await toolwright(directory, ['types', 'mail.ts', '--out', 'mail.ts'])).toMatchObject({ status: 1 });
   expect(readFileSync(join(directory, 'mail.ts'), 'utf8')).toBe(source);
 }, 120_000);
+
+test('a file is typed as the note in its place, and nested tools are there if they can wait', async () => {
+  const source = `
+    import { Agent, extractTools, image, tool } from 'toolwright';
+    import { scriptedModel } from 'toolwright/testing';
+    import { CodeTools } from 'toolwright/toolsets/code';
+    export class Ledger { @tool('Book.', { needsApproval: true }) book(cents: number) {} @tool('Peek.') peek() {} }
+    export class Form { @tool('Ask.', { external: true }) ask(): string { throw new Error(); } }
+    export class Scans { @tool('Scan.') scan() { return { pages: [image(new URL('https://example.com/a.png'))] }; } }
+    const model = scriptedModel([]);
+    const clerk = new Agent({ name: 'Clerk', model, tools: extractTools(new Ledger()) });
+    const code = new CodeTools({ tools: extractTools(new Form()) });
+    export const desk = new Agent({ name: 'Desk', model, tools: [clerk.asTool(), extractTools(code), extractTools(new Scans())] });`;
+  const directory = scratchProject({ 'desk.ts': source });
+  expect(await toolwright(directory, ['types', 'desk.ts', '--out', 'tools.gen.ts'])).toMatchObject({ status: 0 });
+  const text = readFileSync(join(directory, 'tools.gen.ts'), 'utf8');
+  expect(text.match(/(?<=^  )\w+(?=: {)/gm)).toEqual(['clerk', 'run_javascript', 'scan', 'book', 'ask']);
+  expect(text).toContain('output: { pages: string[] };');
+}, 120_000);

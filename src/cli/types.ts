@@ -1,3 +1,4 @@
+import { callableBy } from '../core/callable.js';
 import type { AgentView, Tool } from '../index.js';
 import { type LoadedModule, loadModule } from './load-module.js';
 import type { ModuleOptions } from './options.js';
@@ -22,8 +23,8 @@ export async function runTypes(module: string, options: TypesOptions): Promise<n
 }
 
 function groupsOf({ agents, tools }: LoadedModule) {
-  if (agents.length === 0) return [{ owner: '', tools: tools.tools }];
-  return agents.map((agent) => ({ owner: agent.name, tools: reachableTools(agent) }));
+  if (agents.length === 0) return [{ owner: '', tools: withNested(tools.tools) }];
+  return agents.map((agent) => ({ owner: agent.name, tools: withNested(reachableTools(agent)) }));
 }
 
 /** A chat shows the calls of whichever agent has been handed the conversation. */
@@ -31,4 +32,13 @@ function reachableTools(root: AgentView): Tool[] {
   const team = new Set([root]);
   for (const agent of team) for (const next of agent.handoffs) team.add(next);
   return [...team].flatMap(({ tools }) => tools.tools);
+}
+
+/** Of the calls that an agent or a script makes inside a tool, a page is shown those that wait. */
+function withNested(own: readonly Tool[]): Tool[] {
+  const all = new Set(own);
+  for (const tool of all) {
+    for (const inner of tool.agent ? reachableTools(tool.agent as AgentView) : callableBy(tool)) all.add(inner);
+  }
+  return [...own, ...[...all].filter((tool) => !!tool.needsApproval || tool.external)];
 }

@@ -1,3 +1,4 @@
+import { CALLABLE } from '../../src/core/callable.js';
 import { ToolContext, tool, toolset } from '../../src/index.js';
 import { Interpreter, SCRIPT_POLICY, type CodeToolsOptions } from './interpreter.js';
 
@@ -13,6 +14,7 @@ export class CodeTools {
 
   constructor(options: CodeToolsOptions = {}) {
     this.interpreter = new Interpreter(options);
+    Object.assign(this, { [CALLABLE]: options.tools });
   }
 
   /** @param code JavaScript or TypeScript. It may await. You get back what it returns or logs. */

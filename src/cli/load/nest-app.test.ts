@@ -19,7 +19,8 @@ const FILES = {
     import { ToolwrightModule } from 'toolwright/nest';
     import { Database, Orders, Users } from './services.js';
     @Module({ imports: [ToolwrightModule.forRoot()], providers: [Database, Orders, Users] })
-    export class AppModule {}`,
+    export class AppModule {}
+    export { Orders };`,
   'app.ts': `
     import { NestFactory } from '@nestjs/core';
     import { AppModule } from './app.module.js';
@@ -30,7 +31,7 @@ const FILES = {
 const project = scratchProject(FILES, ['@nestjs/common', '@nestjs/core']);
 const run = async (...args) => JSON.parse((await toolwright(project, [...args, '--json'])).stdout);
 
-test('lint starts a Nest application, and sees its global guards', async () => {
+test('lint starts a Nest application, whatever classes are exported beside it, and sees its global guards', async () => {
   const unguarded = async (file) =>
     (await run('lint', file)).findings.filter(({ rule }) => rule === 'unguarded_write').map(({ tool }) => tool);
   expect(await unguarded('app.module.ts')).toEqual(['Orders_create', 'Users_create']);

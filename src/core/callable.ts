@@ -1,0 +1,9 @@
+import type { Tool } from './tool.js';
+
+/** Under this key, a toolset lists the tools that its own may call. */
+export const CALLABLE = Symbol.for('toolwright.callable');
+
+export function callableBy({ source }: Tool): readonly Tool[] {
+  const instance = source?.instance as { [CALLABLE]?: { tools: readonly Tool[] } } | undefined;
+  return instance?.[CALLABLE]?.tools ?? [];
+}
