@@ -1,5 +1,5 @@
 // What a runner outside this process needs to take one step of a run.
-export { messagesEntry } from './conversations/entry.js';
+export { contentOf, messagesEntry } from './conversations/entry.js';
 export { agentInControl } from './conversations/in-control.js';
 export { Journal } from './conversations/journal.js';
 export { Claims, openQuestion } from './conversations/opening.js';

@@ -88,6 +88,8 @@ export interface ToolStep extends RunStep, Dispatch {
 export interface ToolOutcome extends Omit<Outcome, 'result'> {
   /** Counts for nothing beside a `pause`. */
   result?: ToolResult;
+  /** In a chat: how the calls ended that have waited inside it. */
+  nested?: CallResult['nested'];
 }
 
 export type Next<Step, End> = (step: Step) => Promise<End>;

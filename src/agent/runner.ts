@@ -60,6 +60,7 @@ const loopInProcess = ({ run, state }: RunStep): Promise<RunEnd> =>
   runLoop(state, {
     ask: (current) => modelStep(run, current),
     call: (current, dispatch) => toolStep(run, current, dispatch),
+    decisions: () => run.decisions,
     maxConcurrency: run.root.config.maxConcurrency ?? DEFAULT_MAX_CONCURRENCY,
   });
 

@@ -4,7 +4,7 @@ import { uncutTextOf } from '../registry/success.js';
 import { memoise } from '../schema/memoise.js';
 import { masksInChat, shownAs } from './conversations/shown.js';
 import { aborted } from './errors.js';
-import type { Dispatch, Outcome, RunState } from './loop/loop.js';
+import { showsWaits, type Dispatch, type Outcome, type RunState } from './loop/loop.js';
 import { wrap, type Run, type ToolOutcome, type ToolStep } from './plugin.js';
 import { agentNamed } from './team.js';
 
@@ -58,7 +58,7 @@ export async function dispatchCall(run: Run, state: RunState, dispatch: Dispatch
 }
 
 /** What the state keeps of an outcome. */
-export function toStored({ result, pause, transfer, usage, error }: ToolOutcome): Outcome {
+export function toStored({ result, pause, transfer, usage, error, nested }: ToolOutcome): Outcome {
   const outcome: Outcome = { result: undefined, pause, transfer, usage, error };
   if (!result || pause) return outcome;
   if (!result.ok) outcome.result = { content: result.text, isError: true };
@@ -66,13 +66,15 @@ export function toStored({ result, pause, transfer, usage, error }: ToolOutcome)
   else outcome.result = { content: result.text };
   const uncut = result.ok ? uncutTextOf(result) : undefined;
   if (uncut) outcome.result.uncut = uncut;
+  if (nested) outcome.result.nested = nested;
   return outcome;
 }
 
 export async function toolStep(run: Run, state: RunState, dispatch: Dispatch): Promise<Outcome> {
   const dispatched = await dispatchCall(run, state, dispatch);
   const outcome = toStored(dispatched);
-  const form = state.isShown && dispatched.result && shownAs(dispatched.result, run.root);
+  const isMasked = state.isShown ? masksInChat(run.root) : run.caller.maskErrors;
+  const form = showsWaits(state) && dispatched.result && shownAs(dispatched.result, isMasked);
   if (form && outcome.result) outcome.result.shownAs = form;
   if (run.signal?.aborted) outcome.error ??= aborted(run.signal);
   return outcome;

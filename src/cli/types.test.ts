@@ -125,6 +125,6 @@ test('a file is typed as the note in its place, and nested tools are there if th
   const directory = scratchProject({ 'desk.ts': source });
   expect(await toolwright(directory, ['types', 'desk.ts', '--out', 'tools.gen.ts'])).toMatchObject({ status: 0 });
   const text = readFileSync(join(directory, 'tools.gen.ts'), 'utf8');
-  expect(text.match(/(?<=^  )\w+(?=: {)/gm)).toEqual(['clerk', 'run_javascript', 'scan', 'book', 'ask']);
+  expect(text.match(/(?<=^ {2})\w+(?=: {)/gm)).toEqual(['clerk', 'run_javascript', 'scan', 'book', 'ask']);
   expect(text).toContain('output: { pages: string[] };');
 }, 120_000);

@@ -4,6 +4,6 @@ import type { Tool } from './tool.js';
 export const CALLABLE = Symbol.for('toolwright.callable');
 
 export function callableBy({ source }: Tool): readonly Tool[] {
-  const instance = source?.instance as { [CALLABLE]?: { tools: readonly Tool[] } } | undefined;
-  return instance?.[CALLABLE]?.tools ?? [];
+  const instance = Object(source?.instance) as { [CALLABLE]?: { tools: readonly Tool[] } };
+  return instance[CALLABLE]?.tools ?? [];
 }

@@ -1,4 +1,4 @@
-import type { Json } from './json.js';
+import type { Json, JsonObject } from './json.js';
 
 /** Fields only a provider understands, keyed by wire format. They are stored and sent back unchanged. */
 export type ProviderData = Record<string, Json>;
@@ -103,7 +103,21 @@ export interface ToolMessage {
   isError?: boolean;
   /** In a chat: the result is text, however like JSON it looks, or it is an error that a stranger may read. */
   shownAs?: 'text' | 'error';
+  /** In a chat: the call has waited for a person. */
+  waited?: Waited;
+  /** In a chat: the calls inside this one, at any depth, that have waited. No model reads them. */
+  nested?: NestedResult[];
 }
+
+/** The id and the arguments that a person was asked about. */
+export interface Waited {
+  id: string;
+  arguments: JsonObject;
+}
+
+/** How a call inside another ended. */
+export type NestedResult = Waited &
+  Pick<ToolMessage, 'name' | 'content' | 'uncut' | 'attachments' | 'isError' | 'shownAs'>;
 
 /** One entry of a history: plain JSON, and the same for every provider. */
 export type Message = SystemMessage | UserMessage | AssistantMessage | ToolMessage;

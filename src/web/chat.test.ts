@@ -71,15 +71,6 @@ describe.each([
     expect(server.model.requests.at(-1).messages.at(-1).content).toBe('{"city":"Oslo"}');
   });
 
-  test('an approval inside another agent reaches the page, and its result does not', async () => {
-    const server = serve();
-    await (await open(server)).say('use clerk');
-    const page = await open(server);
-    await page.approve('refund');
-    expect(server.ran).toEqual(['refund 10']);
-    expect([page.part('refund').output, page.part('clerk').output]).toEqual([null, 'Done.']);
-  });
-
   test('stop() cancels the run, and the page goes on without repeating a write', async () => {
     const usage = [];
     const server = serve({ caller: () => ({ id: 1, onUsage: (step) => usage.push(step) }) });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RENEW_MS, type Lease } from '../agent/index.js';
+import { Claims, RENEW_MS, type Lease } from '../agent/index.js';
 import { ToolwrightError } from '../core/errors.js';
 import { planFor } from './plan.js';
 import { prepare } from './prepare.js';
@@ -126,10 +126,12 @@ export class Chat {
       return await runner.run({ ...plan, purpose, onPage: plan.opening.steps }, lease);
     }
     await runner.abandon(turn);
-    const start = await prepare(plan, visit, standing);
+    const claims = new Claims(visit.chat);
+    const start = await prepare(plan, visit, standing, claims);
+    const replaced = 'takeBack' in plan ? { claims, turn } : undefined;
     const question = 'question' in plan ? plan.question : undefined;
     lease.value = question ? { question: { ...question, files: [] }, hasFiles: question.files.length > 0 } : {};
-    return await runner.run({ ...start, purpose }, lease);
+    return await runner.run({ ...start, purpose, replaced }, lease);
   }
 
   private async standing(turn: Turn | undefined): Promise<Standing> {

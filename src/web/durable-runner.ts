@@ -7,6 +7,7 @@ import type { NotedResult } from '../temporal/notes.js';
 import { codeOf } from './errors.js';
 import { Narrator, started, type End } from './narrator.js';
 import { badRequest, type ChatEvent, type ChatMessage, type ChatStep } from './protocol.js';
+import { Reception } from './reception.js';
 import { endAfter, messagesBefore, standingOf, stepsOf, turnAfter } from './runner.js';
 import type { Feed, Runner, Visit, Work } from './runner.js';
 import type { Turn } from './stored-chat.js';
@@ -14,7 +15,7 @@ import type { Turn } from './stored-chat.js';
 const storedFormOf = ({ ok, text, shownAs, isAbridged }: NotedResult) =>
   isAbridged ? undefined : { content: text, isError: !ok, shownAs };
 
-/** Runs on Temporal. The chat's lock is held only to start a run or to decide, and says which run that is. */
+/** Runs on Temporal. The chat's lock is held only until the model first replies, or to decide, and says which run that is. */
 export class DurableRunner implements Runner {
   constructor(
     private readonly visit: Visit,
@@ -47,12 +48,12 @@ export class DurableRunner implements Runner {
       const { context, model, budget, onUsage } = caller;
       const given = { context, model, budget, onUsage, startWith: work.startWith, chat: work.chat };
       await this.runs.start(agent, work.input, { ...given, id: durable.runId, conversation: chat.id, stream: true });
-    } else {
-      await earlier?.decide(work.decisions).catch((error: unknown) => {
-        if (codeOf(error) === 'invalid_decision') throw badRequest('An answer is too large, or cannot be stored.');
-        if (codeOf(error) !== 'not_pending') throw error;
-      });
+      return this.feed(durable, before, work.onPage, this.receive(durable.runId, work, lease));
     }
+    await earlier?.decide(work.decisions).catch((error: unknown) => {
+      if (codeOf(error) === 'invalid_decision') throw badRequest('An answer is too large, or cannot be stored.');
+      if (codeOf(error) !== 'not_pending') throw error;
+    });
     await lease.release();
     return this.feed(durable, before, work.onPage);
   }
@@ -72,6 +73,27 @@ export class DurableRunner implements Runner {
     await run?.result().catch(() => undefined);
   }
 
+  /** Never rejects. It goes on without the connection, which must not decide what becomes of a question. */
+  private async receive(runId: string, work: Work, lease: Lease<Turn>): Promise<void> {
+    const run = this.runs.get(runId);
+    const reception = new Reception(this.visit.chat, work, lease);
+    try {
+      for await (const event of run.eventsUntilRest(undefined, lease.signal)) {
+        reception.note(event);
+        if (reception.isAnswered) break;
+      }
+      if (!reception.isAnswered) {
+        await run.result().catch((error: unknown) => {
+          lease.value = turnAfter(lease.value, endAfter(error));
+          return reception.settle(error);
+        });
+      }
+    } catch (error) {
+      this.visit.report(error);
+    }
+    await lease.release();
+  }
+
   private runOf(turn: Turn | undefined): DurableRun<unknown> | undefined {
     return turn?.durable && this.runs.get(turn.durable.runId);
   }
@@ -84,6 +106,7 @@ export class DurableRunner implements Runner {
     durable: NonNullable<Turn['durable']>,
     before: ChatMessage[],
     onPage: ChatStep[],
+    received?: Promise<void>,
   ): AsyncGenerator<ChatEvent[]> {
     const { chat, signal, report } = this.visit;
     const { runId, from } = durable;
@@ -93,6 +116,7 @@ export class DurableRunner implements Runner {
     yield started(opening, onPage);
     for await (const event of run.eventsUntilRest(from, signal)) yield narrator.tell(event);
 
+    await received;
     const pending = await this.pending({ durable });
     let end: End = { type: 'end', status: pending.length > 0 ? 'waiting' : 'completed' };
     if (pending.length === 0 && (await run.phase()).is === 'over') {

@@ -1,4 +1,4 @@
-import { shownAs, toStored, type Lease } from '../agent/index.js';
+import { masksInChat, shownAs, toStored, type Lease } from '../agent/index.js';
 import { onAbort } from '../core/abort.js';
 import {
   ToolError,
@@ -11,6 +11,7 @@ import {
 import { LiveReply } from './live-reply.js';
 import { Narrator, innermost, type End } from './narrator.js';
 import type { ChatStep } from './protocol.js';
+import { Reception } from './reception.js';
 import { endAfter, standingOf, stepsOf, turnAfter } from './runner.js';
 import type { Feed, Runner, Visit, Work } from './runner.js';
 import type { Turn } from './stored-chat.js';
@@ -80,35 +81,32 @@ export class LocalRunner implements Runner {
     const { agent, chat, report } = this.visit;
     const narrator = new Narrator(work.opening, (result: ToolResult) => {
       const stored = toStored({ result }).result;
-      return stored && { ...stored, shownAs: shownAs(result, agent) };
+      return stored && { ...stored, shownAs: shownAs(result, masksInChat(agent)) };
     });
     let end: End = { type: 'end', status: 'completed' };
-    let [hasPassed, isAccepted] = [false, !lease.value?.hasFiles];
+    let failure: unknown;
+    const reception = new Reception(chat, work, lease);
     try {
       for await (const event of events) {
         if (event.type === 'done') {
           if (event.result.status === 'paused') end = { type: 'end', status: 'waiting' };
           continue;
         }
-        if (event.type === 'step_start') hasPassed = true;
-        else isAccepted = true;
+        reception.note(event);
         const inner = innermost(event);
         if (inner.type === 'tool_result' && !inner.ok && !(inner.error instanceof ToolError)) report(inner.error);
         reply.add(narrator.tell(event));
       }
     } catch (error) {
-      end = endAfter(error);
+      end = endAfter((failure = error));
       if (end.status === 'failed') report(error);
     }
 
     lease.value = turnAfter(lease.value, end);
     let steps: ChatStep[] = [];
     try {
-      const standing = await standingOf(chat, lease.value, await this.pending());
-      steps = stepsOf(standing, work.opening);
-      // The next message may refer to it. Not before the guardrails have passed it and the model has taken its files.
-      const isKept = end.status === 'interrupted' && standing.unstored && hasPassed && isAccepted;
-      if (isKept && 'input' in work && standing.pending.length === 0) await chat.append(work.input);
+      steps = stepsOf(await standingOf(chat, lease.value, await this.pending()), work.opening);
+      await reception.settle(failure);
     } catch (error) {
       report(error);
       end = endAfter(error);

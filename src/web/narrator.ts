@@ -1,7 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { StepEvent } from '../agent/loop/loop.js';
 import { redact } from '../core/secrets.js';
 import { FAILED, inputOf, outcomeOf, withoutEdits, type Result } from './outcome.js';
 import type { CallOutcome, ChatCall, ChatEvent, ChatMessage, ChatStep } from './protocol.js';
+import { nestedCall } from './view.js';
+
+const UNKNOWN: CallOutcome = { status: 'error', error: 'How this call ended is not on record. It may have run.' };
 
 export type End = Extract<ChatEvent, { type: 'end' }>;
 
@@ -11,8 +15,6 @@ export interface Opening {
   /** The chat up to it, with its question. */
   before: ChatMessage[];
   steps: ChatStep[];
-  /** The calls that the page has just refused. */
-  refused: string[];
 }
 
 const announcement = ({ callId, name, input, parentId }: ChatCall): ChatEvent => ({
@@ -45,9 +47,8 @@ export const started = (opening: Opening, onPage: ChatStep[]): ChatEvent[] => [
 /** Picks from a run's events what a page may be told. Of an agent inside a call, that is only the calls that wait. */
 export class Narrator<Reported extends { ok: boolean; text: string }> {
   /** The calls that the page knows of, and has no outcome for. */
-  private readonly open = new Map<string, Pick<ChatCall, 'name' | 'parentId'>>();
+  private readonly open = new Map<string, ChatCall>();
   private readonly known = new Set<string>();
-  private readonly failedInside = new Set<string>();
 
   constructor(
     private readonly opening: Opening,
@@ -76,19 +77,18 @@ export class Narrator<Reported extends { ok: boolean; text: string }> {
       case 'tool_progress':
         return [{ type: 'progress', callId: event.callId, name: event.name, message: redact(event.message) }];
       case 'tool_result': {
-        const { callId, name, text } = event;
+        const { callId, name, text, nested = [] } = event;
         const stored = this.storedFormOf(event);
         const { edit } = withoutEdits({ name, content: text });
-        const asItRan = edit === undefined ? [] : [announcement({ callId, name, input: edit })];
-        return stored ? [...asItRan, ...this.settle(callId, outcomeOf({ name, ...stored }))] : asItRan;
+        return [
+          ...nested.flatMap((result) => this.update(nestedCall(result, callId))),
+          ...(edit === undefined ? [] : [announcement({ callId, name, input: edit })]),
+          ...(stored ? this.settle(callId, outcomeOf({ name, ...stored })) : []),
+        ];
       }
       case 'handoff':
         return [{ type: 'handoff', from: event.from, to: event.to }];
-      case 'nested': {
-        const inner = innermost(event);
-        if (inner.type === 'tool_result' && !inner.ok) this.failedInside.add(inner.name);
-        return [];
-      }
+      case 'nested':
       case 'step_end':
         return [];
     }
@@ -105,7 +105,7 @@ export class Narrator<Reported extends { ok: boolean; text: string }> {
     events.push(...this.outcomesIn(steps));
     for (const [callId, { parentId }] of this.open) {
       const isGone = !last.some((call) => call.callId === callId);
-      if (isGone) events.push(...this.settle(callId, parentId === undefined ? FAILED : this.inside(callId, true)));
+      if (isGone) events.push(...this.settle(callId, parentId === undefined ? FAILED : UNKNOWN));
     }
     for (const { callId, name, input, waiting } of last) {
       if (waiting) events.push({ type: 'waiting', callId, name, input, waiting });
@@ -115,9 +115,15 @@ export class Narrator<Reported extends { ok: boolean; text: string }> {
 
   /** Those that the page lacks. */
   outcomesIn(steps: readonly ChatStep[]): ChatEvent[] {
-    return steps
-      .flatMap(({ calls }) => calls)
-      .flatMap(({ callId, outcome }) => (outcome ? this.settle(callId, outcome) : []));
+    const calls = steps.flatMap((step) => step.calls).filter(({ callId, outcome }) => outcome && this.open.has(callId));
+    return calls.flatMap((call) => this.update(call));
+  }
+
+  /** Tells of a call that has ended, with the arguments that it ran with. */
+  private update(call: ChatCall): ChatEvent[] {
+    const shown = this.open.get(call.callId);
+    const isEdited = shown && !isDeepStrictEqual(shown.input, call.input);
+    return [...(isEdited ? [announcement(call)] : this.announce(call)), ...this.settle(call.callId, call.outcome)];
   }
 
   private announce(call: ChatCall): ChatEvent[] {
@@ -127,20 +133,11 @@ export class Narrator<Reported extends { ok: boolean; text: string }> {
     return [announcement(call)];
   }
 
-  private settle(callId: string, outcome: CallOutcome): ChatEvent[] {
+  private settle(callId: string, outcome: CallOutcome | undefined): ChatEvent[] {
     const call = this.open.get(callId);
-    if (!call) return [];
-    const nested = [...this.open].filter(([, { parentId }]) => parentId === callId);
-    const inside = nested.flatMap(([id]) => this.settle(id, this.inside(id, outcome.status === 'ok')));
+    if (!call || !outcome) return [];
     this.open.delete(callId);
-    return [...inside, { type: 'outcome', callId, name: call.name, outcome }];
-  }
-
-  /** The result of a nested call is for the agent or the tool that made it, so the page learns only how it ended. */
-  private inside(callId: string, isParentWell: boolean): CallOutcome {
-    if (this.opening.refused.includes(callId)) return { status: 'denied' };
-    const hasFailed = !isParentWell || this.failedInside.has(this.open.get(callId)?.name ?? '');
-    return hasFailed ? FAILED : { status: 'ok', value: null };
+    return [{ type: 'outcome', callId, name: call.name, outcome }];
   }
 }
 

@@ -1,11 +1,12 @@
 // What a post comes to, given what is stored. The page's own copy of the history counts for nothing.
-import { faultInDecision, refuses } from '../core/decision.js';
+import { faultInDecision } from '../core/decision.js';
 import { ToolwrightError, type AgentView, type Decision, type PendingCall } from '../index.js';
 import { givesText } from './gives-text.js';
 import type { Opening } from './narrator.js';
 import {
   badRequest,
   type Answer,
+  type ChatCall,
   type ChatEvent,
   type ChatReply,
   type ChatStep,
@@ -57,8 +58,9 @@ function decisionsOn(
 
 /** A page whose answers were used before, as by a first click, still has the reply as it stood when they were asked for. */
 function asItWaited({ steps }: ChatReply, answers: readonly Answer[]): ChatStep[] | undefined {
-  const answered = new Set(answers.map(({ callId }) => callId));
-  const last = steps.findLastIndex(({ calls }) => calls.some(({ callId }) => answered.has(callId)));
+  const answered = new Set(answers.map(({ callId, waitingId }) => callId ?? waitingId));
+  const isAnswered = ({ callId, waitedAs = callId }: ChatCall) => answered.has(callId) || answered.has(waitedAs);
+  const last = steps.findLastIndex(({ calls }) => calls.some(isAnswered));
   if (last < 0) return undefined;
   const step = steps[last] as ChatStep;
   const given = new Set(answers.flatMap(({ callId, waitingId }) => (waitingId === undefined ? [callId] : [])));
@@ -71,10 +73,7 @@ function toContinue(answers: readonly Answer[], { agent, standing, turn, isRepea
   const reply = exchanges.at(-1)?.reply;
   const decisions = decisionsOn(pending, answers, agent);
   if (reply && Object.keys(decisions).length > 0) {
-    return {
-      decisions,
-      opening: openingOf(reply, standing, pending.filter(({ id }) => refuses(decisions[id])).map(shownIdOf)),
-    };
+    return { decisions, opening: openingOf(reply, standing) };
   }
   if (unstored?.question && answers.length === 0) {
     if (isRepeat) return { replay: replayOf(unstored.reply, standing) };

@@ -1,4 +1,4 @@
-import { agentInControl, isQuestion, rewind } from '../agent/index.js';
+import { agentInControl, isQuestion, rewind, type Claims } from '../agent/index.js';
 import type { Message } from '../index.js';
 import type { Plan } from './plan.js';
 import type { ChatReply, Question } from './protocol.js';
@@ -15,9 +15,9 @@ function succeededIn(messages: readonly Message[]): string[] {
 }
 
 /** Takes back what must go, and says how the run starts. */
-export async function prepare(plan: NewRun, { agent, chat }: Visit, found: Standing) {
+export async function prepare(plan: NewRun, { agent, chat }: Visit, found: Standing, claims: Claims) {
   const takeBack = 'question' in plan ? plan.takeBack : undefined;
-  const hasStayed = !!takeBack && (await rewind(chat, agent, takeBack));
+  const hasStayed = !!takeBack && (await rewind(chat, agent, takeBack, claims));
   // A new run closes the calls that wait.
   const standing = takeBack || found.pending.length > 0 ? await standingOf(chat, undefined, []) : found;
   const { messages, exchanges } = standing;
@@ -25,7 +25,7 @@ export async function prepare(plan: NewRun, { agent, chat }: Visit, found: Stand
   if ('question' in plan && !(hasStayed && takeBack === 'question')) {
     const { question } = plan;
     const before = [...messagesIn(exchanges), { role: 'user', ...question } as const];
-    const opening = { replyId: replyIdOf(question), before, steps: [], refused: [] };
+    const opening = { replyId: replyIdOf(question), before, steps: [] };
     return { input: [messageOf(question)], startWith, chat: { succeeded: [] }, opening, onPage: [] };
   }
   const opening = openingOf(exchanges.at(-1)?.reply as ChatReply, standing);

@@ -37,6 +37,8 @@ export interface Recipient {
   resetsSteps?: boolean;
   /** Set when the page goes on with a reply that it holds. */
   answers?: Answer[];
+  /** The calls of that reply that the page has seen end. */
+  ended?: string[];
 }
 
 /** What a post asks for. The handler checks the ids, the files and the decisions. */
@@ -74,6 +76,8 @@ export interface ChatCall {
   parentId?: string;
   outcome?: CallOutcome;
   waiting?: Waiting;
+  /** The id that it waited under, once it has ended. */
+  waitedAs?: string;
 }
 
 /** One turn of the model. */

@@ -3,8 +3,8 @@ import { Narrator, started, type End, type Opening } from './narrator.js';
 import type { ChatEvent, ChatReply, ChatStep } from './protocol.js';
 import { messagesBefore, type Standing } from './runner.js';
 
-export function openingOf({ id, steps }: ChatReply, standing: Standing, refused: string[] = []): Opening {
-  return { replyId: id, before: messagesBefore(standing, id), steps, refused };
+export function openingOf({ id, steps }: ChatReply, standing: Standing): Opening {
+  return { replyId: id, before: messagesBefore(standing, id), steps };
 }
 
 /**

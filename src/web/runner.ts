@@ -1,5 +1,5 @@
 // The seam between a chat and the place where its runs take place.
-import type { Lease } from '../agent/index.js';
+import type { Claims, Lease } from '../agent/index.js';
 import type { AnyAgent, Decisions, Message, PendingCall, RunOptions } from '../index.js';
 import { codeOf, masked } from './errors.js';
 import type { End, Opening } from './narrator.js';
@@ -24,9 +24,16 @@ export interface Visit {
   report: (error: unknown) => void;
 }
 
+/** What an edit or a regenerate has taken back. */
+interface Replaced {
+  claims: Claims;
+  turn: Turn | undefined;
+}
+
 /** A run to start, or the one that waits and the decisions that it goes on with. */
 export type Work = { purpose: string; opening: Opening; onPage: ChatStep[] } & (
-  ({ input: Message[] } & Pick<RunOptions, 'startWith' | 'chat'>) | { decisions: Decisions }
+  | ({ input: Message[]; replaced?: Replaced | undefined } & Pick<RunOptions, 'startWith' | 'chat'>)
+  | { decisions: Decisions }
 );
 
 export interface Runner {

@@ -1,6 +1,6 @@
-import { Conversation, Entries, Lock } from '../agent/index.js';
+import { Conversation, Entries, Lock, contentOf, messagesEntry } from '../agent/index.js';
 import { digestOf } from '../core/ids.js';
-import type { ConversationStore } from '../index.js';
+import type { ConversationStore, Message } from '../index.js';
 import type { Mark } from '../temporal/client/follow.js';
 import type { Opening } from './narrator.js';
 import type { ChatCaller } from './options.js';
@@ -41,6 +41,14 @@ export class StoredChat extends Conversation {
   /** The bytes that a client may need to send all of it back. */
   async roomToRepeat(): Promise<number> {
     return GROWTH * (await this.entries.read({})).reduce((sum, { data }) => sum + Buffer.byteLength(data), 0);
+  }
+
+  /** Stores a question that got no reply. Like any other, it closes the calls that wait. */
+  async keep(question: Message[]): Promise<void> {
+    for (const entry of await this.entries.read({ resumable: true })) {
+      await this.entries.replace(entry.key, messagesEntry(contentOf(entry, this.id).messages));
+    }
+    await this.append(question);
   }
 
   override async delete(): Promise<void> {

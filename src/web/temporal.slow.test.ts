@@ -2,6 +2,7 @@ import { Agent, MemoryStore } from 'toolwright';
 import { scriptedModel } from 'toolwright/testing';
 import { useCluster } from '../temporal/fixtures/cluster.js';
 import { SECRET, deskOf, serve } from './fixtures/desk.js';
+import { describeEndings } from './fixtures/endings.js';
 import { openPage, post, shown, stop, textOf, until, userMessage } from './fixtures/page.js';
 import { awkwardDesk, expectWholeResults } from './fixtures/results.js';
 
@@ -30,7 +31,7 @@ test('approvals go through a reload, a refused edit, one at a time, and a second
   await Promise.all([page, stale].map((tab) => decide(tab, 0, '{"arguments":{"amount":5}}')));
   await decide(page, 1);
   expect(one.ran).toEqual(['email', 'refund 5', 'refund 10']);
-  const calls = ['email', 'refund', 'clerk'].map((name) => `${name}: output-available`);
+  const calls = ['email', 'refund', 'clerk', 'refund'].map((name) => `${name}: output-available`);
   expect(shown(await openPage(one))).toEqual(['use email refund clerk', ...calls, 'Done.']);
   expect([shown(page).at(-1), one.errors, other.errors]).toEqual(['Done.', [], []]);
 });
@@ -83,3 +84,5 @@ test('errors are masked, a new message closes an approval, and a handoff lasts',
 test('a result is the same live as after a reload', async () => {
   await expectWholeResults((await twoServers({}, awkwardDesk()))[0]);
 });
+
+describeEndings(async (desk) => (await twoServers({}, desk))[0]);

@@ -2,8 +2,9 @@
 import { isQuestion, isStandIn, userText } from '../agent/index.js';
 import type { PendingCall } from '../core/decision.js';
 import { digestOf } from '../core/ids.js';
-import type { AssistantMessage, Message, ToolMessage, UserMessage } from '../core/message.js';
-import { inputOf, outcomeOf, withoutEdits } from './outcome.js';
+import type { Json } from '../core/json.js';
+import type { AssistantMessage, Message, NestedResult, ToolMessage, UserMessage } from '../core/message.js';
+import { inputOf, outcomeOf, withoutEdits, type Result } from './outcome.js';
 import type { ChatCall, ChatMessage, ChatReply, ChatStep, Question } from './protocol.js';
 import { fileOf, replyIdOf } from './question.js';
 
@@ -34,14 +35,28 @@ function stepOf({ content, reasoning = '', citations = [], toolCalls = [] }: Ass
   return { reasoning, text: content, citations, calls };
 }
 
-function settle(step: ChatStep | undefined, result: ToolMessage): void {
-  const call = step?.calls.find(({ callId }) => callId === result.callId);
-  if (call) Object.assign(call, { input: withoutEdits(result).edit ?? call.input, outcome: outcomeOf(result) });
-}
+const nestedIdOf = (id: string): string => `nested_${digestOf(id)}`;
 
 /** Agents inside different calls may have been given the same call id. */
-export const shownIdOf = ({ id, callId }: PendingCall): string =>
-  id.includes('/') ? `nested_${digestOf(id)}` : callId;
+export const shownIdOf = ({ id, callId }: PendingCall): string => (id.includes('/') ? nestedIdOf(id) : callId);
+
+/** @param isOpen Its step waits, so a stand-in for a result tells nothing yet. */
+export function nestedCall(result: NestedResult, parentId: string, isOpen = false): ChatCall {
+  const call = { callId: nestedIdOf(result.id), name: result.name, input: result.arguments, parentId };
+  return isOpen && isStandIn(result) ? call : { ...call, ...endOf(result, call.input), waitedAs: result.id };
+}
+
+const endOf = (result: Result, input: Json) => ({
+  input: withoutEdits(result).edit ?? input,
+  outcome: outcomeOf(result),
+});
+
+function settle(step: ChatStep | undefined, result: ToolMessage, isOpen: boolean): void {
+  const call = step?.calls.find(({ callId }) => callId === result.callId);
+  if (!step || !call) return;
+  if (!isOpen || !isStandIn(result)) Object.assign(call, endOf(result, call.input), { waitedAs: result.waited?.id });
+  step.calls.push(...(result.nested ?? []).map((nested) => nestedCall(nested, call.callId, isOpen)));
+}
 
 function addWaiting({ calls }: ChatStep, pending: readonly PendingCall[]): void {
   const open = calls.filter((call) => !call.outcome && !pending.some((it) => shownIdOf(it) === call.callId));
@@ -68,7 +83,7 @@ export function exchangesOf(messages: readonly Message[], pending: readonly Pend
     if (message.role === 'user') {
       if (isQuestion(message)) exchanges.push(unanswered(questionOf(message, index)));
     } else if (message.role === 'tool') {
-      if (index < openFrom || !isStandIn(message)) settle(exchanges.at(-1)?.reply.steps.at(-1), message);
+      settle(exchanges.at(-1)?.reply.steps.at(-1), message, index > openFrom);
     } else if (message.role === 'assistant' && !isSlip(messages[index + 1])) {
       if (exchanges.length === 0) exchanges.push(unanswered(undefined));
       const { reply } = exchanges.at(-1) as Exchange;

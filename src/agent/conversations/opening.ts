@@ -1,9 +1,8 @@
 import { untilAborted } from '../../core/abort.js';
-import { refuses } from '../../core/decision.js';
 import { ToolwrightError } from '../../core/errors.js';
 import type { Message } from '../../core/message.js';
 import { callIdsIn } from '../history.js';
-import { closeTurn, type Decisions, type RunState, type Slot } from '../loop/loop.js';
+import { closeTurn, decided, type RunState } from '../loop/loop.js';
 import type { RunStep } from '../plugin.js';
 import { agentNamed } from '../team.js';
 import type { Conversation } from './conversation.js';
@@ -97,17 +96,6 @@ function alreadyResumed(id: string): ToolwrightError {
     `This run no longer waits in conversation "${id}": it was resumed before, a later question closed it, or the ` +
       'conversation was deleted. conversation.paused() gives the one that waits now, if any.',
   );
-}
-
-/** Should the process die, a call that was approved and has not started must not read as one that was refused. */
-export function decided(state: RunState, decisions: Decisions): RunState {
-  if (!state.turn) return state;
-  const slots = state.turn.slots.map((slot): Slot => {
-    const { pending: [call] = [], calls, runs } = slot.pause ?? {};
-    const isApproved = call?.kind === 'approval' && !refuses(decisions[call.id] ?? false);
-    return isApproved && !calls && !runs ? { concurrent: slot.concurrent } : slot;
-  });
-  return { ...state, turn: { ...state.turn, slots } };
 }
 
 /** `run(result.messages)` is how a history goes on without a conversation. With one, it would be stored twice. */

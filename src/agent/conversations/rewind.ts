@@ -8,6 +8,7 @@ import { targetOf } from '../plugins/handoffs.js';
 import { teamOf } from '../team.js';
 import type { Conversation } from './conversation.js';
 import { contentOf, messagesEntry } from './entry.js';
+import type { Claims } from './opening.js';
 import { neverStarted } from './shown.js';
 
 /** A tool that no agent has any more counts as a write, and so does one that failed: it may have got part of the way. */
@@ -25,12 +26,14 @@ function mayHaveWritten(message: Message, team: AgentView[]): boolean {
  *
  * @param part With `'question'` or `'edit'` the question goes too, unless such a step stays. For an edit, a question that
  *   stays gives up its id.
+ * @param claims Can put it all back.
  * @returns Whether the question has stayed.
  */
 export async function rewind(
   { entries, id }: Conversation,
   root: AgentView,
   part: 'reply' | 'question' | 'edit',
+  claims: Claims,
 ): Promise<boolean> {
   const runs = (await entries.read({})).map((entry) => ({ entry, messages: contentOf(entry, id).messages }));
   const all = runs.flatMap(({ messages }) => messages);
@@ -50,7 +53,7 @@ export async function rewind(
     if (end <= asked) break;
     const staying = all.slice(start, Math.min(end, kept)).concat(all.slice(Math.max(start, kept), end).filter(isNote));
     const isChanged = staying.length < messages.length || entry.resumable || (isRenamed && start <= asked);
-    if (isChanged && !(await entries.replace(entry.key, messagesEntry(staying)))) {
+    if (isChanged && !(await claims.take(entry, messagesEntry(staying), undefined))) {
       throw new ToolwrightError('chat_busy', 'The conversation was changed while its last reply was taken back.');
     }
     end = start;

@@ -8,11 +8,12 @@ import type { AgentView } from '../plugin.js';
 /** A model repeats what it reads, so in a chat it gets masked errors too, unless its agent says otherwise. */
 export const masksInChat = ({ config }: AgentView): boolean => config.maskErrors !== false;
 
+/** @param isMasked The call was made with `maskErrors`. */
 export function shownAs(
   result: { ok: boolean; text: string; value?: unknown },
-  root: AgentView,
+  isMasked: boolean | undefined,
 ): ToolMessage['shownAs'] {
-  if (!result.ok) return masksInChat(root) ? 'error' : undefined;
+  if (!result.ok) return isMasked ? 'error' : undefined;
   const { value, text } = result;
   // A decimal or a large integer leaves as text, too.
   return typeof value === 'string' || (/^-?[\d.]+$/.test(text) && typeof toJson(value) === 'string')

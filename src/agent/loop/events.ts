@@ -1,4 +1,5 @@
 // Which events a step amounts to, for a run in this process and for a durable one alike.
+import type { NestedResult } from '../../core/message.js';
 import type { ToolResult } from '../../core/tool.js';
 import type { Usage } from '../../core/usage.js';
 import type { Dispatch } from './dispatch.js';
@@ -29,7 +30,7 @@ export type StepEvent<Result = ToolResult> =
   | ({ type: 'tool_call'; arguments: string } & OfCall)
   | ({ type: 'tool_progress'; message: string } & OfCall)
   /** `value` and `error` are the originals. Only `text` is fit for the model's, or a stranger's, eyes. */
-  | ({ type: 'tool_result' } & OfCall & Result)
+  | ({ type: 'tool_result'; nested?: NestedResult[] } & OfCall & Result)
   | { type: 'handoff'; from: string; to: string }
   /** From an agent that runs inside a call. It is wrapped so that its text is not taken for the answer. */
   | { type: 'nested'; callId: string; agentName: string; event: StepEvent<Result> };
@@ -66,11 +67,17 @@ export const beforeCall = (state: RunState, dispatch: Dispatch): StepEvent<never
 export function afterCall<Result extends object>(
   state: RunState,
   dispatch: Dispatch,
-  { result, pause, transfer }: Omit<Outcome, 'result'> & { result?: Result },
+  {
+    result,
+    pause,
+    transfer,
+    nested,
+  }: Omit<Outcome, 'result'> & { result?: Result; nested?: NestedResult[] | undefined },
 ): StepEvent<Result>[] {
   const events: StepEvent<Result>[] = [];
   if (dispatch.held && !dispatch.pause && pause) events.push(announcement(state, dispatch));
   if (transfer) events.push({ type: 'handoff', from: state.agentName, to: transfer });
-  if (result && !pause) events.push({ type: 'tool_result', ...ofCall(state, dispatch.call), ...result });
+  if (result && !pause)
+    events.push({ type: 'tool_result', ...ofCall(state, dispatch.call), ...result, ...(nested && { nested }) });
   return events;
 }

@@ -1,6 +1,6 @@
 import type { Decision, PendingCall } from '../../core/decision.js';
 import type { Json, JsonObject } from '../../core/json.js';
-import type { AssistantMessage, Attachment, Message, ToolCall, ToolMessage } from '../../core/message.js';
+import type { AssistantMessage, Attachment, Message, ToolCall, ToolMessage, Waited } from '../../core/message.js';
 import type { ModelResponse } from '../../core/model.js';
 import type { Usage } from '../../core/usage.js';
 
@@ -29,6 +29,9 @@ export interface NestedCall {
   pause?: Pause;
   /** What the model is to be told of the arguments that approvers changed, in it and below it. */
   edits?: string[];
+  waited?: Waited;
+  /** In a chat: its result as a page may be shown it, if it has waited or a call inside it has. */
+  shown?: CallResult;
   /** Without `text`, the call threw. */
   result?: { text?: string; value?: Json; attachments?: Attachment[]; error?: StoredError };
 }
@@ -44,7 +47,7 @@ export interface NestedRun {
 /** By the `id` of each pending call. */
 export type Decisions = Readonly<Record<string, Decision | undefined>>;
 
-export type CallResult = Pick<ToolMessage, 'content' | 'uncut' | 'attachments' | 'isError' | 'shownAs'>;
+export type CallResult = Omit<ToolMessage, 'role' | 'callId' | 'name'>;
 
 /** How far one call of the open turn has come. */
 export interface Slot {
@@ -54,6 +57,7 @@ export interface Slot {
   pause?: Pause;
   /** The agent that is in control once the turn closes. */
   transfer?: string;
+  waited?: Waited;
 }
 
 /** A model's calls and their progress. They join the history together, once every call has a result. */
@@ -80,6 +84,8 @@ export interface RunState {
   turn?: Turn;
   /** People outside the application are shown its calls, whoever resumes it. */
   isShown?: true;
+  /** It runs inside a call of such a run, so they are shown those of its calls that wait. */
+  showsWaits?: true;
   /** Each plugin's own state, under its name. It is the one part that is changed in place while a run goes on. */
   plugins: Record<string, object>;
   /** Present when the agent has a `stateSecret`. */
@@ -111,7 +117,7 @@ export interface NoReply {
 }
 
 /** What dispatching a call came to: a result, a pause, or neither after a dry run. */
-export interface Outcome extends Omit<Slot, 'concurrent'> {
+export interface Outcome extends Omit<Slot, 'concurrent' | 'waited'> {
   /** Spent by the agents that the call ran. */
   usage?: Usage;
   /** Ends the run. */

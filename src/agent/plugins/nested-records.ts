@@ -2,10 +2,12 @@
 import { ToolError, ToolwrightError } from '../../core/errors.js';
 import type { ToolResult } from '../../core/tool.js';
 import { describeError, toError } from '../../registry/failure.js';
-import { dataOf } from '../../registry/success.js';
-import type { NestedCall, NestedRun, RunEnd, StoredError } from '../loop/loop.js';
-import type { AgentView } from '../plugin.js';
+import { dataOf, withNote } from '../../registry/success.js';
+import { shownAs } from '../conversations/shown.js';
+import type { CallResult, NestedCall, NestedRun, RunEnd, StoredError } from '../loop/loop.js';
+import type { AgentView, ToolOutcome } from '../plugin.js';
 import { detached } from '../stored-state.js';
+import { toStored } from '../tool-step.js';
 import { outputOf } from './structured-output.js';
 
 type Recorded = NonNullable<NestedCall['result']>;
@@ -20,6 +22,15 @@ export function recordedResult(result: ToolResult): Recorded {
   if (result.value === undefined) return { text };
   const value = structuredClone(dataOf(result));
   return { text, value, ...(result.attachments && { attachments: result.attachments }) };
+}
+
+/** A nested call's result, in the form that a chat stores for any other. */
+export function shownResult(
+  { result, nested, edits }: ToolOutcome & { result: ToolResult; edits: string[] },
+  isMasked: boolean | undefined,
+): CallResult {
+  const noted = edits.length > 0 ? withNote(result, edits.join('\n')) : result;
+  return { ...(toStored({ result: noted, nested }).result as CallResult), shownAs: shownAs(result, isMasked) };
 }
 
 const recordedError = (error: unknown, code: string): StoredError => ({

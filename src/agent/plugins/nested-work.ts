@@ -2,19 +2,28 @@ import type { Attempt, CallOptions, Nesting } from '../../core/call-options.js';
 import type { PendingCall } from '../../core/decision.js';
 import { ToolError, ToolwrightError } from '../../core/errors.js';
 import { digestOf } from '../../core/ids.js';
+import type { NestedResult } from '../../core/message.js';
 import type { Tool, ToolResult } from '../../core/tool.js';
 import { addUsage, spentBetween, type Usage } from '../../core/usage.js';
 import { refusal } from '../../registry/failure.js';
-import { nestedDecisions, pendingCalls, upgrade } from '../loop/loop.js';
+import { errorResult, nestedDecisions, pendingCalls, upgrade, waitedIn } from '../loop/loop.js';
 import type { Decisions, NestedCall, NestedRun, Pause, RunEnd } from '../loop/loop.js';
 import type { Next, Plugin, RunStep } from '../plugin.js';
-import { recordedEnd, recordedResult, recordedThrow, replayedEnd, replayedResult } from './nested-records.js';
+import {
+  recordedEnd,
+  recordedResult,
+  recordedThrow,
+  replayedEnd,
+  replayedResult,
+  shownResult,
+} from './nested-records.js';
 
 export type Resolve = (
   attempt: Attempt,
   pause: Pause | undefined,
   decisions: Decisions,
-) => Promise<{ result?: ToolResult; pause?: Pause; usage?: Usage; edits?: string[] }>;
+  showsWaits: boolean,
+) => Promise<{ result?: ToolResult; pause?: Pause; usage?: Usage; edits?: string[]; nested?: NestedResult[] }>;
 
 const NAME = 'nested-work';
 /** Things are only ever taken from it, so every call that has not paused can share it. */
@@ -44,6 +53,7 @@ export class NestedWork implements Nesting {
     pause: Pause | undefined,
     decisions: Decisions,
     private readonly resolve: Resolve,
+    private readonly showsWaits: boolean,
   ) {
     this.mayPause = !!(tool?.resumable ?? (tool?.idempotent || tool?.readOnly));
     this.decisions = pause ? nestedDecisions(pause, decisions) : {};
@@ -128,16 +138,21 @@ export class NestedWork implements Nesting {
       result,
       pause,
       usage,
+      nested,
       edits = [],
-    } = await this.resolve(attempt, known?.pause, this.decisions).catch((error: unknown) => {
-      this.done.push(() => ({ calls: { [key]: { name, result: recordedThrow(error) } } }));
+    } = await this.resolve(attempt, known?.pause, this.decisions, this.showsWaits).catch((error: unknown) => {
+      const failed = known?.waited && { waited: known.waited, shown: errorResult('The tool failed.') };
+      this.done.push(() => ({ calls: { [key]: { name, ...failed, result: recordedThrow(error) } } }));
       throw error;
     });
     this.charge(usage);
     this.edits.push(...edits);
-    const call = { name, ...(edits.length > 0 && { edits }) };
+    const waited = this.showsWaits ? (waitedIn(pause) ?? known?.waited) : undefined;
+    const call: NestedCall = { name, ...(waited && { waited }) };
+    if (edits.length > 0) call.edits = edits;
+    if (result && (waited ?? nested)) call.shown = shownResult({ result, nested, edits }, attempt.options.maskErrors);
     this.done.push(() => ({
-      calls: { [key]: result ? { ...call, result: recordedResult(result) } : { name, pause } },
+      calls: { [key]: result ? { ...call, result: recordedResult(result) } : { ...call, pause } },
     }));
     return result ?? this.unwind(pause?.pending);
   }
@@ -158,6 +173,7 @@ export class NestedWork implements Nesting {
       return await replayedEnd(known, run.root);
     }
 
+    if (this.showsWaits) state = { ...state, showsWaits: true };
     const start = known ? { run: { ...run, decisions: this.decisions }, state: upgrade(known.state) } : { run, state };
     const end = await next(start);
     this.charge(spentBetween(start.state.usage, end.state.usage));

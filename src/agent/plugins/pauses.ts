@@ -7,7 +7,15 @@ import type { ToolFailure } from '../../core/tool.js';
 import { withNote } from '../../registry/success.js';
 import { denial } from '../../registry/decide.js';
 import { fingerprint } from '../../schema/fingerprint.js';
-import { EARLIER_STEPS, decisionOn, nestedPause, type Decisions, type Pause } from '../loop/loop.js';
+import {
+  EARLIER_STEPS,
+  decisionOn,
+  nestedIn,
+  nestedPause,
+  showsWaits,
+  type Decisions,
+  type Pause,
+} from '../loop/loop.js';
 import type { Plugin, ToolOutcome } from '../plugin.js';
 import { NestedWork, type Resolve } from './nested-work.js';
 
@@ -65,7 +73,7 @@ function stoppedPartWay(result: ToolFailure): ToolFailure {
 }
 
 /** Takes a call, at any depth, from where it last paused to its result or to its next pause. */
-const resolve: Resolve = async (attempt, pause, decisions) => {
+const resolve: Resolve = async (attempt, pause, decisions, isShown) => {
   const { tool, args, options } = attempt;
   const earlier = pause && (pause.calls ?? pause.runs) && { calls: pause.calls, runs: pause.runs };
   if (pause) {
@@ -77,7 +85,7 @@ const resolve: Resolve = async (attempt, pause, decisions) => {
   }
 
   const question = new Question(attempt, pause, decisions);
-  const work = new NestedWork(tool, pause, decisions, resolve);
+  const work = new NestedWork(tool, pause, decisions, resolve, isShown);
   const result = await attempt.start(args, {
     ...options,
     approve: async (pending) => (await options.approve?.(pending)) ?? question.answer(pending),
@@ -100,9 +108,10 @@ const resolve: Resolve = async (attempt, pause, decisions) => {
   }
   // A held call is judged when its turn comes, by the world that the calls before it leave.
   if (options.dryRun) return { usage };
-  if (!edit) return { usage, result, edits: work.edits };
+  const nested = isShown && pause?.under !== undefined ? nestedIn({ ...work.record(), under: pause.under }) : undefined;
+  if (!edit) return { usage, result, nested, edits: work.edits };
   const note = `[The user changed the arguments of ${tool?.name ?? ''} to ${removeSecrets(JSON.stringify(edit))}]`;
-  return { usage, result, edits: [note, ...work.edits] };
+  return { usage, result, nested, edits: [note, ...work.edits] };
 };
 
 /** Turns a call that needs approval or an outside result into a pause, and applies the decision on resuming. */
@@ -117,9 +126,14 @@ export const pauses: Plugin = {
         return outcome.result as ToolFailure;
       });
     const attempt = { tool: agent.tools.get(call.name), args: call.arguments, options, start };
-    const { result, pause, usage, edits } = await resolve(attempt, step.pause, run.decisions);
-    if (!result || !edits?.length) return { result, pause, usage, error };
+    const { result, pause, usage, edits, nested } = await resolve(
+      attempt,
+      step.pause,
+      run.decisions,
+      showsWaits(step.state),
+    );
+    if (!result || !edits?.length) return { result, pause, usage, error, nested };
     // The history holds the model's own arguments, which it would otherwise take for those that ran.
-    return { result: withNote(result, edits.join('\n')), usage, error };
+    return { result: withNote(result, edits.join('\n')), usage, error, nested };
   },
 };

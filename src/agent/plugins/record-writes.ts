@@ -3,8 +3,7 @@ import { ToolwrightError, messageOf } from '../../core/errors.js';
 import { inTime } from '../conversations/entries.js';
 import { messagesEntry } from '../conversations/entry.js';
 import type { Journal } from '../conversations/journal.js';
-import { decided } from '../conversations/opening.js';
-import { TurnRecord, UNREPORTED, closeTurn, mayWrite } from '../loop/loop.js';
+import { TurnRecord, UNREPORTED, closeTurn, decided, mayWrite } from '../loop/loop.js';
 import type { Plugin } from '../plugin.js';
 import { toStored } from '../tool-step.js';
 

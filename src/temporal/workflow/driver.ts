@@ -1,5 +1,5 @@
 import { CancellationScope } from '@temporalio/workflow';
-import { afterCall, beforeCall, errorResult, mayWrite, runLoop, upgrade } from '../../agent/loop/loop.js';
+import { afterCall, beforeCall, errorResult, mayWrite, pendingCalls, runLoop, upgrade } from '../../agent/loop/loop.js';
 import type { Decisions, Dispatch, NoReply, Outcome, Reply, RunEnd, RunState, Steps } from '../../agent/loop/loop.js';
 import { OUTCOME_UNKNOWN, ToolwrightError } from '../../core/errors.js';
 import { addUsage, noUsage, spentBetween } from '../../core/usage.js';
@@ -38,6 +38,10 @@ export class Driver implements Steps {
   async run(): Promise<RunEnd> {
     const end = await runLoop(this.start, this);
     return end.status === 'failed' && end.error === SUSPENSION ? { status: 'paused', state: end.state } : end;
+  }
+
+  decisions(state: RunState): Decisions {
+    return this.session.approvals.decisionsOn(this.frame.prefix, pendingCalls(state));
   }
 
   ask(state: RunState): Promise<Reply | NoReply> {
@@ -96,7 +100,13 @@ export class Driver implements Steps {
 
     const { result, transfer, usage, error } = reached;
     const outcome = { result, pause: reached.pause, transfer, usage, error: revived(error) };
-    log(afterCall(state, dispatch, { ...outcome, result: result && noted(result, state.isShown) }));
+    log(
+      afterCall(state, dispatch, {
+        ...outcome,
+        result: result && noted(result, state.isShown),
+        nested: result?.nested,
+      }),
+    );
     return outcome;
   }
 

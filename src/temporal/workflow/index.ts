@@ -12,7 +12,7 @@ import {
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import { closeTurn, pendingCalls, type Decisions, type RunState } from '../../agent/loop/loop.js';
+import { closeTurn, decided, pendingCalls, type Decisions, type RunState } from '../../agent/loop/loop.js';
 import { fitsOnePage, joinPages, pageOf, weightOf } from '../pages.js';
 import { DECIDE, ENTRIES_PER_READ, MAX_RUN_BYTES, PROTOCOL_VERSION, READ } from '../protocol.js';
 import type { Activities, Checkpoint, End, Page, Topic, WorkflowInput } from '../protocol.js';
@@ -83,7 +83,10 @@ async function advance(session: Session, start: RunState): Promise<End | RunStat
       // As in a resumed run, the time spent waiting for a person does not count.
       ledger.clocks = {};
     }
-    if (session.cancelled) return storedEnd({ status: 'failed', error: cancellation(), state: closeTurn(state) });
+    if (session.cancelled) {
+      const reached = decided(state, approvals.decisionsOn('', pendingCalls(state)));
+      return storedEnd({ status: 'failed', error: cancellation(), state: closeTurn(reached) });
+    }
     if (session.suspended || !answered()) return state;
   }
 }

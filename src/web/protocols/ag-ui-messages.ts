@@ -58,8 +58,7 @@ export const sourcesMessage = (replyId: string, citations: Citation[]) => ({
 });
 
 function stepMessages(id: string, step: ChatStep): object[] {
-  const { reasoning, text } = step;
-  const calls = step.calls.filter(({ parentId, outcome }) => parentId === undefined || !outcome);
+  const { reasoning, text, calls } = step;
   const toolCalls = calls.length > 0 ? calls.map(toolCall) : undefined;
   return [
     reasoning && { id: reasoningId(id), role: 'reasoning', content: reasoning },

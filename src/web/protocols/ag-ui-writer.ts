@@ -130,8 +130,6 @@ export class AgUiWriter {
     const call = this.#reply.find(callId);
     if (!call) return '';
     call.outcome = outcome;
-    // A nested call leaves the thread once it has ended.
-    this.#isStale ||= call.parentId !== undefined;
     if (this.#reply.offered.has(callId)) return '';
     const { id, ...result } = resultMessage(this.#id, callId, outcome);
     return frame({ type: 'TOOL_CALL_RESULT', messageId: id, ...result });

@@ -106,6 +106,24 @@ test('a call inside an agent is approved after a reload', async () => {
   expect(shown(page.agent.messages)).toEqual(shown((await first.history()).messages));
 });
 
+test.each([
+  ['refund', { amount: 7 }],
+  ['clerk', { input: 'File it.' }],
+  ['checkout', {}],
+])('an edit of an approval in %s ends with what ran, also for a second tab', async (name, args) => {
+  const page = await begin([calls([name, args])]);
+  const [{ id: interruptId, toolCallId }] = page.agent.pendingInterrupts;
+  const stale = openPage(page, (await page.history()).messages);
+  await page.decide({ approved: true, editedArgs: { amount: 5 } });
+  await stale.run({ resume: [{ interruptId, status: 'resolved', payload: true }] });
+  for (const { agent, call } of [page, stale]) {
+    expect(call(toolCallId).arguments).toBe('{"amount":5}');
+    expect(agent.messages.find((it) => it.toolCallId === toolCallId).content).toBe('{"refunded":5}');
+    expect(shown(agent.messages)).toEqual(shown((await page.history()).messages));
+  }
+  expect(page.log).toEqual(['refund 5']);
+});
+
 test('the page is left only its own calls, and answers them with tool messages', async () => {
   const page = await begin([calls('locate', 'mail')]);
   expect(page.offered.map((id) => page.call(id).name)).toEqual(['locate']);

@@ -47,6 +47,11 @@ function answersIn(part: Fields): Answer[] {
   return [{ callId, decision: { approved: false, reason: optionalTextAt(part.errorText, "A part's errorText") } }];
 }
 
+function endedIn({ toolCallId, state, toolMetadata }: Fields): string[] {
+  const isOnHold = isRecord(toolMetadata) && 'queued' in toolMetadata;
+  return typeof toolCallId === 'string' && String(state).startsWith('output-') && !isOnHold ? [toolCallId] : [];
+}
+
 /** Only the last message is read. The rest of the history is the store's to tell. */
 export function readRequest(body: unknown): Intent {
   const { id, messages, message, messageId, trigger, resetStep } = objectAt(body, 'The body');
@@ -56,7 +61,7 @@ export function readRequest(body: unknown): Intent {
   if (last.role === 'assistant') {
     // The page would write the stream into that earlier message.
     if ((messageId ?? last.id) !== last.id) throw badRequest('A later message has closed that call. Reload the chat.');
-    return { ...recipient, type: 'continue', answers: parts.flatMap(answersIn) };
+    return { ...recipient, type: 'continue', answers: parts.flatMap(answersIn), ended: parts.flatMap(endedIn) };
   }
   if (last.role !== 'user') throw badRequest('The last message must have the role "user" or "assistant".');
   const type = trigger === 'regenerate-message' ? 'regenerate' : 'message';

@@ -22,6 +22,8 @@ function stateFrame(part: ToolPart): string {
   return frame({ type: `tool-${state}`, toolCallId, output, errorText, providerExecuted, toolMetadata });
 }
 
+const wholePart = (part: ToolPart): string => inputFrame(part) + stateFrame(part);
+
 const notice = (name: string, data: object): string => frame({ type: `data-${name}`, data, transient: true });
 
 /** Writes one response as the AI SDK's UI message stream. */
@@ -47,7 +49,7 @@ export class AiSdkWriter {
       case 'reasoning':
         return this.#prose(event.type, event.text);
       case 'start':
-        return frame({ type: 'start', messageId: event.replyId }) + this.#overruleLateAnswers();
+        return frame({ type: 'start', messageId: event.replyId }) + this.#catchUp();
       case 'step':
         return this.#nextStep();
       case 'retry':
@@ -60,7 +62,10 @@ export class AiSdkWriter {
         return notice('progress', { toolCallId: event.callId, message: event.message });
       case 'outcome': {
         const call = this.#reply.find(event.callId);
-        return call ? stateFrame(toolPart(Object.assign(call, { outcome: event.outcome }))) : '';
+        if (!call) return '';
+        const part = toolPart(Object.assign(call, { outcome: event.outcome }));
+        // Of a step that an earlier response began, a stale page may lack a call, or have its old arguments.
+        return this.#isStepOpen ? stateFrame(part) : wholePart(part);
       }
       case 'waiting':
         this.#reply.note(event).waiting = event.waiting;
@@ -75,10 +80,15 @@ export class AiSdkWriter {
     }
   }
 
-  /** An answer to a call that has ended elsewhere would be sent again and again. */
-  #overruleLateAnswers(): string {
-    const calls = (this.#recipient.answers ?? []).map(({ callId = '' }) => this.#reply.find(callId));
-    return [...new Set(calls)].map((call) => (call?.outcome ? stateFrame(toolPart(call)) : '')).join('');
+  /**
+   * A page that goes on may have missed the end of its last step, and may even lack some of the calls. An answer to a
+   * call that has ended elsewhere would be sent again and again.
+   */
+  #catchUp(): string {
+    const ended = new Set(this.#recipient.ended);
+    for (const { callId = '' } of this.#recipient.answers ?? []) ended.delete(callId);
+    const missed = this.#reply.step.calls.filter(({ callId, outcome }) => outcome && !ended.has(callId));
+    return missed.map((call) => wholePart(toolPart(call))).join('');
   }
 
   /** A step is begun by its first part, so that an empty one leaves no trace. */
@@ -162,7 +172,7 @@ export class AiSdkWriter {
     const { impasse } = this.#reply;
     const parts = calls.filter((call) => !call.outcome).map((call) => toolPart(call, asked));
     if (impasse) for (const part of parts) part.providerExecuted = true;
-    const frames = parts.map((part) => inputFrame(part) + stateFrame(part)).join('') + this.#closeStep();
+    const frames = parts.map(wholePart).join('') + this.#closeStep();
     if (event.status === 'failed') return frames + frame({ type: 'error', errorText: event.error });
     if (impasse) return frames + frame({ type: 'error', errorText: impasse });
     const sources = sourcesOf(this.#reply.steps, event.status).map(sourcePart);
