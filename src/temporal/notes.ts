@@ -3,14 +3,10 @@ import type { StepEvent } from '../agent/loop/loop.js';
 import type { PendingCall } from '../core/decision.js';
 import type { AssistantMessage, ToolMessage } from '../core/message.js';
 
-/** A result as an event holds it: its text, but no original value or error. */
-export interface NotedResult {
+/** A result as an event holds it: its text, but no original value or error. A chat's run adds what the stored message has. */
+export interface NotedResult extends Pick<ToolMessage, 'shownAs' | 'attachments' | 'uncut'> {
   ok: boolean;
   text: string;
-  /** In a chat's run, as on the stored message. */
-  shownAs?: ToolMessage['shownAs'];
-  /** In a chat's run: the stored message has files, or more text. */
-  isAbridged?: boolean;
 }
 
 /** A step's event as it can be stored. */
@@ -18,7 +14,7 @@ export type DurableStepEvent = StepEvent<NotedResult>;
 
 export function noted(result: Omit<ToolMessage, 'role' | 'callId' | 'name'>, isInChat = false): NotedResult {
   const { isError, content, shownAs, attachments, uncut } = result;
-  return { ok: !isError, text: content, ...(isInChat && { shownAs, isAbridged: !!(attachments ?? uncut) }) };
+  return { ok: !isError, text: content, ...(isInChat && { shownAs, attachments, uncut }) };
 }
 
 /** An event, with what lets a follower tell that it has seen it live. */

@@ -12,8 +12,13 @@ import { endAfter, messagesBefore, standingOf, stepsOf, turnAfter } from './runn
 import type { Feed, Runner, Visit, Work } from './runner.js';
 import type { Turn } from './stored-chat.js';
 
-const storedFormOf = ({ ok, text, shownAs, isAbridged }: NotedResult) =>
-  isAbridged ? undefined : { content: text, isError: !ok, shownAs };
+const storedFormOf = ({ ok, text, shownAs, attachments, uncut }: NotedResult) => ({
+  content: text,
+  isError: !ok,
+  shownAs,
+  attachments,
+  uncut,
+});
 
 /** Runs on Temporal. The chat's lock is held only until the model first replies, or to decide, and says which run that is. */
 export class DurableRunner implements Runner {

@@ -52,7 +52,7 @@ export class Narrator<Reported extends { ok: boolean; text: string }> {
 
   constructor(
     private readonly opening: Opening,
-    /** A result as it is stored. One that cannot be told from its event is told at the end. */
+    /** A result as it is stored. */
     private readonly storedFormOf: (result: Reported) => Omit<Result, 'name'> | undefined = () => undefined,
   ) {
     for (const call of opening.steps.flatMap(({ calls }) => calls)) {

@@ -194,3 +194,11 @@ test('a failure is masked, and the reply can be regenerated', async () => {
     page.agent.setMessages(page.agent.messages.slice(0, 1));
   }
 });
+
+test('a question whose model call failed is read with the next', async () => {
+  const server = desk('ag-ui', [() => Promise.reject(new Error('Down.'))]);
+  const page = openPage(server);
+  await page.say('First');
+  await page.say('Again');
+  expect(server.model.requests.at(-1).messages.map(({ content }) => content)).toEqual(['First', 'Again']);
+});
