@@ -8,6 +8,7 @@ import { describeError, toError } from '../registry/failure.js';
 import { createFunctionTool } from '../registry/function-tool.js';
 import type { ToolOptions } from '../registry/tool-options.js';
 import { messagesOf } from './history.js';
+import { isWrite } from './is-write.js';
 import { EARLIER_STEPS, pendingCalls, type RunEnd } from './loop/loop.js';
 import type { AgentView, Run } from './plugin.js';
 import { toToolName } from './plugins/handoffs.js';
@@ -47,7 +48,7 @@ function cautionFor(agent: AgentView, { state: { messages, turn } }: RunEnd): st
     return result ?? pause?.calls ?? pause?.runs;
   });
   const calls = [...messages.filter((message) => message.role === 'tool'), ...(started ?? [])];
-  return calls.some(({ name }) => !agent.tools.get(name)?.readOnly) ? ` ${EARLIER_STEPS}` : '';
+  return calls.some(({ name }) => isWrite(agent, name)) ? ` ${EARLIER_STEPS}` : '';
 }
 
 /** Its caller cannot store a pause, so that caller's callbacks are asked instead. */

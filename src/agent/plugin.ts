@@ -1,5 +1,6 @@
 import type { CallOptions } from '../core/call-options.js';
 import type { RunContext } from '../core/context.js';
+import type { NestedWrite } from '../core/message.js';
 import type { HostedTool, Model, ModelRequest, ModelResponse } from '../core/model.js';
 import type { AnyArguments, Tool, ToolResult } from '../core/tool.js';
 import { ToolRegistry } from '../registry/tool-registry.js';
@@ -82,6 +83,8 @@ export interface ToolStep extends RunStep, Dispatch {
   /** The agent in control. */
   agent: AgentView;
   options: CallOptions;
+  /** Is told of the writes inside the call, before and after each. One does not start if this rejects. */
+  onWrites?: (writes: NestedWrite[]) => Promise<void>;
 }
 
 /** A call's result or pause. */
@@ -90,6 +93,8 @@ export interface ToolOutcome extends Omit<Outcome, 'result'> {
   result?: ToolResult;
   /** In a chat: how the calls ended that have waited inside it. */
   nested?: CallResult['nested'];
+  /** The writes inside the call. */
+  writes?: NestedWrite[] | undefined;
 }
 
 export type Next<Step, End> = (step: Step) => Promise<End>;

@@ -1,6 +1,7 @@
 import { ToolwrightError, messageOf } from '../core/errors.js';
+import type { ToolSuccess } from '../core/tool.js';
 import { describeError, failure, toError } from '../registry/failure.js';
-import { uncutTextOf } from '../registry/success.js';
+import { dataOf, uncutTextOf } from '../registry/success.js';
 import { memoise } from '../schema/memoise.js';
 import { masksInChat, shownAs } from './conversations/shown.js';
 import { aborted } from './errors.js';
@@ -57,8 +58,15 @@ export async function dispatchCall(run: Run, state: RunState, dispatch: Dispatch
   }
 }
 
+const IS_CUT = /\n\[Cut off: [^\n]*\]$/;
+
+function lengthOf(result: ToolSuccess): number {
+  const data = dataOf(result);
+  return (typeof data === 'string' ? data : JSON.stringify(data)).length;
+}
+
 /** What the state keeps of an outcome. */
-export function toStored({ result, pause, transfer, usage, error, nested }: ToolOutcome): Outcome {
+export function toStored({ result, pause, transfer, usage, error, nested, writes }: ToolOutcome): Outcome {
   const outcome: Outcome = { result: undefined, pause, transfer, usage, error };
   if (!result || pause) return outcome;
   if (!result.ok) outcome.result = { content: result.text, isError: true };
@@ -67,6 +75,9 @@ export function toStored({ result, pause, transfer, usage, error, nested }: Tool
   const uncut = result.ok ? uncutTextOf(result) : undefined;
   if (uncut) outcome.result.uncut = uncut;
   if (nested) outcome.result.nested = nested;
+  if (result.ok && uncut && IS_CUT.test(uncut.slice(-200)))
+    outcome.result.fullLength = Math.max(lengthOf(result), uncut.length);
+  if (writes) outcome.result.writes = writes;
   return outcome;
 }
 

@@ -49,13 +49,27 @@ export interface UserMessage {
 export interface Digest {
   /** The system messages among them. */
   system: string[];
-  /** The user's first message and the last of them. */
-  questions: string[];
+  /** The start of the user's first message. */
+  first?: string | undefined;
+  /** The running task, whole, or else the start of the user's last message among them. */
+  latest: string[];
   summary: string;
   /** A line for each call that may have changed something. */
-  writes: string[];
+  writes: { id: string; line: string }[];
   /** By tool, how many such calls have no line any more. */
   olderWrites: Record<string, number>;
+  /** A mark for each of the newest that may have taken effect, by which a repeat is known. */
+  made: string;
+}
+
+/** Which of a conversation's entries a run has seen. */
+export interface Coverage {
+  /** The key of the entry before all those that it had to look at. */
+  after?: string;
+  /** A mark for each of those, in the order of its prompt. */
+  entries: string;
+  /** The mark of its own. */
+  run: string;
 }
 
 /** How the prompt is shortened, from one reply on. */
@@ -66,7 +80,11 @@ export interface Compaction {
   whole: number;
   /** The characters to which even those are cut. */
   maxLength?: number | undefined;
+  /** From this many messages before that reply on, the user's are the task, and are never cut. */
+  task?: number | undefined;
   digest?: Digest;
+  /** In a conversation, the entries whose messages it counts. */
+  covers?: Coverage | undefined;
   /** The size of a model's window in estimated tokens, as its refusals have shown it. */
   window?: { model: string; size: number };
   /** How many tokens the provider counts for an estimated one. */
@@ -91,6 +109,15 @@ export interface AssistantMessage {
   provider?: ProviderData;
 }
 
+/** A call that may have changed something, made by a script, an agent or a tool inside another call. */
+export interface NestedWrite {
+  name: string;
+  /** The start of its arguments, and a mark of the whole call, if those are a model's work. */
+  excerpt?: string;
+  mark?: string;
+  outcome: 'done' | 'failed' | 'unknown' | 'not run';
+}
+
 /** The result of one call, as the model reads it. */
 export interface ToolMessage {
   role: 'tool';
@@ -99,6 +126,9 @@ export interface ToolMessage {
   content: string;
   /** The whole of a `content` that was cut, for the model to page through. */
   uncut?: string;
+  /** The result's characters, if even `uncut` lacks some. */
+  fullLength?: number;
+  writes?: NestedWrite[];
   attachments?: Attachment[];
   isError?: boolean;
   /** In a chat: the result is text, however like JSON it looks, or it is an error that a stranger may read. */

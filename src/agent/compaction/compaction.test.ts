@@ -2,46 +2,8 @@ import { jest } from '@jest/globals';
 import fc from 'fast-check';
 import { Agent, MemoryStore, ToolwrightError, image, trimMessages } from 'toolwright';
 import { scriptedModel } from 'toolwright/testing';
-import {
-  agentOf,
-  calls,
-  expectWholeHistory,
-  failureOf,
-  modes,
-  resultsIn,
-  stored,
-  toolOf,
-} from '../fixtures/harness.js';
-
-const wireOf = ({ role, content, toolCalls, callId, attachments }) =>
-  JSON.stringify({ role, content, toolCalls, callId, attachments });
-const textOf = ({ messages }) => messages.map(wireOf).join('\n');
-const isSummary = ({ instructions }) => instructions?.startsWith('Write notes');
-
-/** Counts more tokens than the product estimates, and refuses what does not fit. */
-function windowed(size, reply, { tells = 'nothing', summary = () => 'The notes.' } = {}) {
-  const log = { prompts: [], summaries: 0, refusals: 0 };
-  const inner = scriptedModel((request) => (isSummary(request) ? (log.summaries++, summary(request)) : reply(request)));
-  async function respond(request) {
-    const inputTokens = Math.ceil(Buffer.byteLength(textOf(request) + (request.instructions ?? '')) / 3);
-    if (inputTokens > size) {
-      log.refusals++;
-      const stated = tells === 'on overflow' && { contextWindow: size, promptTokens: inputTokens };
-      throw Object.assign(new ToolwrightError('model_context_exceeded', 'Too long.'), stated);
-    }
-    expectWholeHistory(request.messages);
-    if (!isSummary(request)) log.prompts.push(textOf(request));
-    return { ...(await inner.respond(request)), usage: { inputTokens } };
-  }
-  return { name: 'small', provider: 'test', contextWindow: tells === 'ahead' ? size : undefined, respond, log };
-}
-
-const rewritesIn = ({ prompts }) =>
-  prompts.filter((prompt, index) => !prompt.startsWith(prompts[index - 1] ?? '')).length;
-const fileOf = (n, length = 2000) => `file ${n}: ${`line of file ${n};`.repeat(length).slice(0, length)} end of ${n}`;
-const read = toolOf('read', ({ n, length }) => fileOf(n, length), { readOnly: true });
-const write = toolOf('write', ({ n }) => `Wrote ${n}.`);
-const pointerIn = (text) => JSON.parse(/read_history (\{.*?\})/.exec(text)[1]);
+import { agentOf, calls, failureOf, modes, resultsIn, stored, toolOf } from '../fixtures/harness.js';
+import { fileOf, pointerIn, read, rewritesIn, windowed, write } from '../fixtures/windowed.js';
 
 describe.each(['ahead', 'on overflow', 'nothing'])('a model that tells its window %s', (tells) => {
   test('takes 500 turns of one run in 32,000 tokens, and keeps the task and the writes', async () => {

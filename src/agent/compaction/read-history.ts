@@ -1,10 +1,12 @@
 import { file, image } from '../../core/attachment.js';
 import { ToolError } from '../../core/errors.js';
-import type { Attachment, Message } from '../../core/message.js';
+import type { Attachment, Message, ToolCall } from '../../core/message.js';
 import { boundary } from '../../core/text.js';
-import type { Tool } from '../../core/tool.js';
+import type { AnyContext, Tool } from '../../core/tool.js';
 import { createFunctionTool } from '../../registry/function-tool.js';
 import { READ_HISTORY, attachmentsOf, handleOf, wholeText } from './stand-ins.js';
+import { isCut } from './view.js';
+import { callsIn, hasWrites, nestedLineOf } from './writes.js';
 
 const PAGE_LENGTH = 8000;
 const MAX_MATCHES = 15;
@@ -36,6 +38,28 @@ const QUERY = {
 /** What is at hand, and then what a store has. The two may overlap. */
 export type History = () => AsyncIterable<readonly Message[]>;
 
+/** Whether the caller of `ctx` may still make this call. */
+export type Permit = (call: ToolCall, ctx: AnyContext) => Promise<boolean>;
+
+/** A message, and the part of the history that holds it. */
+interface Found {
+  message: Message;
+  part: readonly Message[];
+}
+
+const textOf = (message: Message): string =>
+  [wholeText(message), ...(hasWrites(message) ? message.writes.map(nestedLineOf) : [])].join('\n');
+
+/** The rest of a cut result is news to the model, so it takes the same leave as a new call would. */
+async function readable({ message, part }: Found, mayMake: (call: ToolCall) => Promise<boolean>): Promise<Message> {
+  if (!isCut(message)) return message;
+  const call = callsIn(part.slice(0, part.indexOf(message))).findLast(({ id }) => id === message.callId);
+  return call && (await mayMake(call)) ? message : { ...message, uncut: undefined };
+}
+
+const patternOf = (search: string): RegExp =>
+  new RegExp(search.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+'), 'giu');
+
 const sliceOf = (text: string, from: number, to: number): string =>
   text.slice(boundary(text, Math.max(from, 0)), boundary(text, to));
 
@@ -43,7 +67,7 @@ const reattached = (it: Attachment) =>
   it.type === 'image' ? image(new URL(it.url)) : file(it.filename, new URL(it.url));
 
 function page(message: Message, id: string, offset: number): unknown {
-  const text = wholeText(message);
+  const text = textOf(message);
   if (offset > text.length) throw new ToolError(`It has only ${text.length} characters.`);
   const end = boundary(text, Math.min(offset + PAGE_LENGTH, text.length));
   const next =
@@ -65,12 +89,12 @@ function identityOf(message: Message): string {
   return `${message.role} ${(message.role === 'assistant' && message.toolCalls?.[0]?.id) || ''} ${handleOf(message)}`;
 }
 
-function matches(messages: readonly Message[], search: string, skip: number): string {
-  const pattern = new RegExp(search.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+'), 'giu');
+/** @param messages Each with the form in which it may be read. */
+function matches(messages: ReadonlyMap<Message, Message>, pattern: RegExp, skip: number): string {
   const lines: string[] = [];
   let count = 0;
-  for (const message of messages) {
-    const text = wholeText(message);
+  for (const [message, form] of messages) {
+    const text = textOf(form);
     let handle: string | undefined;
     for (const { index, 0: found } of text.matchAll(pattern)) {
       if (count++ < skip || lines.length >= MAX_MATCHES) continue;
@@ -84,22 +108,32 @@ function matches(messages: readonly Message[], search: string, skip: number): st
   return count === 0 ? 'Nothing matches. Try a shorter text.' : [`Matches: ${count}.${more}`, ...lines].join('\n');
 }
 
-async function answer(history: History, { id, search = '', offset = 0 }: Query): Promise<unknown> {
-  const isSearch = search.trim() !== '';
-  if (!id && !isSearch) throw new ToolError('Give the id of what to read, or a text to search for.');
-  const distinct = new Map<string, Message>();
+async function answer(history: History, query: Query, mayMake: (call: ToolCall) => Promise<boolean>) {
+  const { id, search = '', offset = 0 } = query;
+  const pattern = search.trim() !== '' && patternOf(search);
+  if (!id && !pattern) throw new ToolError('Give the id of what to read, or a text to search for.');
+  const distinct = new Map<string, Found>();
   for await (const part of history()) {
     const message = id ? part.findLast((it) => handleOf(it) === id) : undefined;
-    if (id && message) return isSearch ? matches([message], search, offset) : page(message, id, offset);
-    for (const it of id ? [] : part.toReversed()) if (!isOwn(it)) distinct.set(identityOf(it), it);
+    if (id && message) {
+      const form = await readable({ message, part }, mayMake);
+      if (pattern) return matches(new Map([[message, form]]), pattern, offset);
+      if (form !== message)
+        throw new ToolError('The rest of this result cannot be read: its call is no longer allowed.');
+      return page(message, id, offset);
+    }
+    for (const it of id ? [] : part.toReversed()) if (!isOwn(it)) distinct.set(identityOf(it), { message: it, part });
   }
-  if (id) throw new ToolError('Nothing in this conversation has that id. Search without an id.');
-  return matches([...distinct.values()], search, offset);
+  if (id || !pattern) throw new ToolError('Nothing in this conversation has that id. Search without an id.');
+  const forms = new Map<Message, Message>();
+  for (const found of distinct.values())
+    if (textOf(found.message).search(pattern) >= 0) forms.set(found.message, await readable(found, mayMake));
+  return matches(forms, pattern, offset);
 }
 
 /** Pages and searches one conversation. It can reach no other, since it is given none. */
-export const historyReader = (history: History): Tool =>
-  createFunctionTool((query: Query) => answer(history, query), {
+export const historyReader = (history: History, permit: Permit): Tool =>
+  createFunctionTool((query: Query, ctx: AnyContext) => answer(history, query, (call) => permit(call, ctx)), {
     name: READ_HISTORY,
     description: 'Read or search earlier results and messages of this conversation that were cut or shortened.',
     schema: QUERY,

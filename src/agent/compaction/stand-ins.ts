@@ -57,12 +57,13 @@ export const handleOf = remembered((message) =>
 function pointer(message: Message, offset: number, lacksFiles = false): string {
   const files = lacksFiles ? ` and ${attachmentsOf(message).length} attached` : '';
   const args = JSON.stringify({ id: handleOf(message), offset: offset || undefined });
-  return `\n[Of ${wholeText(message).length} characters${files}. For more: ${READ_HISTORY} ${args}]`;
+  const fullLength = message.role === 'tool' && uncutOf(message) ? message.fullLength : undefined;
+  return `\n[Of ${fullLength ?? wholeText(message).length} characters${files}. For more: ${READ_HISTORY} ${args}]`;
 }
 
 /** A result that was cut when it was made. */
 const pointing = remembered((message): Message => {
-  const { uncut: _uncut, ...shown } = message as ToolMessage;
+  const { uncut: _uncut, fullLength: _length, ...shown } = message as ToolMessage;
   return uncutOf(message as ToolMessage)
     ? { ...shown, content: shown.content + pointer(message, endOfShown(shown)) }
     : shown;
@@ -99,9 +100,13 @@ function cutTo(message: Message, length: number, keepsFiles: boolean): Message {
       content: lacksFiles || files.length === 0 ? content : [{ type: 'text', text: content }, ...files],
     };
   }
-  const { uncut: _uncut, attachments: _attachments, ...result } = message;
+  const { uncut: _uncut, fullLength: _length, attachments: _attachments, ...result } = message;
   return { ...result, content, ...(!lacksFiles && files.length > 0 && { attachments: [...files] }) };
 }
+
+/** A message as text alone, with a pointer to whatever that lacks. */
+export const inText = (message: Message, length: number): string =>
+  wholeText(cutTo(message, Math.min(length, wholeText(message).length), false));
 
 /** The form of an old message. */
 export const stubbed = remembered((message): Message => {

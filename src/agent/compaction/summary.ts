@@ -29,7 +29,10 @@ function fairLength(lengths: readonly number[], room: number): number {
 /** The newest messages that fit, each long one cut to the same length. */
 function transcriptOf(messages: readonly Message[], room: number): string {
   const shown = messages.slice(-Math.max(Math.floor(room / SHORTEST_LINE), 1));
-  const lines = shown.map((it) => `${it.role === 'tool' ? `result ${handleOf(it)}` : it.role}: ${wholeText(it)}`);
+  // The rest of a cut result is read only under its tool's guards.
+  const lines = shown.map((it) =>
+    it.role === 'tool' ? `result ${handleOf(it)}: ${it.content}` : `${it.role}: ${wholeText(it)}`,
+  );
   const length = fairLength(
     lines.map((line) => line.length),
     room,

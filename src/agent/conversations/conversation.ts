@@ -6,7 +6,7 @@ import { messagesOf, type RunInput } from '../history.js';
 import { pendingCalls, type RunState } from '../loop/loop.js';
 import { Entries, type Storage } from './entries.js';
 import { appendedEntry, contentOf, messagesEntry } from './entry.js';
-import { historyOf, recentEntries } from './stored-history.js';
+import { historyOf, recentParts } from './stored-history.js';
 import { checkMaxMessages } from './trim.js';
 import { saveAgain } from './unsaved.js';
 
@@ -54,7 +54,7 @@ export class Conversation {
 
   /** The stored history, or as much of it as `maxMessages` allows. Compaction leaves it whole. */
   async messages(): Promise<Message[]> {
-    return historyOf(this, await recentEntries(this)).messages;
+    return historyOf(this, await recentParts(this)).messages;
   }
 
   /** The newest run that waits for a decision, if there is one. */

@@ -1,7 +1,7 @@
 import { ToolwrightError } from '../../core/errors.js';
 import { newId } from '../../core/ids.js';
 import { isRecord } from '../../core/json.js';
-import type { Message } from '../../core/message.js';
+import type { Coverage, Message } from '../../core/message.js';
 import { faultInHistory } from '../history.js';
 import { closeTurn, type RunState } from '../loop/loop.js';
 import { unseal } from '../stored-state.js';
@@ -25,6 +25,8 @@ export interface Place {
   entry: string;
   /** `maxMessages` has left some of the stored history out. */
   isTrimmed?: true;
+  /** The entries that its history was made from. */
+  covers?: Coverage;
 }
 
 export const placeOf = ({ plugins }: RunState): Partial<Place> | undefined => plugins.conversation;
@@ -37,6 +39,14 @@ export const ownPart = (state: RunState, closed = 0): RunState => ({
 });
 
 export const newKey = (): string => newId('entry');
+
+/** For an entry that its run will not write again, though it may end in mid-work. */
+export const closedKey = (runMark = ''): string => newId(`closed_${runMark}`);
+
+/** The mark of the run, if this is one of the several entries of a long one. */
+export const runOf = ({ key }: StoredEntry): string | undefined => /^closed_([^_]*)_/.exec(key)?.[1];
+
+export const isClosed = (entry: StoredEntry): boolean => runOf(entry) !== undefined;
 
 export function messagesEntry(messages: readonly Message[], key = newKey()): StoredEntry {
   return { key, data: JSON.stringify({ version: ENTRY_VERSION, messages }), resumable: false };

@@ -1,7 +1,8 @@
 import type { RunState } from '../loop/loop.js';
 import { estimateMessages } from '../estimate.js';
+import { runMarkOf } from './coverage.js';
 import type { Entries, StoredEntry } from './entries.js';
-import { messagesEntry, ownPart } from './entry.js';
+import { closedKey, messagesEntry, ownPart } from './entry.js';
 
 /** An entry is written whole each time, so beyond this a long run goes on in another. */
 const MAX_OPEN_TOKENS = 20_000;
@@ -30,7 +31,7 @@ export class Journal {
     return this.inTurn(async () => {
       const { messages } = ownPart(state, this.closed);
       if (state.turn && this.key !== undefined && estimateMessages(messages) > MAX_OPEN_TOKENS) {
-        await this.revise(messagesEntry(messages));
+        await this.revise(messagesEntry(messages, closedKey(runMarkOf(state.runId))));
         if (!this.isGone) [this.key, this.closed] = [undefined, this.closed + messages.length];
       }
       await this.revise(entryOf(ownPart(state, this.closed)));

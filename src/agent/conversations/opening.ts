@@ -1,14 +1,16 @@
 import { untilAborted } from '../../core/abort.js';
 import { ToolwrightError } from '../../core/errors.js';
 import type { Message } from '../../core/message.js';
+import { withoutCompaction } from '../compaction/view.js';
 import { callIdsIn } from '../history.js';
 import { closeTurn, decided, type RunState } from '../loop/loop.js';
 import type { RunStep } from '../plugin.js';
 import { agentNamed } from '../team.js';
 import type { Conversation } from './conversation.js';
+import { coverageOf, type Loaded } from './coverage.js';
 import type { StoredEntry } from './entries.js';
-import { contentOf, messagesEntry, placeOf } from './entry.js';
-import { historyOf, entriesInPrompt } from './stored-history.js';
+import { closedKey, contentOf, messagesEntry, placeOf } from './entry.js';
+import { historyOf, load } from './stored-history.js';
 
 /** Takes resumable entries out of reach of other runs, and puts them back if this one comes to nothing. */
 export class Claims {
@@ -47,15 +49,17 @@ export async function openQuestion(
   const { id } = conversation;
   const input = state.messages.slice(state.inputStart);
   for (;;) {
-    const entries = await untilAborted(entriesInPrompt(conversation), run.signal);
-    checkIsNew(input, entries.at(-1), id);
-    const history = historyOf(conversation, entries, callIdsIn(input));
+    const loaded = await untilAborted(load(conversation), run.signal);
+    checkIsNew(input, loaded.parts.at(-1)?.entry, id);
+    const history = historyOf(conversation, loaded.parts, callIdsIn(input));
     let outdated = false;
-    for (const entry of entries.filter(({ resumable }) => resumable)) {
+    for (const part of [...loaded.summarised, ...loaded.parts].filter(({ entry }) => entry.resumable)) {
+      const { entry } = part;
+      part.entry = messagesEntry(contentOf(entry, id).messages, closedKey());
       // Someone has just resumed it, so what was read is no longer true.
-      if (!(await claims.take(entry, messagesEntry(contentOf(entry, id).messages), run.signal))) outdated = true;
+      if (!(await claims.take(entry, part.entry, run.signal))) outdated = true;
     }
-    if (!outdated) return { state: after(history, { ...state, messages: input }) };
+    if (!outdated) return { state: after(loaded, history, { ...state, messages: input.map(withoutCompaction) }) };
   }
 }
 
@@ -67,26 +71,38 @@ export async function openResumption(
 ): Promise<Opening> {
   const { entries, id } = conversation;
   const key = placeOf(state)?.entry;
-  const reading = Promise.all([entries.read({ resumable: true }), entriesInPrompt(conversation)]);
+  const reading = Promise.all([entries.read({ resumable: true }), load(conversation)]);
   const [resumable, recent] = await untilAborted(reading, run.signal);
   const entry = resumable.find((candidate) => candidate.key === key);
   const stopped = entry && contentOf(entry, id).state;
   if (!stopped) throw alreadyResumed(id);
 
   // Whatever can be refused is refused first, while the pause is still there.
-  const stored = { ...stopped, traceId: state.traceId };
-  agentNamed(run.root, stored.agentName);
+  agentNamed(run.root, stopped.agentName);
+  // The run goes on at the end of the history. If that has grown, its compactions would count what they never saw.
+  const last = recent.parts.at(-1);
+  const isLast = last?.entry.key === entry.key;
+  const loaded = isLast
+    ? { ...recent, parts: recent.parts.slice(0, -1) }
+    : await untilAborted(load(conversation, key), run.signal);
+  const holds = isLast && last.messages.some((message) => 'compaction' in message);
+  const stored = { ...(holds ? stopped : uncompacted(stopped)), traceId: state.traceId };
   const { messages } = closeTurn(decided(stored, run.decisions));
-  const others = recent.filter((other) => other.key !== key);
-  const history = historyOf(conversation, others, callIdsIn(messages));
+  const history = historyOf(conversation, loaded.parts, callIdsIn(messages));
 
   const standIn = messagesEntry(messages);
   if (!(await claims.take(entry, standIn, run.signal))) throw alreadyResumed(id);
-  return { state: after(history, stored), standIn: standIn.key };
+  return { state: after(loaded, history, stored), standIn: standIn.key };
 }
 
-function after({ messages, isTrimmed }: ReturnType<typeof historyOf>, state: RunState): RunState {
-  const plugins = isTrimmed ? { ...state.plugins, conversation: { ...placeOf(state), isTrimmed } } : state.plugins;
+function uncompacted({ turn, ...state }: RunState): RunState {
+  const open = turn && { turn: { ...turn, message: withoutCompaction(turn.message) } };
+  return { ...state, ...open, messages: state.messages.map(withoutCompaction) };
+}
+
+function after(loaded: Loaded, { messages, isTrimmed }: ReturnType<typeof historyOf>, state: RunState): RunState {
+  const place = { ...placeOf(state), covers: coverageOf(loaded, state.runId), ...(isTrimmed && { isTrimmed }) };
+  const plugins = { ...state.plugins, conversation: place };
   return { ...state, plugins, messages: [...messages, ...state.messages], inputStart: messages.length };
 }
 

@@ -3,6 +3,7 @@ import { newId } from '../../core/ids.js';
 import type { Message } from '../../core/message.js';
 import { canWrite } from '../../models/fallback.js';
 import { isQuestion } from '../history.js';
+import { isWrite } from '../is-write.js';
 import type { AgentView } from '../plugin.js';
 import { targetOf } from '../plugins/handoffs.js';
 import { teamOf } from '../team.js';
@@ -17,8 +18,8 @@ function mayHaveWritten(message: Message, team: AgentView[]): boolean {
   if (message.role !== 'tool' || neverStarted(message)) return false;
   const { name } = message;
   if (team.some((agent) => targetOf(agent, { id: '', name, arguments: '' }))) return false;
-  const tools = team.flatMap((agent) => agent.tools.get(name) ?? []);
-  return tools.length === 0 || tools.some(({ readOnly }) => !readOnly);
+  const owners = team.filter((agent) => agent.tools.get(name));
+  return (owners.length > 0 ? owners : team).some((agent) => isWrite(agent, name));
 }
 
 /**

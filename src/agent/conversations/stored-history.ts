@@ -1,6 +1,6 @@
 import { digestOf } from '../../core/ids.js';
-import type { Message } from '../../core/message.js';
-import { checkpointIn } from '../compaction/view.js';
+import type { Coverage, Message } from '../../core/message.js';
+import { Part, around, carrierIn, inPrompt, uncompact, type Loaded } from './coverage.js';
 import type { Entries, StoredEntry } from './entries.js';
 import { contentOf, isEmpty } from './entry.js';
 import { newestOf } from './trim.js';
@@ -14,7 +14,7 @@ interface Window {
 const FIRST_READ = 32;
 
 /** Enough entries with a message to fill the limit, and one to spare that shows whether there are more. */
-export async function recentEntries({ entries, maxMessages }: Window): Promise<StoredEntry[]> {
+async function recentEntries({ entries, maxMessages }: Window): Promise<StoredEntry[]> {
   if (maxMessages === Infinity) return await entries.read({});
   for (let last = maxMessages + 1; ; last *= 3) {
     const recent = await entries.read({ last });
@@ -22,28 +22,41 @@ export async function recentEntries({ entries, maxMessages }: Window): Promise<S
   }
 }
 
-/** Where the entries begin that the newest compaction among them keeps in the prompt, if they are all there. */
-function startOfPrompt({ id, maxMessages }: Window, entries: readonly StoredEntry[]): number | undefined {
-  let missing: number | undefined;
-  for (let index = entries.length - 1; index >= 0; index--) {
-    const entry = entries[index] as StoredEntry;
-    if (missing === undefined && !entry.data.includes('"compaction":')) continue;
-    const { messages } = contentOf(entry, id);
-    const checkpoint = missing === undefined ? checkpointIn(messages, maxMessages) : undefined;
-    if (checkpoint) missing = checkpoint.compaction.kept - checkpoint.at;
-    else if (missing !== undefined) missing -= messages.length;
-    if (missing !== undefined && missing <= 0) return index;
-  }
-  return undefined;
+const partsOf = ({ id }: Window, entries: readonly StoredEntry[], without?: string): Part[] =>
+  entries.filter(({ key }) => key !== without).map((entry) => new Part(entry, id));
+
+export const recentParts = async (window: Window, without?: string): Promise<Part[]> =>
+  partsOf(window, await recentEntries(window), without);
+
+function whole(parts: Part[]): Loaded {
+  uncompact(parts);
+  return { parts, summarised: [] };
 }
 
-/** The entries that a prompt is made from. What a summary has replaced is not read, however much that is. */
-export async function entriesInPrompt(window: Window): Promise<StoredEntry[]> {
-  if (window.maxMessages < Infinity) return await recentEntries(window);
+async function loadRecent(window: Window, without: string | undefined): Promise<Loaded> {
+  const parts = await recentParts(window, without);
+  const carrier = carrierIn(parts, window.maxMessages);
+  const arranged = carrier && around(parts, carrier);
+  const loaded = arranged ? { parts: [...arranged.seen, ...arranged.rest], summarised: [] } : whole(parts);
+  return { ...loaded, after: parts.length > window.maxMessages ? parts[0]?.entry.key : undefined };
+}
+
+/**
+ * The entries that a prompt is made from. What earlier summaries have replaced is not read, however much that is.
+ *
+ * @param without The key of an entry to pass over.
+ */
+export async function load(window: Window, without?: string): Promise<Loaded> {
+  if (window.maxMessages < Infinity) return await loadRecent(window, without);
   for (let last = FIRST_READ; ; last *= 3) {
     const entries = await window.entries.read({ last });
-    const start = startOfPrompt(window, entries);
-    if (start !== undefined || entries.length !== last) return entries.slice(start);
+    const parts = partsOf(window, entries, without);
+    const isAll = entries.length !== last;
+    const reaches = ({ after }: Coverage) => (after ? parts.some(({ entry }) => entry.key === after) : isAll);
+    // One whose entries cannot be found gives way to an older one.
+    const carrier = carrierIn(parts, Infinity, isAll ? reaches : undefined);
+    if (carrier && reaches(carrier.covers)) return inPrompt(parts, carrier);
+    if (isAll) return whole(parts);
   }
 }
 
@@ -53,14 +66,13 @@ export async function wholeHistory({ id, entries }: Window): Promise<Message[]> 
 
 /** @param takenIds Call ids of the messages that will follow. */
 export function historyOf(
-  { id, maxMessages }: Window,
-  entries: readonly StoredEntry[],
+  { maxMessages }: Window,
+  parts: readonly Part[],
   takenIds = new Set<string>(),
 ): { messages: Message[]; isTrimmed: boolean } {
   const runs: Message[][] = [];
   let count = 0;
-  for (const entry of entries.toReversed()) {
-    const { messages } = contentOf(entry, id);
+  for (const { messages } of parts.toReversed()) {
     runs.push(messages);
     if ((count += messages.length) > maxMessages) break;
   }

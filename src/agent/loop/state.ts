@@ -1,6 +1,14 @@
 import type { Decision, PendingCall } from '../../core/decision.js';
 import type { Json, JsonObject } from '../../core/json.js';
-import type { AssistantMessage, Attachment, Message, ToolCall, ToolMessage, Waited } from '../../core/message.js';
+import type {
+  AssistantMessage,
+  Attachment,
+  Message,
+  NestedWrite,
+  ToolCall,
+  ToolMessage,
+  Waited,
+} from '../../core/message.js';
 import type { ModelResponse } from '../../core/model.js';
 import type { Usage } from '../../core/usage.js';
 
@@ -22,6 +30,8 @@ export interface Pause {
   /** What it has done so far, to be given back when it starts again. */
   calls?: Record<string, NestedCall>;
   runs?: NestedRun[];
+  /** In the order in which they started. */
+  writes?: [id: string, NestedWrite][];
 }
 
 export interface NestedCall {

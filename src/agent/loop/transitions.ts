@@ -84,12 +84,17 @@ export function nestedIn({ under, calls = {}, runs = [] }: Omit<Pause, 'pending'
 export function closeTurn({ turn, ...state }: RunState): RunState {
   if (!turn) return state;
   const takesOver = turn.slots.find((slot) => slot.transfer)?.transfer;
-  const results = turn.message.toolCalls.map(({ id, name }, index): Message => ({
-    role: 'tool',
-    callId: id,
-    name,
-    ...(showsWaits(state) ? shownResultOf : resultOf)(turn.slots[index] as Slot),
-  }));
+  const results = turn.message.toolCalls.map(({ id, name }, index): Message => {
+    const slot = turn.slots[index] as Slot;
+    const writes = slot.pause?.writes?.map(([, write]) => write);
+    return {
+      role: 'tool',
+      callId: id,
+      name,
+      ...(showsWaits(state) ? shownResultOf : resultOf)(slot),
+      ...(writes && { writes }),
+    };
+  });
   state.agentName = takesOver ?? state.agentName;
   state.messages = state.messages.concat(turn.message, results);
   return state;

@@ -65,3 +65,10 @@ test('an early answer is not streamed', async () => {
   const events = await collect(agent.stream('How many?'));
   expect(events.map(({ type, text }) => (type === 'text' ? text : '')).join('')).toBe('Seven.');
 });
+
+test('Claude is forced only as a last resort once it has a cache to lose', async () => {
+  const agent = agentOf(['Guess.', 'Guess.', calls('query'), 'Seven.'], [query], { mustCall: 'query' });
+  agent.model.name = 'claude-sonnet-4-5';
+  expect((await agent.run('How many? '.repeat(500))).output).toBe('Seven.');
+  expect(choicesOf(agent)).toEqual([undefined, undefined, 'required', undefined]);
+});

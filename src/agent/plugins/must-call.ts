@@ -1,4 +1,5 @@
 import { ToolError, ToolwrightError } from '../../core/errors.js';
+import { isWorthCaching } from '../conversations/trim.js';
 import type { ModelReply, ModelStep, Next, Plugin, ToolStep } from '../plugin.js';
 import { MAX_RETRIES } from './cut-off.js';
 
@@ -25,6 +26,10 @@ function unmet({ run, agent }: ModelStep | ToolStep, { succeeded }: Partial<Own>
 const callRequired = ({ agent }: ModelStep, names: string[], problem: string) =>
   new ToolwrightError('call_required', `Agent "${agent.name}" must call ${names.join(' or ')}, but ${problem}`);
 
+/** Claude drops its cache of the messages whenever the tool choice changes, so it is first asked in words. */
+const wouldLoseCache = ({ model, request }: ModelStep): boolean =>
+  /claude/i.test(model.name) && isWorthCaching(request.messages);
+
 async function demand(names: string[], step: ModelStep, next: Next<ModelStep, ModelReply>, own: Partial<Own>) {
   const { request } = step;
   const { onText, settings } = request;
@@ -32,15 +37,15 @@ async function demand(names: string[], step: ModelStep, next: Next<ModelStep, Mo
     throw callRequired(step, names, 'no such tool is on offer. Correct mustCall, or enable the tool.');
   }
   const isStuck = own.declined ?? (own.failures ?? 0) > MAX_RETRIES;
-  const isChosen = typeof settings.toolChoice === 'object' || isStuck;
-  const forced = isChosen ? settings : { ...settings, toolChoice: 'required' as const };
+  const { retries = 0 } = own;
+  const isLeft = typeof settings.toolChoice === 'object' || isStuck || (retries < MAX_RETRIES && wouldLoseCache(step));
+  const forced = isLeft ? settings : { ...settings, toolChoice: 'required' as const };
   // Text is held back, since it may be the answer that is not allowed yet. Reasoning and calls still stream.
   const held = onText && (() => undefined);
   const { retry, ...reply } = await next({
     ...step,
     request: { ...request, onText: held, isTextDraft: true, settings: forced },
   });
-  const { retries = 0 } = own;
   own.retries = 0;
   if (reply.error) return reply;
   if (reply.message?.toolCalls?.length) {

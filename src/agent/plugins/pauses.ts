@@ -18,6 +18,7 @@ import {
 } from '../loop/loop.js';
 import type { Plugin, ToolOutcome } from '../plugin.js';
 import { NestedWork, type Resolve } from './nested-work.js';
+import { NestedWrites } from './nested-writes.js';
 
 const ID_PREFIX = 'pending_';
 
@@ -120,20 +121,25 @@ export const pauses: Plugin = {
   async tool(step, next): Promise<ToolOutcome> {
     const { run, agent, call, options } = step;
     let error: Error | undefined;
-    const start: Attempt['start'] = (_args, given) =>
+    const log = new NestedWrites(step);
+    const [tool, args] = [agent.tools.get(call.name), call.arguments];
+    const enter: Attempt['start'] = (_args, given) =>
       next({ ...step, options: given }).then((outcome) => {
         ({ error } = outcome);
         return outcome.result as ToolFailure;
       });
-    const attempt = { tool: agent.tools.get(call.name), args: call.arguments, options, start };
+    const start: Attempt['start'] = (_args, given) => log.start({ tool, args, options: given, start: enter });
     const { result, pause, usage, edits, nested } = await resolve(
-      attempt,
+      { tool, args, options, start },
       step.pause,
       run.decisions,
       showsWaits(step.state),
     );
-    if (!result || !edits?.length) return { result, pause, usage, error, nested };
+    const noted = log.close();
+    if (pause && noted) return { result, pause: { ...pause, writes: [...noted] }, usage, error };
+    const writes = noted && [...noted.values()];
+    if (!result || !edits?.length) return { result, pause, usage, error, nested, writes };
     // The history holds the model's own arguments, which it would otherwise take for those that ran.
-    return { result: withNote(result, edits.join('\n')), usage, error, nested };
+    return { result: withNote(result, edits.join('\n')), usage, error, nested, writes };
   },
 };

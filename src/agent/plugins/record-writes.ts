@@ -1,11 +1,15 @@
 import { untilAborted } from '../../core/abort.js';
 import { ToolwrightError, messageOf } from '../../core/errors.js';
+import type { NestedWrite } from '../../core/message.js';
 import { inTime } from '../conversations/entries.js';
 import { messagesEntry } from '../conversations/entry.js';
 import type { Journal } from '../conversations/journal.js';
-import { TurnRecord, UNREPORTED, closeTurn, decided, mayWrite } from '../loop/loop.js';
+import { TurnRecord, UNREPORTED, closeTurn, decided, mayWrite, type CallResult, type Outcome } from '../loop/loop.js';
 import type { Plugin } from '../plugin.js';
 import { toStored } from '../tool-step.js';
+
+const unreported = (writes: NestedWrite[] | undefined): Outcome =>
+  writes ? { result: { ...(UNREPORTED.result as CallResult), writes } } : UNREPORTED;
 
 /** Puts each write on record before it starts and after it ends. Reads are only noted, for the next record. */
 export function recordWrites(journal: Journal): Plugin {
@@ -21,8 +25,8 @@ export function recordWrites(journal: Journal): Plugin {
       };
 
       const tool = agent.tools.get(call.name);
-      const writes = !!tool && !run.signal?.aborted && mayWrite(tool, step, run.decisions);
-      if (writes) turn.note(state, call, UNREPORTED);
+      let writes = !!tool && !run.signal?.aborted && mayWrite(tool, step, run.decisions);
+      if (writes) turn.note(state, call, unreported(step.pause?.writes?.map(([, write]) => write)));
       try {
         if (writes) await inTime(record(), run.signal);
       } catch (cause) {
@@ -30,7 +34,12 @@ export function recordWrites(journal: Journal): Plugin {
         const message = `${call.name} did not run, since it could not be put on record first: ${messageOf(cause)}`;
         return { pause: step.pause, error: new ToolwrightError('store_failed', message, { cause }) };
       }
-      const outcome = await next(step);
+      const onWrites = (nested: NestedWrite[]) => {
+        writes = true;
+        turn.note(state, call, unreported(nested));
+        return inTime(record(), run.signal);
+      };
+      const outcome = await next({ ...step, onWrites });
       turn.note(state, call, toStored(outcome));
       // If this fails, the record still tells the truth. A cancelled run is about to be stored whole.
       if (writes && !run.signal?.aborted) await untilAborted(record(), run.signal).catch(() => undefined);

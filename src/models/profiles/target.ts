@@ -28,6 +28,7 @@ export function problemWithProfile(option: unknown): string | undefined {
     return `profile must be, or extend, one of ${Object.keys(PROFILES).join(', ')}`;
   const fields = [...Object.keys(PROFILES.plain), ...OPTIONAL_FIELDS];
   for (const [key, value] of Object.entries(isRecord(option) ? option : {})) {
+    if (key === 'contextWindow') return 'contextWindow is an option of the model: put it beside profile, not in it';
     if (!fields.includes(key)) return `a profile has no field "${key}". It has ${fields.join(', ')}`;
     const usual = PROFILES.plain[key as keyof Profile];
     const fits = [usual, ...(OTHER_FORMS[key] ?? [])].some((form) => formOf(form) === formOf(value));

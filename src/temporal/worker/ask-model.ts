@@ -81,7 +81,8 @@ async function askAfter(conversation: Conversation, run: Run, start: RunState, s
     if (!('state' in opening)) return opening;
     const state = { ...opening.state, messages: withoutSecrets(opening.state.messages) };
     result = await ask(run, state, site);
-    return { ...result, history: state.messages.slice(0, state.inputStart) };
+    const plugins = { conversation: state.plugins.conversation ?? {}, ...result.plugins };
+    return { ...result, plugins, history: state.messages.slice(0, state.inputStart) };
   } finally {
     if (!result || result.isUnanswered) await claims.release();
   }
