@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-const CLI = `node ${resolve('dist/esm/src/cli/main.js')}`;
+const CLI = `node ${resolve('dist/esm/cli/main.js')}`;
 const COMMANDS = {
   call: `${CLI} call tools.ts read0 '{"id":"a"}'`,
   lint: `${CLI} lint tools.ts`,

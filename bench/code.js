@@ -1,9 +1,9 @@
 // run_javascript through the call pipeline, and the turns and tokens that it saves on a job of 20 calls.
 //
 //   npm run build && node bench/code.js
-import { Agent, ToolRegistry, createFunctionTool, extractTools, openaiModel } from '../dist/esm/src/index.js';
-import { startTestServer } from '../dist/esm/src/testing/index.js';
-import { CodeTools } from '../dist/esm/toolsets/code/index.js';
+import { Agent, ToolRegistry, createFunctionTool, extractTools, openaiModel } from '../dist/esm/index.js';
+import { startTestServer } from '../dist/esm/testing.js';
+import { CodeTools } from '../dist/esm/toolsets/code.js';
 import { measure, report, succeed } from './fresh-process.js';
 
 const object = (properties) => ({ type: 'object', properties, required: Object.keys(properties) });

@@ -1,11 +1,11 @@
-// CPU time to turn valid JSON into a validated DTO. Run: npm run build && node bench/dto.js
+// CPU time to turn valid JSON into a validated DTO. Run: npx tsx bench/dto.js
 import 'reflect-metadata';
 import { Exclude, Transform, Type, instanceToPlain, plainToInstance } from 'class-transformer';
 import * as is from 'class-validator';
 import assert from 'node:assert/strict';
 import { z } from 'zod';
-import { contractOf } from '../dist/esm/src/schema/contract.js';
-import { toPlain } from '../dist/esm/src/schema/dto/index.js';
+import { contractOf } from '../src/schema/contract.js';
+import { toPlain } from '../src/schema/dto/index.js';
 
 /** What TypeScript emits for a class with these decorated fields. */
 function decorate(Class, fields) {

@@ -11,7 +11,7 @@ const RUNS = 3;
 
 const require = createRequire(import.meta.url);
 const tsc59 = createRequire(require.resolve('typescript-json-schema')).resolve('typescript/bin/tsc');
-const cli = resolve('dist/esm/src/cli/main.js');
+const cli = resolve('dist/esm/cli/main.js');
 
 const method = (n) => `
   /**

@@ -4,8 +4,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { extractTools } from '../dist/esm/src/index.js';
-import { HttpTools } from '../dist/esm/toolsets/http/index.js';
+import { extractTools } from '../dist/esm/index.js';
+import { HttpTools } from '../dist/esm/toolsets/http.js';
 import { measure, report, succeed } from './fresh-process.js';
 
 const SECTION = `<div class="card card-wide"><h2>A heading</h2><p>Some <b>ordinary</b> words, and <a href="/next">a link</a>

@@ -1,8 +1,8 @@
 // MathTools through the call pipeline.
 //
 //   npm run build && node bench/math.js
-import { extractTools } from '../dist/esm/src/index.js';
-import { MathTools } from '../dist/esm/toolsets/math/index.js';
+import { extractTools } from '../dist/esm/index.js';
+import { MathTools } from '../dist/esm/toolsets/math.js';
 import { measure, report, succeed } from './fresh-process.js';
 
 const terms = (count) => Array.from({ length: count }, (_, index) => `${index}.5*3`).join('+');

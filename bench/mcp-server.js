@@ -5,8 +5,8 @@ import { localhostHostValidation, localhostOriginValidation, toNodeHandler } fro
 import { McpServer, createMcpHandler } from '@modelcontextprotocol/server';
 import { serveStdio as serveOfficialStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
-import { ToolRegistry, createFunctionTool } from '../dist/esm/src/index.js';
-import { serveHttp, serveStdio } from '../dist/esm/src/mcp/index.js';
+import { ToolRegistry, createFunctionTool } from '../dist/esm/index.js';
+import { serveHttp, serveStdio } from '../dist/esm/mcp.js';
 
 export function cpuMicroseconds() {
   const { user, system } = process.cpuUsage();

@@ -10,8 +10,8 @@ import assert from 'node:assert/strict';
 import { Agent, request as httpRequest } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { map } from 'rxjs';
-import { extractTools, tool } from '../dist/esm/src/index.js';
-import { ToolwrightModule, ToolwrightService } from '../dist/esm/src/nest/index.js';
+import { extractTools, tool } from '../dist/esm/index.js';
+import { ToolwrightModule, ToolwrightService } from '../dist/esm/nest.js';
 
 const CALLS = Number(process.env.CALLS ?? 5000);
 const ROUNDS = 7;

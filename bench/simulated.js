@@ -1,8 +1,8 @@
 // SimulatedTools through the call pipeline, with 100 and 1,000 pages to search.
 //
 //   npm run build && node bench/simulated.js
-import { extractTools } from '../dist/esm/src/index.js';
-import { SimulatedTools } from '../dist/esm/toolsets/simulated/index.js';
+import { extractTools } from '../dist/esm/index.js';
+import { SimulatedTools } from '../dist/esm/toolsets/simulated.js';
 
 const CALLS = 5000;
 const pages = (length) =>

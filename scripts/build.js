@@ -1,11 +1,9 @@
 // Builds dist/ twice from one source: as ES modules, and as CommonJS for jest and older Nest apps.
-import { execFile } from 'node:child_process';
-import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { promisify } from 'node:util';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-
-const tsc = (...flags) =>
-  promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json', ...flags]);
+import { buildCode } from './build/code.js';
+import { manifest } from './build/entries.js';
+import { buildTypes } from './build/types.js';
 
 /** The inspector's page, with its libraries inside, so that users install none of them. */
 const page = () =>
@@ -22,9 +20,6 @@ const page = () =>
 const licenceOf = (name) => `${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`;
 
 rmSync('dist', { recursive: true, force: true });
-const commonjs = ['--module', 'commonjs', '--moduleResolution', 'bundler', '--outDir', 'dist/cjs'];
-await Promise.all([tsc(), tsc(...commonjs, '--declaration', 'false'), page()]);
-// The declarations read the same in both formats, and making them is most of the work.
-cpSync('dist/esm', 'dist/cjs', { recursive: true, filter: (path) => !/\.[cm]?js$/.test(path) });
+await Promise.all([buildTypes(), buildCode(), page()]);
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
-chmodSync(JSON.parse(readFileSync('package.json', 'utf8')).bin.toolwright, 0o755);
+chmodSync(manifest.bin.toolwright, 0o755);

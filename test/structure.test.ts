@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { relative } from 'node:path';
 import ts from 'typescript';
+import { subpaths } from '../scripts/build/entries.js';
 
 const { options } = ts.parseJsonConfigFileContent(
   ts.readConfigFile('tsconfig.json', ts.sys.readFile).config,
@@ -12,10 +13,7 @@ const sources = ['src', 'toolsets']
   .flatMap((top) => readdirSync(top, { recursive: true, encoding: 'utf8' }).map((path) => `${top}/${path}`))
   .filter((path) => /\.[cm]?tsx?$/.test(path) && !/\.test\.ts$|\/fixtures\//.test(path));
 
-const entryPoints = Object.values<any>(JSON.parse(readFileSync('package.json', 'utf8')).exports)
-  .flatMap((target) => target.import ?? [])
-  .map((built) => new RegExp(`^${built.replace('./dist/esm/', '').replace('*', '\\w+').replace(/js$/, 'ts')}$`))
-  .flatMap((pattern) => sources.filter((path) => pattern.test(path)));
+const entryPoints = Object.values<string>(subpaths('esm'));
 
 function importsOf(path: string): string[] {
   const specifiers = ts.preProcessFile(readFileSync(path, 'utf8')).importedFiles.map(({ fileName }) => fileName);

@@ -1,10 +1,10 @@
 // The module that run.js gives to `toolwright eval`.
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, jsonSchema, stepCountIs, tool } from 'ai';
-import { Agent, extractTools, openaiModel } from '../../dist/esm/src/index.js';
-import { DocumentTools } from '../../dist/esm/toolsets/documents/index.js';
-import { FileTools } from '../../dist/esm/toolsets/files/index.js';
-import { SqlTools } from '../../dist/esm/toolsets/sql/index.js';
+import { Agent, extractTools, openaiModel } from '../../dist/esm/index.js';
+import { DocumentTools } from '../../dist/esm/toolsets/documents.js';
+import { FileTools } from '../../dist/esm/toolsets/files.js';
+import { SqlTools } from '../../dist/esm/toolsets/sql.js';
 
 const { toolset, path, contender, model, baseURL } = JSON.parse(process.env.ANSWERS_SETUP);
 const MAX_TOKENS = 300;

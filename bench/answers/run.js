@@ -32,7 +32,7 @@ const here = (path) => fileURLToPath(import.meta.resolve(path));
 const folder = mkdtempSync(join(tmpdir(), 'toolwright-answers-'));
 
 function evaluate(setup, cases) {
-  const command = [here('../../dist/esm/src/cli/main.js'), 'eval', here('./agent.js'), cases];
+  const command = [here('../../dist/esm/cli/main.js'), 'eval', here('./agent.js'), cases];
   const flags = ['--json', '--min', '0', '--concurrency', options.concurrency];
   const ANSWERS_SETUP = JSON.stringify({ ...setup, model: options.model, baseURL: options['base-url'] });
   const { status, stdout } = spawnSync(process.execPath, [...command, ...flags], {

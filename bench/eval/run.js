@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { sample } from './sample.js';
 
 const SEED = 2027;
-const built = (path) => JSON.stringify(import.meta.resolve(`../../dist/esm/src/${path}`));
+const built = (path) => JSON.stringify(import.meta.resolve(`../../dist/esm/${path}`));
 const [directory, size, ...options] = process.argv.slice(2);
 const { tools, cases } = sample(directory, Number(size), SEED);
 
@@ -19,7 +19,7 @@ writeFileSync(file, cases.map((it) => JSON.stringify(it)).join('\n'));
 writeFileSync(
   module,
   `import { Agent, createFunctionTool } from ${built('index.js')};
-  import { localModel } from ${built('local/index.js')};
+  import { localModel } from ${built('local.js')};
   export default new Agent({
     name: 'BFCL',
     model: localModel(process.env.LOCAL_MODEL, { threads: Number(process.env.LIVE_THREADS ?? 2) }),
@@ -27,7 +27,7 @@ writeFileSync(
     tools: ${JSON.stringify(tools)}.map((tool) => createFunctionTool(() => {}, tool)),
   });`,
 );
-const cli = fileURLToPath(import.meta.resolve('../../dist/esm/src/cli/main.js'));
+const cli = fileURLToPath(import.meta.resolve('../../dist/esm/cli/main.js'));
 const args = [cli, 'eval', module, file, '--min', '0', '--concurrency', '1', ...options];
 process.exitCode = spawnSync(process.execPath, args, { stdio: 'inherit' }).status;
 rmSync(folder, { recursive: true });

@@ -1,4 +1,4 @@
-import { Agent, createFunctionTool } from '../../dist/esm/src/index.js';
+import { Agent, createFunctionTool } from '../../dist/esm/index.js';
 
 const schema = { type: 'object', properties: {} };
 const RESULT = 'x'.repeat(1000);

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
-import { DurableRuns } from '../../dist/esm/src/temporal/index.js';
+import { DurableRuns } from '../../dist/esm/temporal.js';
 import { startFleet } from '../../scripts/temporal/fleet.js';
 import { agentsIn } from './agents.js';
 

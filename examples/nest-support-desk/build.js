@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 const cwd = fileURLToPath(new URL('.', import.meta.url));
 const command = (path) => (line) =>
   execFileSync(process.execPath, [`../../${path}`, ...line.split(' ')], { cwd, stdio: 'inherit' });
-const toolwright = command('dist/esm/src/cli/main.js');
+const toolwright = command('dist/esm/cli/main.js');
 const tsc = command('node_modules/typescript/bin/tsc');
 
 toolwright('generate');

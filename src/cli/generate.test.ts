@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { scratchProject, writeFiles } from '../generator/fixtures/scratch.js';
 import { generate } from '../generator/index.js';
 
-const CLI = resolve('dist/esm/src/cli/main.js');
+const CLI = resolve('dist/esm/cli/main.js');
 const cli = (cwd: string, ...args: string[]) =>
   spawnSync(process.execPath, [CLI, 'generate', ...args], { cwd, encoding: 'utf8' });
 const generated = (files, packages?: string[]) => generate(scratchProject(files, packages), [{ paths: [] }]).modules[0];

@@ -1,5 +1,7 @@
 #!/usr/bin/env node
+import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
+import { builtFile } from '../core/built-file.js';
 import type { CallCommandOptions } from './call.js';
 import type { ChatOptions } from './chat.js';
 import type { EvalOptions } from './eval.js';
@@ -18,16 +20,17 @@ import {
   withModel,
   withModule,
 } from './options.js';
-import { ownVersion } from './load/own-files.cjs';
 import type { SchemaOptions } from './schema.js';
 import { EXIT } from './terminal/output.js';
 import { runCommand, showFailure } from './terminal/run-command.js';
 import type { TypesOptions } from './types.js';
 
 // Each command loads its own code when it runs, so that none pays for another's dependencies.
+const { version } = JSON.parse(readFileSync(builtFile('../package.json'), 'utf8')) as { version: string };
+
 const program = new Command('toolwright')
   .description('Give language models tools.')
-  .version(ownVersion())
+  .version(version)
   .showHelpAfterError('Add --help for usage and examples.')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.ok : EXIT.unusable))
   .addHelpText('after', examples('init', `call src/tools.ts greet '{"name":"Ada"}'`, 'lint --help'))

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { builtFile } from '../core/built-file.js';
 import { ToolwrightError, messageOf } from '../core/errors.js';
 import type { EmitReport, EmitRequest, SourceReport, SourceRequest } from '../schema/source-report.js';
-import { directory } from './generator-path.cjs';
 import { isInstalled } from './stack-frames.js';
 
 type Request = SourceRequest | EmitRequest;
@@ -19,25 +19,23 @@ interface CacheEntry {
 export function cachedReport(request: SourceRequest): SourceReport;
 export function cachedReport(request: EmitRequest): EmitReport;
 export function cachedReport(request: Request): Report {
-  const generator = generatorDirectory();
+  const generator = generatorPath();
   const path = cachePath(request, generator);
   const cached = path && readEntry(path);
   if (cached) return cached;
 
   const started = Date.now();
   const report = runGenerator(request, generator);
-  report.inputs.push(...readdirSync(generator).map((name) => join(generator, name)));
+  report.inputs.push(generator);
   // A file saved during the run may have been read before or after.
   const settled = report.inputs.every((file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) <= started);
   if (path && settled && !report.incomplete) writeEntry(path, { fingerprint: fingerprint(report.inputs), report });
   return report;
 }
 
-function generatorDirectory(): string {
-  // The second is for this package's own tests, which run from its source.
-  const places = ['../generator', '../../dist/cjs/src/generator'].map((path) => join(directory(), path));
-  const found = places.find((place) => existsSync(join(place, 'child.js')));
-  if (found) return found;
+function generatorPath(): string {
+  const path = builtFile('esm/generator-child.js');
+  if (isAbsolute(path) && existsSync(path)) return path;
   throw new ToolwrightError(
     'generator_failed',
     'The schema generator is not beside this copy of toolwright. Run `npx toolwright generate`, and call the registerSchemas() it writes.',
@@ -47,7 +45,7 @@ function generatorDirectory(): string {
 function runGenerator(request: Request, generator: string): Report {
   let output: string;
   try {
-    output = execFileSync(process.execPath, [join(generator, 'child.js')], {
+    output = execFileSync(process.execPath, [generator], {
       input: JSON.stringify(request),
       encoding: 'utf8',
       stdio: 'pipe',

@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { besideCli } from '../cli/load/own-files.cjs';
+import { builtFile } from '../core/built-file.js';
 import { printable } from '../core/printable.js';
 import type { FromHost, HostOptions, ToHost } from './host/messages.js';
 
@@ -12,7 +12,7 @@ export class HostProcess {
   #isOver = false;
 
   constructor(options: HostOptions, onMessage: (message: FromHost) => void) {
-    const child = fork(besideCli('../inspector/host/main.js'), { stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
+    const child = fork(builtFile('esm/cli/inspector-host.js'), { stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
     this.#child = child;
     // Standard output is kept for the address, which a script may be reading.
     for (const output of [child.stdout, child.stderr]) {

@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { hasBearerToken } from '../cli/bearer-token.js';
-import { besideCli } from '../cli/load/own-files.cjs';
+import { builtFile } from '../core/built-file.js';
 import { messageOf } from '../core/errors.js';
 import { createGate } from '../core/host-gate.js';
 import { listen } from '../core/listen.js';
@@ -14,7 +14,7 @@ import { SAFE_HEADERS } from './safe-headers.js';
 import type { Workbench } from './workbench.js';
 
 const LARGEST_COMMAND = 5_000_000;
-const ASSET_FOLDER = besideCli('../../../inspector');
+const ASSET_FOLDER = builtFile('inspector');
 
 const objectionTo = createGate({}, 'own');
 

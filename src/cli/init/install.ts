@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { ToolwrightError } from '../../index.js';
-import { besideCli } from '../load/own-files.cjs';
+import { builtFile } from '../../core/built-file.js';
 import { JsonFile } from './json-file.js';
 
 const OTHER_LOCKFILES = ['pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb'];
@@ -15,7 +15,7 @@ export function isInstalled(name: string): boolean {
 
 /** Where this very copy came from: the file or git URL that npx was given, or else its own folder. */
 function ownSource(): string {
-  const root = besideCli('../../../..');
+  const root = builtFile('..');
   const holder = join(root, '..', '..', 'package.json');
   const spec = existsSync(holder) ? new JsonFile(holder).content.dependencies?.toolwright : undefined;
   if (spec?.startsWith('file:')) return resolve(holder, '..', spec.slice('file:'.length));

@@ -1,8 +1,8 @@
 import Module, { createRequire, register } from 'node:module';
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { builtFile } from '../../core/built-file.js';
 import { TYPESCRIPT, compiled, compiledFiles } from './compiled.js';
-import { besideCli } from './own-files.cjs';
 
 type Exports = Record<string, unknown>;
 
@@ -20,7 +20,7 @@ let isShared = false;
 function shareOwnBuild(): void {
   if (isShared) return;
   isShared = true;
-  const [commonJs, esm] = [besideCli('../../../cjs') + sep, besideCli('../../../esm') + sep];
+  const [commonJs, esm] = [builtFile('cjs') + sep, builtFile('esm') + sep];
   const loader = Module as unknown as { _resolveFilename: (...parameters: unknown[]) => string };
   const resolve = loader._resolveFilename.bind(loader);
   loader._resolveFilename = (...parameters) => {
@@ -38,7 +38,7 @@ function hookTypeScript(require: NodeJS.Require): void {
     require.extensions[extension] = (module, path) =>
       (module as unknown as CommonJsModule)._compile(compiled(path, 'commonjs').code, path);
   }
-  register(pathToFileURL(besideCli('load/import-hooks.js')), { data: compiledFiles });
+  register(pathToFileURL(builtFile('esm/cli/import-hooks.js')), { data: compiledFiles });
 }
 
 /** Runs a TypeScript or JavaScript file, ESM or CommonJS, and gives its exports. */

@@ -1,12 +1,14 @@
 import type { BundleOptions, Worker, WorkflowBundle } from '@temporalio/worker';
+import { builtFile } from '../../core/built-file.js';
 import { importPeer } from '../../core/optional-peer.js';
 import { ToolwrightError, type AnyAgent } from '../../index.js';
 import { DEFAULT_TASK_QUEUE } from '../protocol.js';
-import { workflowPath } from '../workflow-path.cjs';
 import { createActivities } from './activities.js';
 import { LIVE_INTERVAL_MS } from './attempt.js';
 import type { AgentWorkerOptions, RunInfo } from './options.js';
 import { Transcripts } from './transcripts.js';
+
+const workflowPath = () => builtFile('workflow.js');
 
 const NEEDED_BY = 'A Temporal worker';
 const loadWorkerSdk = () => importPeer('@temporalio/worker', NEEDED_BY, () => import('@temporalio/worker'));

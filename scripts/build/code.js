@@ -1,0 +1,77 @@
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import { build } from 'rolldown';
+import { compact } from './compact.js';
+import { programs, subpaths } from './entries.js';
+import { tolerateMissingPeers } from './optional-peers.js';
+
+const APART = 'toolwright-dist:';
+
+const isOwn = (id) => isAbsolute(id) || /^([.\0]|toolwright|@oxc-project\/runtime)/.test(id);
+
+const bundle = (input, output, ...plugins) =>
+  build({
+    input,
+    platform: 'node',
+    tsconfig: 'tsconfig.json',
+    external: (id) => !isOwn(id),
+    plugins: [...plugins, tolerateMissingPeers, compact],
+    checks: { pluginTimings: false },
+    onwarn: ({ message }) => {
+      throw new Error(message);
+    },
+    output: { keepNames: true, minifyInternalExports: false, strict: output.format === 'cjs', ...output },
+  });
+
+/** A .cts or .mts file is there for what only its own format can do. It stays a file, in dist/, for both builds. */
+const keepApart = (apart) => ({
+  name: 'keep-apart',
+  resolveId: {
+    filter: { id: /^\..*\.[cm]js$/ },
+    handler(id, importer) {
+      const path = resolve(dirname(importer), id);
+      const file = `${basename(dirname(path))}-${basename(path)}`;
+      apart.set(`dist/${file}`, path.replace(/js$/, 'ts'));
+      return { id: `${APART}${file}`, external: true };
+    },
+  },
+  renderChunk: (code, { fileName }) => code.replaceAll(APART, '../'.repeat(fileName.split('/').length)),
+});
+
+/** All that the root import needs goes in one file. The rest is split by which subpaths use it. */
+function rootChunk() {
+  let needed;
+  return (id, graph) => {
+    if (!needed) {
+      needed = new Set(graph.getModuleInfo(resolve('src/index.ts')).importedIds);
+      for (const each of needed) for (const next of graph.getModuleInfo(each)?.importedIds ?? []) needed.add(next);
+    }
+    return needed.has(id) ? 'root' : null;
+  };
+}
+
+export async function buildCode() {
+  const apart = new Map();
+  const split = (format, entries) =>
+    bundle(
+      entries,
+      {
+        format,
+        dir: `dist/${format}`,
+        // With a hash, an entry's text changes whenever code that it imports does.
+        chunkFileNames: 'chunks/[name]-[hash].js',
+        codeSplitting: { groups: [{ name: rootChunk() }] },
+        // Jest runs no import() in CommonJS.
+        dynamicImportInCjs: false,
+        esModule: true,
+        exports: 'named',
+      },
+      keepApart(apart),
+    );
+  await Promise.all([
+    split('esm', { ...subpaths('esm'), ...programs }),
+    split('cjs', subpaths('cjs')),
+    // Temporal runs the workflow in a sandbox without Node, so it shares no file with the rest.
+    bundle('src/temporal/workflow/index.ts', { format: 'esm', file: 'dist/workflow.js' }),
+  ]);
+  for (const [file, source] of apart) await bundle(source, { file, format: file.endsWith('.cjs') ? 'cjs' : 'esm' });
+}

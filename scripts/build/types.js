@@ -1,0 +1,32 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, isAbsolute } from 'node:path';
+import { promisify } from 'node:util';
+import { build } from 'rolldown';
+import { dts } from 'rolldown-plugin-dts';
+import { subpaths } from './entries.js';
+
+const LOOSE = 'dist/declarations';
+
+/** A declaration file for each subpath and format, with only the types that its exports reach. */
+export async function buildTypes() {
+  const tsc = ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json', '--outDir', LOOSE];
+  await promisify(execFile)(process.execPath, tsc);
+  const entries = Object.entries({ ...subpaths('cjs'), ...subpaths('esm') });
+  const { output } = await build({
+    input: Object.fromEntries(entries.map(([name, path]) => [`${name}.d`, `${LOOSE}/${path.replace(/ts$/, 'd.ts')}`])),
+    external: (id) => !id.startsWith('.') && !isAbsolute(id),
+    plugins: [dts({ dtsInput: true, tsconfig: false })],
+    checks: { pluginTimings: false },
+    experimental: { attachDebugInfo: 'none' },
+    output: { dir: 'dist/cjs', chunkFileNames: 'chunks/[name]-[hash].js', minifyInternalExports: false },
+  });
+  rmSync(LOOSE, { recursive: true });
+
+  // Both formats use one copy of the shared types. Each has its own entries, which import a peer's types in kind.
+  for (const { fileName, code } of output.filter((file) => file.isEntry)) {
+    const toDist = '../'.repeat(fileName.split('/').length);
+    mkdirSync(dirname(`dist/esm/${fileName}`), { recursive: true });
+    writeFileSync(`dist/esm/${fileName}`, code.replace(/"[./]+chunks\//g, `"${toDist}cjs/chunks/`));
+  }
+}
