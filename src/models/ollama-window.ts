@@ -1,9 +1,9 @@
 // Ollama drops the start of a prompt that is too long, and says nothing. Its window depends on the machine's memory and
 // the server's settings, and only its own API tells it.
-import type { OpenAI } from 'openai';
 import { ToolwrightError } from '../core/errors.js';
 import type { Message } from '../core/message.js';
 import type { ModelRequest } from '../core/model.js';
+import type { Connection } from './post.js';
 
 /** A prompt this short leaves room for a reply in the smallest default window. */
 const SURELY_FITS = 2000;
@@ -35,7 +35,7 @@ export class OllamaWindow {
   #isKnown = false;
 
   constructor(
-    private readonly client: OpenAI,
+    private readonly connection: Connection,
     private readonly model: string,
     private readonly place: string,
   ) {}
@@ -50,7 +50,8 @@ export class OllamaWindow {
   }
 
   async #learn(signal: AbortSignal | undefined): Promise<void> {
-    const { client, model } = this;
+    const { model } = this;
+    const client = await this.connection.loadClient();
     const api = `${client.baseURL.replace(/\/v1\/?$|\/$/, '')}/api`;
     const options = { signal, maxRetries: 0, timeout: LOAD_TIMEOUT_MS };
     const names = [model, `${model}:latest`].map((name) => name.toLowerCase());

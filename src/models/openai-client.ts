@@ -1,6 +1,7 @@
 import { ToolwrightError } from '../core/errors.js';
 import { FETCH_LIMIT_MS } from './long-wait.js';
-import { throughClient, throughFetch, type Connection } from './post.js';
+import { connectionTo, throughFetch, type Connection } from './post.js';
+import { DEFAULT_RETRIES } from './retry.js';
 
 /** An instance of the `openai` package's client, of any supported version. */
 export interface OpenAIClient {
@@ -27,16 +28,26 @@ export const baseUrlOf = ({ baseURL }: ClientOptions): string => baseURL || (fro
 export const isOpenAI = (baseURL: string): boolean =>
   /^https:\/\/([\w-]+\.)?api\.openai\.com(:443)?(\/|$)/i.test(baseURL);
 
-/** The client adds `OPENAI_CUSTOM_HEADERS` to every request, and a header set to null takes one back. */
-function headerOverrides(apiKey: string | undefined, environmentApplies: boolean): Record<string, string | null> {
-  const custom = (fromEnv('OPENAI_CUSTOM_HEADERS')?.match(/^[^:\n]+(?=:)/gm) ?? []).map((name) =>
-    name.trim().toLowerCase(),
+const customHeaders = () =>
+  [...(fromEnv('OPENAI_CUSTOM_HEADERS') ?? '').matchAll(/^([^:\n]+):(.*)/gm)].map(
+    ([, name = '', value = '']) => [name.trim().toLowerCase(), value.trim()] as const,
   );
-  if (environmentApplies) return apiKey || custom.includes('authorization') ? {} : { authorization: null };
-  return {
-    ...Object.fromEntries(custom.map((name) => [name, null])),
-    authorization: apiKey ? `Bearer ${apiKey}` : null,
+
+/** What the environment says is meant for one server, and goes to no other. */
+function headersFor(apiKey: string | undefined, environmentApplies: boolean): Record<string, string> {
+  const fromEnvironment = {
+    'openai-organization': fromEnv('OPENAI_ORG_ID'),
+    'openai-project': fromEnv('OPENAI_PROJECT_ID'),
+    ...Object.fromEntries(customHeaders()),
   };
+  const headers = {
+    accept: 'application/json',
+    'user-agent': 'toolwright',
+    authorization: apiKey && `Bearer ${apiKey}`,
+    ...(environmentApplies && fromEnvironment),
+    'content-type': 'application/json',
+  };
+  return Object.fromEntries(Object.entries(headers).filter((header): header is [string, string] => !!header[1]));
 }
 
 export async function createConnection(place: string, options: ClientOptions): Promise<Connection> {
@@ -64,17 +75,23 @@ export async function createConnection(place: string, options: ClientOptions): P
       `${place}: the API key holds a line break or a character that a header cannot carry. Copy it again.`,
     );
   }
-  const { OpenAI } = await import('openai');
   const send = options.fetch ?? ((input, init) => fetch(input, init));
-  const client = new OpenAI({
-    baseURL,
-    // The client insists on a key, so a keyless one gets a placeholder that is never sent.
-    apiKey: apiKey ?? 'none',
-    defaultHeaders: headerOverrides(apiKey, environmentApplies),
-    ...(!environmentApplies && { organization: null, project: null }),
-    fetch: send,
-    timeout: FETCH_LIMIT_MS,
-  });
-  const logsRequests = client.logLevel === 'info' || client.logLevel === 'debug';
-  return { client, post: logsRequests ? throughClient(client) : throughFetch(client, send) };
+  const headers = headersFor(apiKey, environmentApplies);
+  // The client insists on a key, so a keyless one gets a placeholder that is never sent.
+  const settings = { baseURL, apiKey: apiKey ?? 'none', maxRetries: DEFAULT_RETRIES, timeout: FETCH_LIMIT_MS };
+  const loadClient = async () => {
+    const { OpenAI } = await import('openai');
+    // The client reads the environment too, and a header set to null takes one back.
+    const withheld = [
+      'authorization',
+      'openai-organization',
+      'openai-project',
+      ...customHeaders().map(([name]) => name),
+    ];
+    const defaultHeaders = { ...Object.fromEntries(withheld.map((name) => [name, null])), ...headers };
+    return new OpenAI({ ...settings, defaultHeaders, fetch: send });
+  };
+  const logsRequests = /^(info|debug)$/.test(fromEnv('OPENAI_LOG') ?? '');
+  if (logsRequests) return connectionTo(await loadClient());
+  return { client: settings, post: throughFetch(url, headers, send), loadClient };
 }

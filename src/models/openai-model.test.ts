@@ -224,6 +224,31 @@ describe('choosing the API, the server and the key', () => {
     expect(JSON.stringify(server.requests)).not.toContain('for-openai');
   });
 
+  it.each(['', 'info'])("sends the environment's settings to its server alone, with OPENAI_LOG=%j", async (level) => {
+    const [own, other] = [await serve(['a']), await serve(['b'])];
+    const info = jest.spyOn(console, 'info').mockImplementation(() => {});
+    Object.assign(process.env, {
+      OPENAI_LOG: level,
+      OPENAI_BASE_URL: own.baseURL,
+      OPENAI_API_KEY: 'sk-for-openai',
+      OPENAI_ORG_ID: 'org-for-openai',
+      OPENAI_PROJECT_ID: 'project-for-openai',
+      OPENAI_CUSTOM_HEADERS: 'X-Gateway: at:for-openai \nnot a header',
+    });
+    await ask(own.model());
+    await ask(other.model());
+    expect(own.requests[0].headers).toMatchObject({
+      authorization: 'Bearer sk-for-openai',
+      'content-type': 'application/json',
+      'openai-organization': 'org-for-openai',
+      'openai-project': 'project-for-openai',
+      'x-gateway': 'at:for-openai',
+    });
+    expect(JSON.stringify(other.requests)).not.toContain('for-openai');
+    expect(info).toHaveBeenCalledTimes(level ? 2 : 0);
+    info.mockRestore();
+  });
+
   it.each([
     [{}, 'missing_api_key', 'Set OPENAI_API_KEY'],
     [{ apiKey: 'sk-one\nsk-two' }, 'invalid_api_key', 'line break'],

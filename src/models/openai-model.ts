@@ -5,7 +5,7 @@ import { chatFormat } from './chat-format.js';
 import { markOrigin, withHistoryRecovery } from './history/index.js';
 import { OllamaWindow } from './ollama-window.js';
 import { baseUrlOf, createConnection, type ClientOptions, type OpenAIClient } from './openai-client.js';
-import { throughClient, type Connection } from './post.js';
+import { connectionTo, type Connection } from './post.js';
 import type { Target } from './profiles/profile.js';
 import { problemWithProfile, targetOf, type ProfileOption } from './profiles/target.js';
 import { responsesFormat } from './responses-format.js';
@@ -52,7 +52,7 @@ export function openaiModel(name: string, options: OpenAIModelOptions = {}): Mod
 
   let respond: Model['respond'] | undefined;
   const client = options.client as OpenAI | undefined;
-  let connection = client && { client, post: throughClient(client) };
+  let connection = client && connectionTo(client);
   let creating: Promise<Connection> | undefined;
   let ollama: OllamaWindow | undefined;
   let known: { baseURL: string; target: Target } | undefined;
@@ -75,7 +75,7 @@ export function openaiModel(name: string, options: OpenAIModelOptions = {}): Mod
     if (!respond) {
       const to = target();
       const send = createTransport(connection, place, options);
-      if (to.profile.cutsPrompts && !options.contextWindow) ollama = new OllamaWindow(connection.client, name, place);
+      if (to.profile.cutsPrompts && !options.contextWindow) ollama = new OllamaWindow(connection, name, place);
       const ask = async (next: ModelRequest) => {
         if (ollama) await ollama.check(next);
         const response = await FORMATS[to.profile.api](next, to, send);

@@ -6,8 +6,10 @@ import { patientDispatcher, type Dispatcher } from './long-wait.js';
 export type Post = (path: string, body: string, signal: AbortSignal, timeoutMs: number) => Promise<Response>;
 
 export interface Connection {
-  client: OpenAI;
+  client: Pick<OpenAI, 'baseURL' | 'apiKey' | 'maxRetries' | 'timeout'>;
   post: Post;
+  /** The whole client, for the rare request that is not an exchange with the model. */
+  loadClient(): Promise<OpenAI>;
 }
 
 /** The client throws an error that it meets in a stream, and keeps the server's words on it. */
@@ -42,7 +44,7 @@ function patientOptions(client: OpenAI, timeoutMs: number): object | undefined {
 }
 
 /** Every request takes the client's whole pipeline, with whatever its owner has added to it. */
-export function throughClient(client: OpenAI): Post {
+function throughClient(client: OpenAI): Post {
   return async (path, json, signal, timeoutMs) => {
     // Later than the transport's own clock, which decides.
     const timeout = Math.min(Math.ceil(timeoutMs) + 1000, MAX_DELAY_MS);
@@ -60,7 +62,13 @@ export function throughClient(client: OpenAI): Post {
   };
 }
 
-async function apiError(client: OpenAI, response: Response): Promise<Error> {
+export const connectionTo = (client: OpenAI): Connection => ({
+  client,
+  post: throughClient(client),
+  loadClient: () => Promise.resolve(client),
+});
+
+async function apiError(response: Response): Promise<Error> {
   const text = await response.text().catch(() => '');
   let error: unknown;
   try {
@@ -70,25 +78,20 @@ async function apiError(client: OpenAI, response: Response): Promise<Error> {
   } catch {
     // A proxy's error page: the text is the message.
   }
-  return (client.constructor as typeof OpenAI).APIError.generate(response.status, { error }, text, response.headers);
+  const { APIError } = await import('openai/core/error');
+  return APIError.generate(response.status, { error }, text, response.headers);
 }
 
-/**
- * The client's pipeline costs more than all the rest of a turn. Nobody can change a client that was made here, so it
- * builds the URL and headers once, and they are reused.
- */
-export function throughFetch(client: OpenAI, send: typeof fetch): Post {
-  const templates: Record<string, Promise<{ url: string; headers: Record<string, string> }>> = {};
+/** Loading the client takes a third of a start, and its pipeline costs more than all the rest of a turn. */
+export function throughFetch(base: URL, headers: Record<string, string>, send: typeof fetch): Post {
+  const root = base.origin + base.pathname.replace(/\/$/, '');
   return async (path, body, signal, timeoutMs) => {
-    const { url, headers } = await (templates[path] ??= client
-      .buildRequest({ method: 'post', path, body: {} })
-      .then(({ url, req }) => ({ url, headers: Object.fromEntries(req.headers) })));
     const init = { method: 'POST', headers: { ...headers }, body, signal };
     const dispatcher = patientDispatcher(timeoutMs);
     // Not enumerable, so that it cannot displace the proxy of a `fetch` that spreads these options over its own.
     if (dispatcher) Object.defineProperty(init, 'dispatcher', { value: dispatcher, writable: true });
-    const response = await send(url, init);
-    if (!response.ok) throw await apiError(client, response);
+    const response = await send(root + path + base.search, init);
+    if (!response.ok) throw await apiError(response);
     return response;
   };
 }
