@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { buildTools } from '../built-tools.js';
 import { chart } from './chart.js';
 import { workloads } from './workloads.js';
 
@@ -21,6 +22,7 @@ const median = (figures) => figures.sort((a, b) => a - b)[figures.length >> 1];
 const show = (figure) => Number(figure.toPrecision(3)).toLocaleString('en');
 
 function measure(name) {
+  if (workloads[name].built) buildTools(workloads[name].tools);
   const figures = Object.fromEntries(Object.keys(runners).map((runner) => [runner, []]));
   for (let repeat = 0; repeat < Number(values.repeat); repeat++) {
     for (const runner in runners) {

@@ -15,7 +15,7 @@ function placeOrder({ customer, quantity, address }) {
 }
 
 const { createRunner } = await import(`./runners/${runner}.js`);
-const { run, stream } = createRunner({ ...workload, placeOrder, fetch: cannedFetch(workload) });
+const { run, stream } = await createRunner({ ...workload, placeOrder, fetch: cannedFetch(workload) });
 const ask = workload.deltas ? stream : run;
 
 async function check(runs, work) {

@@ -4,7 +4,8 @@ export const workloads = {
   long: { label: '10 tools, 50 turns', tools: 10, turns: 49, calls: 2, runs: 12 },
   wide: { label: '128 tools, 5 turns, 8 calls a turn', tools: 128, turns: 4, calls: 8, runs: 40 },
   stream: { label: '2,000 streamed deltas', tools: 10, turns: 0, calls: 0, deltas: 2000, runs: 25 },
-  start: { label: 'Process start to first answer', tools: 10, turns: 2, calls: 2, cold: true },
+  start: { label: 'Start to first answer, DTOs', tools: 10, turns: 2, calls: 2, cold: true },
+  plain: { label: 'Start to first answer, signatures', tools: 10, turns: 2, calls: 2, cold: true, built: true },
   memory: { label: '1,000 runs at once', tools: 10, turns: 2, calls: 2, atOnce: 1000, unit: 'peak MiB' },
 };
 

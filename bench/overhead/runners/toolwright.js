@@ -1,13 +1,19 @@
 import { Agent, extractTools, openaiModel } from 'toolwright';
-import { orderTools } from '../../order-tools.js';
 import { BASE_URL, INSTRUCTIONS, MODEL, QUESTION } from '../workloads.js';
 
-export function createRunner({ tools, turns, placeOrder, fetch }) {
+/** An application with plain signatures does not load class-validator. */
+async function toolsetOf({ tools, built, placeOrder }) {
+  if (built) return new (await import(`../../dist/${tools}/index.js`)).OrderTools(placeOrder);
+  const { orderTools } = await import('../../order-tools.js');
+  return new (orderTools(tools, placeOrder))();
+}
+
+export async function createRunner({ turns, fetch, ...workload }) {
   const agent = new Agent({
     name: 'Orders',
     instructions: INSTRUCTIONS,
     model: openaiModel(MODEL, { baseURL: BASE_URL, fetch }),
-    tools: extractTools(new (orderTools(tools, placeOrder))()),
+    tools: extractTools(await toolsetOf(workload)),
     maxIterations: turns + 1,
   });
   return {
