@@ -105,6 +105,32 @@ test('reaches a class however it is exported, and imports as the project does', 
   expect(text).toContain('"inherited"');
 });
 
+test('imports have no extension where only a bundler reads the source', () => {
+  const compilerOptions = { module: 'esnext', moduleResolution: 'bundler', noEmit: true };
+  expect(generated({ 'tsconfig.json': { compilerOptions }, 'mail.ts': toolset('') }).text).toContain('from "./mail";');
+});
+
+test("in a Nest monorepo, each application gets its own tools and its libraries'", () => {
+  const app = (name: string, imports = '') => ({
+    [`apps/${name}/tsconfig.app.json`]: { extends: '../../tsconfig.json', include: ['src'] },
+    [`apps/${name}/src/main.ts`]: imports + toolset('', `export class ${name}`),
+  });
+  const application = (name: string) => ({ type: 'application', root: `apps/${name}` });
+  const directory = scratchProject({
+    'tsconfig.json': { compilerOptions: { paths: { '@app/mail': ['./libs/mail/src'] } } },
+    'nest-cli.json': { projects: { api: application('api'), jobs: application('jobs'), mail: { type: 'library' } } },
+    'libs/mail/src/index.ts': toolset('to: string'),
+    ...app('api', "import '@app/mail';\n"),
+    ...app('jobs'),
+  });
+  const registered = (name: string) =>
+    readFileSync(join(directory, `apps/${name}/src/toolwright.gen.ts`), 'utf8').match(/(?<=^ {2}register\()\w+/gm);
+  expect(cli(directory).status).toBe(0);
+  expect([registered('api'), registered('jobs')]).toEqual([['api', 'Mail'], ['jobs']]);
+  expect(cli(directory, '-p', 'apps/api/tsconfig.app.json').stdout).toContain('up to date (2 tools)');
+  expect(cli(directory, '--out', 'all.ts').stderr).toContain('--project apps/api/tsconfig.app.json');
+});
+
 test('a file with a byte order mark and Windows line endings reads like a clean one', () => {
   const source = toolset('\n/**\n * Who gets\n * it.\n * @format email\n */\nto: string');
   const saved = generated({

@@ -2,10 +2,11 @@ import { existsSync, watch } from 'node:fs';
 import pc from 'picocolors';
 import { ToolwrightError } from '../core/errors.js';
 import { GENERATED_HEADER, type Generated, generate } from '../generator/index.js';
+import { nestApps } from './nest-apps.js';
 import { writeGenerated } from './write-generated.js';
 
 export interface GenerateOptions {
-  project: string;
+  project?: string;
   out?: string;
   each?: boolean;
   check?: boolean;
@@ -21,14 +22,25 @@ export function runGenerate(paths: string[], options: GenerateOptions): void {
     );
   }
   const targets = options.each ? paths.map((path) => ({ paths: [path] })) : [{ paths, out: options.out }];
+  const projects = projectsOf(paths, options);
   const run = () => {
-    const { modules, directories } = generate(options.project, targets);
-    const succeeded = modules.map((module) => deliver(module, options.check ?? false));
+    const results = projects.map((project) => generate(project, targets));
+    const succeeded = results.flatMap(({ modules }) => modules).map((it) => deliver(it, options.check ?? false));
     process.exitCode = succeeded.every(Boolean) ? 0 : 1;
-    return directories;
+    return results.flatMap(({ directories }) => directories);
   };
   const directories = run();
   if (options.watch) rerunOnChange(directories, run);
+}
+
+/** A Nest monorepo's own tsconfig holds every application, and one module for all would load them into each other. */
+function projectsOf(paths: string[], { project, out }: GenerateOptions): string[] {
+  const apps = project === undefined && paths.length === 0 ? nestApps() : [];
+  if (apps.length > 1 && out !== undefined) {
+    const message = `Each application gets a module of its own. With --out, name one: --project ${apps[0] ?? ''}`;
+    throw new ToolwrightError('invalid_arguments', message);
+  }
+  return apps.length > 0 ? apps : [project ?? 'tsconfig.json'];
 }
 
 function deliver({ path, text, tools, errors }: Generated, check: boolean): boolean {
@@ -60,7 +72,7 @@ function rerunOnChange(initial: string[], run: () => string[]): void {
   };
   const follow = (directories: string[]) => {
     // Watchers stay open from one run to the next, or a file saved during a run would go unseen.
-    for (const directory of directories.filter((it) => !watched.has(it) && existsSync(it))) {
+    for (const directory of new Set(directories.filter((it) => !watched.has(it) && existsSync(it)))) {
       watched.add(directory);
       const watcher = watch(directory, (event, name) => {
         if (!existsSync(directory) && watched.delete(directory)) watcher.close();

@@ -159,7 +159,7 @@ program
   .command('generate')
   .description("write toolwright.gen.ts, which gives compiled code its tools' schemas")
   .argument('[paths...]', 'files and directories to look in (default: the whole project, less its tests)')
-  .option('-p, --project <path>', 'the tsconfig, or its directory', 'tsconfig.json')
+  .option('-p, --project <path>', 'the tsconfig, or its directory (default: tsconfig.json, or each Nest app)')
   .option('-o, --out <file>', 'where to write (default: toolwright.gen.ts in the source root)')
   .option('--each', 'write one module for each path, inside it')
   .option('--check', 'write nothing, and fail if the module is missing or stale')

@@ -33,7 +33,7 @@ export function identify(namesakes: Candidate[], toolset: Constructor, method: s
   const description = toolMethodsOf(prototype).find((tool) => tool.method === method)?.options.description ?? '';
   prefer((it) => [...new Set(it.toolset.members)].sort().join() === members.sort().join());
   prefer((it) => (it.toolset.parent ?? '') === parent.name);
-  prefer(({ signature }) => !describeChange(toolset, method, signature, toolset.name, sites.declared.method));
+  prefer(({ signature }) => !describeChange(toolset, method, signature, true, sites.declared.method));
   prefer(({ decorators }) => decorators.some(({ strings }) => strings.includes(description)));
   prefer(({ decorators }) => decorators.some((decorator) => declared.some((frame) => isCallOf(decorator, frame))));
 

@@ -164,7 +164,12 @@ describe('from source', () => {
 describe('registered schemas', () => {
   const register = (toolset, methods, version = 1) =>
     Object.defineProperty(toolset, Symbol.for('toolwright.schemas'), {
-      value: { version, name: toolset.name, methods },
+      value: {
+        version,
+        name: toolset.name,
+        methods,
+        checks: { canary: (keepsItsName) => keepsItsName, notes: { module: 'gone.ts', files: [] } },
+      },
     });
   const strings = (...names: string[]) => ({
     parameters: names.map((name) => ({ name, schema: { type: 'string', description: 'Registered.' } })),

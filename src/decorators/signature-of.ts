@@ -3,6 +3,7 @@ import type { Constructor } from '../core/json.js';
 import { lineage } from '../core/lineage.js';
 import type { MethodSignature } from '../schema/signature.js';
 import {
+  CANARY,
   SCHEMAS_KEY,
   SCHEMAS_VERSION,
   type StoredSignature,
@@ -10,9 +11,10 @@ import {
   inheritComments,
   instantiate,
 } from '../schema/stored-signature.js';
+import { editedSource } from './edited-source.js';
 import { sourceSignature } from './source-signature.js';
-import type { Sites } from './stack-frames.js';
-import { describeChange } from './staleness.js';
+import type { Site, Sites } from './stack-frames.js';
+import { codeOf, describeChange, describeDefault } from './staleness.js';
 
 export { noteToolSite } from './source-signature.js';
 export type { Site } from './stack-frames.js';
@@ -36,14 +38,14 @@ export function signatureOf(toolset: Constructor, method: string, sites: Sites):
 
   const holder = heirs.find((it) => registered(it, method));
   let found = holder && complete(registered(holder, method), holder, method);
-  const change = found && describeChange(owner, method, found, tableOf(owner)?.name ?? '', sites.declared.method);
+  const change = holder && found && changeSinceGenerated(holder, owner, method, found, sites.declared);
   if (change) throw stale(owner, method, change);
 
   if (!found) {
     found = complete(sourceSignature(owner, method, sites), owner, method);
     if (!found && tableOf(owner)) throw stale(owner, method, 'it was not a tool then');
     // The file may have been saved again since it was loaded.
-    const edit = found && describeChange(owner, method, found, owner.name);
+    const edit = found && describeChange(owner, method, found, true);
     if (edit)
       throw new ToolwrightError(
         'stale_schemas',
@@ -55,6 +57,25 @@ export function signatureOf(toolset: Constructor, method: string, sites: Sites):
   }
   if (found?.generic) return refuseOpenTypes(found, toolset);
   return found;
+}
+
+/** Looks for what the assertions in a generated module cannot show a compiler. */
+function changeSinceGenerated(
+  holder: Constructor,
+  owner: Constructor,
+  method: string,
+  signature: StoredSignature,
+  declared: Site,
+): string | undefined {
+  const checks = tableOf(holder)?.checks;
+  const keepsNames = String(checks?.canary).includes(CANARY);
+  const change = describeChange(owner, method, signature, keepsNames, declared.method);
+  if (change || !checks) return change;
+  const edited = editedSource(checks.notes, declared);
+  return (
+    describeDefault(codeOf(owner, method, declared.method), method, signature, keepsNames) ??
+    (edited && `a limit or a default in ${edited} was edited`)
+  );
 }
 
 function tableOf(toolset: Constructor): StoredToolset | undefined {

@@ -36,7 +36,9 @@ test.each([
   ['swapped, with numbered names', 'class Calc { m(file2, file) {} }', ['file', 'file2'], true],
   ['swapped, with short names', 'class Calc { m(b, a) {} }', ['a', 'b'], true],
   ['swapped, with short names and no spaces', 'class Calc{m(b,a){}}', ['a', 'b'], true],
-])('a method %s', (_, code, written, isStale) => {
+])('a method %s', (name, code, written, isStale) => {
   const signature = { written, parameters: written.map((name) => ({ name })) };
-  expect(describeChange(runInThisContext(`(${code})`), 'm', signature, 'Calc') !== undefined).toBe(isStale);
+  expect(
+    describeChange(runInThisContext(`(${code})`), 'm', signature, !name.startsWith('minified')) !== undefined,
+  ).toBe(isStale);
 });

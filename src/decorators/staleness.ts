@@ -1,6 +1,7 @@
 import type { Constructor } from '../core/json.js';
-import { parameterListOf } from '../schema/parameter-list.js';
+import { type Binding, parameterListOf } from '../schema/parameter-list.js';
 import type { StoredSignature } from '../schema/stored-signature.js';
+import { hasOtherDefault } from './changed-default.js';
 import { ownDeclarations } from './declarations.js';
 
 const EMITTED_TYPES = new Map<unknown, string>([
@@ -18,19 +19,22 @@ export function codeOf(owner: Constructor, method: string, unwrapped: unknown): 
   return isWrapped ? String(unwrapped) : current;
 }
 
-/** Says how a method visibly differs from the signature that was generated for it, if it does. */
+/**
+ * Says how a method visibly differs from the signature that was read for it, if it does.
+ *
+ * @param keepsNames No minifier has been at the method.
+ */
 export function describeChange(
   owner: Constructor,
   method: string,
   signature: StoredSignature,
-  sourceName: string,
+  keepsNames: boolean,
   unwrapped?: unknown,
 ): string | undefined {
   const { written, parameters } = signature;
   const was = `(${written.map((name) => name || '{…}').join(', ')})`;
-  const code = codeOf(owner, method, unwrapped);
-  const names = parameterNames(code, method);
-  if (names && !sameNames(names, written, () => isMinified(names, written, code, owner, sourceName))) {
+  const names = parameterNames(codeOf(owner, method, unwrapped), method);
+  if (names && (names.length !== written.length || (keepsNames && !sameNames(names, written)))) {
     return `its parameters were ${was} and are now (${names.map((name) => name || '{…}').join(', ')})`;
   }
 
@@ -47,30 +51,41 @@ export function describeChange(
   return changed && `the type of ${changed.name} has changed`;
 }
 
-function sameNames(now: string[], written: string[], mayBeMinified: () => boolean): boolean {
-  if (now.length !== written.length) return false;
+/** Says which of a method's defaults is no longer the one that was generated, as far as its text shows. */
+export function describeDefault(
+  code: string,
+  method: string,
+  { parameters, written, completes, members = {} }: StoredSignature,
+  keepsNames: boolean,
+): string | undefined {
+  const running = runningParameters(code, method);
+  // A package's declarations show no defaults, and a tuple that is spread has a parameter for each of its items.
+  if (!running || completes === 'inherited' || parameters.length !== written.length) return undefined;
+  const changed = parameters.find((parameter, index) => {
+    const binding = running[index];
+    const [dot, member] = binding?.initialiser.slice(-2) ?? [];
+    const isMember = dot === '.' && keepsNames && Object.hasOwn(members, parameter.name);
+    return isMember ? member !== members[parameter.name] : binding && hasOtherDefault(binding, parameter, keepsNames);
+  });
+  return changed && `the default of ${changed.name} has changed`;
+}
+
+function sameNames(now: string[], written: string[]): boolean {
   // Bundlers add to a name that would shadow another: `query2`, `query$1`, `_query`.
-  const isRenamed = (name: string, original = '') =>
-    !written.includes(name) &&
-    name.replace(/^_/, '').startsWith(original) &&
-    /^[$_]?\d*$/.test(name.replace(/^_/, '').slice(original.length));
-  return (
-    now.every((name, i) => name === written[i] || !name || !written[i] || isRenamed(name, written[i])) ||
-    mayBeMinified()
-  );
+  const stem = (name: string) => name.replace(/^_|[$_]?\d+$/g, '');
+  return now.every((name, index) => {
+    const original = written[index];
+    return name === original || !name || !original || (!written.includes(name) && stem(name) === stem(original));
+  });
 }
 
-function isMinified(now: string[], written: string[], code: string, owner: Constructor, sourceName: string): boolean {
-  if (now.some((name) => name.length > 2) || /^[^(]*\([^)]*(, |\) \{)/.test(code)) return false;
-  // With `(a, b)` turned into `(b, a)`, a class that has kept its own name shows that no minifier did it.
-  const isReordered = now.every((name) => written.includes(name));
-  return !(isReordered && new RegExp(`^class _?${sourceName.replaceAll('$', '\\$')}\\b`).test(String(owner)));
-}
-
-/** The names in a method's parameter list, with `''` for a pattern; nothing where the list is not the source's. */
-export function parameterNames(code: string, method: string): string[] | undefined {
+/** A method's parameters, with no name for a pattern; nothing where the list is not the source's. */
+function runningParameters(code: string, method: string): Binding[] | undefined {
   const start = code.indexOf('(');
   // A decorator's wrapper has another name or none, and a compiler that rewrites parameters reads `arguments`.
   if (code.slice(0, start).replace(/^async\b|[\s*'"]/g, '') !== method || /\barguments\b/.test(code)) return undefined;
-  return parameterListOf(code)?.parameters.map(({ name }) => name);
+  return parameterListOf(code)?.parameters;
 }
+
+export const parameterNames = (code: string, method: string): string[] | undefined =>
+  runningParameters(code, method)?.map(({ name }) => name);

@@ -6,13 +6,15 @@ import { faultsInOptions } from './check-options.js';
 import { isPlainClass } from './classes.js';
 import { Unrepresentable, ts } from './compiler.js';
 import { toolDecorator } from './decorators.js';
+import { type Draft, expectationsOf } from './expectations.js';
 import { Imports } from './imports.js';
 import { listedMethods } from './listed.js';
 import { type Project, createProgram, loadProject, sourceFilesOf } from './project.js';
 import type { MarkClass } from './reading.js';
 import { optionTypes, refusedParameters } from './refusals.js';
 import { type RenderedToolset, renderModule } from './render.js';
-import { type ToolMethod, type Toolset, findToolsets, nameOf } from './toolsets.js';
+import { memberDefaults } from './take-notes.js';
+import { type ToolMethod, type Toolset, findToolsets, instanceMemberName, nameOf } from './toolsets.js';
 
 const GENERATED_FILE = 'toolwright.gen.ts';
 
@@ -43,17 +45,22 @@ export function generate(tsconfig: string, targets: Target[]): { modules: Genera
   );
   const sources = sourceFilesOf(program).filter(({ fileName }) => !fileName.endsWith(GENERATED_FILE));
 
-  const modules = selections.map(({ files, out, paths }) => {
+  const drafts = selections.map(({ files, out, paths }) => {
     const path = resolve(out ?? join(sourceRoot(project, files, paths), GENERATED_FILE));
     const listed = new Set(files);
-    // A tsconfig may list only an entry point, and leave the rest to its imports.
-    const isChosen = (file: string) => listed.has(file) || (paths.length === 0 && isInside(project.root, file));
-    const chosen = sources.filter(({ fileName }) => isChosen(resolve(fileName)));
-    return generateModule(
+    // A tsconfig may list only an entry point, and leave the rest, a monorepo's libraries too, to its imports.
+    const isImported = (file: ts.SourceFile) => paths.length === 0 && !program.isSourceFileFromExternalLibrary(file);
+    const chosen = sources.filter((file) => listed.has(resolve(file.fileName)) || isImported(file));
+    return draftModule(
       program,
       chosen.sort((a, b) => (a.fileName < b.fileName ? -1 : 1)),
       path,
     );
+  });
+  const expectations = expectationsOf(project, program, drafts);
+  const modules = drafts.map(({ path, toolsets, imports, errors }, index) => {
+    const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, 0);
+    return { path, text: renderModule(toolsets, imports, expectations[index]), tools, errors };
   });
   const inputs = [...project.configs, ...project.files, ...sources.map(({ fileName }) => fileName)];
   const directories = new Set(inputs.map((file) => dirname(resolve(file))));
@@ -99,7 +106,7 @@ function sourceRoot(project: Project, files: string[], paths: string[]): string 
   return root;
 }
 
-function generateModule(program: ts.Program, files: ts.SourceFile[], path: string): Generated {
+function draftModule(program: ts.Program, files: ts.SourceFile[], path: string): Draft {
   const checker = program.getTypeChecker();
   const imports = new Imports(program, path);
   const classes = new Map<number, ts.ClassLikeDeclaration>();
@@ -121,15 +128,24 @@ function generateModule(program: ts.Program, files: ts.SourceFile[], path: strin
     .filter((toolset) => !imports.has(toolset.declaration) && isOutOfReach(toolset, exported))
     .map(notExported);
 
+  const members: ts.Node[] = [];
   const toolsets = exported.flatMap((toolset): RenderedToolset[] => {
     const { declaration, tools } = toolset;
     const methods: Record<string, StoredSignature> = {};
+    const shown: RenderedToolset['shown'] = {};
     for (const tool of tools) {
       const isPackaged = tool.owner.getSourceFile().isDeclarationFile;
       const ownerHasIt = tool.owner !== declaration && (isPackaged || imports.has(tool.owner));
       const signature = ownerHasIt && !tool.specialised ? undefined : tool.read(markClass);
       if (!signature) continue;
-      methods[tool.name] = signature;
+      const declared = [declaration, ...toolset.ancestors]
+        .flatMap((it) => it.members.filter(ts.isMethodDeclaration))
+        .filter((member) => instanceMemberName(member) === tool.name);
+      members.push(...declared);
+      methods[tool.name] = { ...signature, members: declared[0] && memberDefaults(checker, declared[0]) };
+      shown[tool.name] = hasOption(checker, tool, 'schema')
+        ? []
+        : signature.parameters.flatMap(({ schema }, index) => (schema ? [index] : []));
       for (const member of tool.marked.filter(({ parent }) => parent === declaration))
         for (const fault of faultsInOptions(checker, member, signature))
           errors.push(`${placeOf(member)}: ${nameOf(declaration)}.${tool.name}: ${fault}`);
@@ -138,10 +154,9 @@ function generateModule(program: ts.Program, files: ts.SourceFile[], path: strin
         errors.push(`${place}(${name}): ${problem}`);
     }
     const $class = Object.keys(methods).length > 0 ? imports.indexOf(declaration) : undefined;
-    return $class === undefined ? [] : [{ $class, name: nameOf(declaration), methods }];
+    return $class === undefined ? [] : [{ $class, name: nameOf(declaration), methods, shown }];
   });
-  const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, 0);
-  return { path, text: renderModule(toolsets, imports.list), tools, errors };
+  return { path, toolsets, imports: imports.list, members, errors };
 
   /** A class that is not exported can still be reached through a subclass that is, and may not need schemas at all. */
   function isOutOfReach({ declaration, tools }: Toolset, reachable: Toolset[]): boolean {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { exportPath } from './classes.js';
 import { ts } from './compiler.js';
-import { sourceFilesOf } from './project.js';
+import { loadProject, sourceFilesOf } from './project.js';
 import { nameOf } from './toolsets.js';
 
 export interface ClassImport {
@@ -79,5 +79,9 @@ function extensionStyle(specifiers: ts.StringLiteral[], out: string): 'js' | 'ts
   const sample = specifiers.find(({ text }) => /^\.\.?\//.test(text) && !/\.(json|css|[cm][jt]s)$/.test(text))?.text;
   if (sample) return sample.endsWith('.js') ? 'js' : sample.endsWith('.ts') ? 'ts' : '';
   const manifest = ts.findConfigFile(dirname(out), existsSync, 'package.json');
-  return manifest && /"type":\s*"module"/.test(readFileSync(manifest, 'utf8')) ? 'js' : '';
+  if (!manifest || !/"type":\s*"module"/.test(readFileSync(manifest, 'utf8'))) return '';
+  // Where only a bundler reads the source, as in Next.js, no .js file ever exists.
+  const tsconfig = ts.findConfigFile(dirname(out), existsSync);
+  const { noEmit, moduleResolution } = tsconfig ? loadProject(tsconfig).options : {};
+  return noEmit && moduleResolution === ts.ModuleResolutionKind.Bundler ? '' : 'js';
 }

@@ -1,20 +1,35 @@
-import { SCHEMAS_KEY, SCHEMAS_VERSION, type StoredSignature } from '../schema/stored-signature.js';
+import type { SourceNotes } from '../schema/source-notes.js';
+import { CANARY, SCHEMAS_KEY, SCHEMAS_VERSION, type StoredSignature } from '../schema/stored-signature.js';
 import type { ClassImport } from './imports.js';
+import { SHAPE_TYPES } from './shape-types.js';
 
 export const GENERATED_HEADER = 'Written by `toolwright generate`.';
+
+const RESERVED = `AsyncIterable Awaited Date Function Iterable NonNullable Object Pick PromiseLike Record Symbol checks
+  register registerSchemas`.split(/\s+/);
 
 export interface RenderedToolset {
   $class: number;
   name: string;
   methods: Record<string, StoredSignature>;
+  /** By method, the places of the parameters whose types make its schema. */
+  shown: Record<string, number[]>;
+}
+
+/** What a module is checked against when it is built and run. */
+export interface Expectations {
+  /** The shape of each method, in their order. */
+  shapes: string[];
+  aliases: Map<string, string>;
+  notes: SourceNotes;
 }
 
 /**
  * Writes the generated module. It touches its imports only when called, so that an import cycle with the entry file is
  * harmless and no bundler drops it. Each parameter has a line of its own, so that a diff shows what changed.
  */
-export function renderModule(toolsets: RenderedToolset[], imports: ClassImport[]): string {
-  const taken = new Set(['Date', 'Object', 'Symbol', 'register', 'registerSchemas']);
+export function renderModule(toolsets: RenderedToolset[], imports: ClassImport[], expected?: Expectations): string {
+  const taken = new Set(RESERVED);
   const lines: string[] = [];
   const expressions = new Map<number, string>();
   const refer = (index: number): string => {
@@ -50,11 +65,34 @@ export function renderModule(toolsets: RenderedToolset[], imports: ClassImport[]
     ...Object.entries(methods).flatMap(renderMethod),
     '  });',
   ]);
+  const assertions = toolsets
+    .flatMap(({ $class, name, shown }) =>
+      Object.entries(shown).map(([method, places]) => ({ $class, name, method, places })),
+    )
+    .map(({ $class, name, method, places }, index) => {
+      const now = `$Method<(typeof ${refer($class)}.prototype & $Lacking)[${code(method)}], ${places.join(' | ') || 'never'}>`;
+      const message = `${name}.${method} has changed. Run \`npx toolwright generate\`.`;
+      return `  true satisfies $Same<${now}, ${expected?.shapes[index] ?? 'never'}, ${code(message)}>;`;
+    });
+  const { files = [], ...about } = expected?.notes ?? {};
   const register = [
+    'const checks = {',
+    `  canary: (${CANARY}: unknown): unknown => ${CANARY},`,
+    '  notes: {',
+    ...Object.entries(about).map(([key, value]) => `    ${key}: ${JSON.stringify(value)},`),
+    '    files: [',
+    ...files.map((file) => `      ${JSON.stringify(file)},`),
+    '    ] as object[],',
+    '  },',
+    '};',
+    '',
     'function register(toolset: object, name: string, methods: object): void {',
-    `  const value = { version: ${SCHEMAS_VERSION}, name, methods };`,
+    `  const value = { version: ${SCHEMAS_VERSION}, name, methods, checks };`,
     `  Object.defineProperty(toolset, Symbol.for("${SCHEMAS_KEY}"), { value, configurable: true });`,
     '}',
+    '',
+    ...SHAPE_TYPES,
+    ...[...(expected?.aliases ?? [])].map(([name, shape]) => `type ${name} = ${shape};`),
     '',
   ];
   return [
@@ -65,6 +103,7 @@ export function renderModule(toolsets: RenderedToolset[], imports: ClassImport[]
     '/** Gives each toolset the schemas of its methods. Call it once, before `extractTools`. */',
     'export function registerSchemas(): void {',
     ...body,
+    ...assertions,
     '}',
     '',
     ...(body.length > 0 ? register : []),

@@ -6,7 +6,8 @@ type Path = Issue['path'];
 export interface Binding {
   /** Empty for a pattern. */
   name: string;
-  hasDefault: boolean;
+  /** The tokens of its default; none if it has none. */
+  initialiser: string[];
   parts: [key: string | number, binding: Binding][];
 }
 
@@ -55,7 +56,7 @@ class Reader {
   #field(): readonly [string, Binding] {
     if (this.token === '[') throw UNREADABLE;
     const key = this.take().replace(/^['"]|['"]$/g, '');
-    if (this.token !== ':') return [key, { name: key, parts: [], hasDefault: this.#skip() }];
+    if (this.token !== ':') return [key, { name: key, parts: [], initialiser: this.#skip() }];
     this.take();
     return [key, this.#binding()];
   }
@@ -63,20 +64,21 @@ class Reader {
   #binding(): Binding {
     const first = this.take();
     const parts = CLOSERS[first] ? this.list() : [];
-    return { name: CLOSERS[first] ? '' : first, parts, hasDefault: this.#skip() };
+    return { name: CLOSERS[first] ? '' : first, parts, initialiser: this.#skip() };
   }
 
-  /** Passes over a type and a default, and says whether there was a default. */
-  #skip(): boolean {
-    let hasDefault = false;
+  /** Passes over a type and a default, and gives the default's tokens. */
+  #skip(): string[] {
+    let initialiser: string[] | undefined;
     for (let depth = 0; depth > 0 || !/^[,)\]}]$/.test(this.token); this.take()) {
       // A regular expression may hold any bracket or quote.
       if (this.token === '' || (this.token === '/' && !/[\w)\]]$/.test(this.previous))) throw UNREADABLE;
-      hasDefault ||= depth === 0 && this.token === '=';
+      initialiser?.push(this.token);
+      if (depth === 0 && this.token === '=') initialiser ??= [];
       if (CLOSERS[this.token]) depth++;
       else if (/^[)\]}]$/.test(this.token)) depth--;
     }
-    return hasDefault;
+    return initialiser ?? [];
   }
 }
 
@@ -85,7 +87,7 @@ export function parameterListOf(code: string): ParameterList | undefined {
   const reader = new Reader(code);
   while (!['(', '=>', ''].includes(reader.token)) reader.take();
   try {
-    const sole: Binding = { name: reader.previous, hasDefault: false, parts: [] };
+    const sole: Binding = { name: reader.previous, initialiser: [], parts: [] };
     const parameters = reader.token === '=>' ? [sole] : reader.take() ? reader.list().map(([, it]) => it) : [];
     return { parameters, after: Array.from({ length: 8 }, () => reader.take()) };
   } catch (error) {
@@ -97,7 +99,7 @@ export function parameterListOf(code: string): ParameterList | undefined {
 /** The places in a parameter that have a default. The empty path is the parameter itself. */
 export function defaultsIn(binding: Binding | undefined): Path[] {
   const inside = binding?.parts.flatMap(([key, part]) => defaultsIn(part).map((path) => [key, ...path])) ?? [];
-  return binding?.hasDefault ? [[], ...inside] : inside;
+  return binding?.initialiser.length ? [[], ...inside] : inside;
 }
 
 function placesIn({ parts }: Binding): Path[] {

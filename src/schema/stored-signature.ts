@@ -1,20 +1,32 @@
 import { type Step, mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import type { MethodSignature, ParameterSignature, TypeSchema } from './signature.js';
+import type { SourceNotes } from './source-notes.js';
 
 /** The key of the {@link StoredToolset} that `registerSchemas()` leaves on a constructor. */
 export const SCHEMAS_KEY = 'toolwright.schemas';
 export const SCHEMAS_VERSION = 1;
+export const CANARY = 'keepsItsName';
 
 export interface StoredToolset {
   version: number;
   /** The class's name in its source, which a minifier may have changed since. */
   name: string;
   methods: Record<string, StoredSignature>;
+  /** From `generate`, whose module may be older than the code that is built with it. */
+  checks?: StaleChecks;
+}
+
+export interface StaleChecks {
+  /** A function whose parameter is named {@link CANARY}, unless the build renames parameters. */
+  canary: unknown;
+  notes: SourceNotes;
 }
 
 export interface StoredSignature extends MethodSignature {
   /** The parameters' names in the source, to notice a change by. A destructured one is `''`. */
   written: string[];
+  /** By parameter, the last name in a default such as `Order.Newest`, to notice a change by. */
+  members?: Record<string, string>;
   /** Some of its types depend on a type parameter, so a subclass knows more. Those of parameters are {@link OpenSchema}s. */
   generic?: true;
   /** Read from a package's declaration files, which lack what that package's own signature has to add. */

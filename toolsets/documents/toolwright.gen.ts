@@ -16,9 +16,48 @@ export function registerSchemas(): void {
       written: ["query","max_results","ctx"],
     },
   });
+  true satisfies $Same<$Method<(typeof DocumentTools.prototype & $Lacking)["searchDocuments"], 0 | 1>, $619cb359bf62, "DocumentTools.searchDocuments has changed. Run `npx toolwright generate`.">;
 }
 
+const checks = {
+  canary: (keepsItsName: unknown): unknown => keepsItsName,
+  notes: {
+    module: "toolsets/documents/toolwright.gen.ts",
+    id: "76d4d90ea644",
+    files: [
+      {"path":"src/core/context.ts","owners":["ToolContext"],"tags":"e3b0c44298fc","defaults":[]},
+      {"path":"toolsets/documents/document-tools.ts","owners":["DocumentTools"],"tags":"601e94b60ca6","defaults":[["max_results=5",1]]},
+      {"path":"toolsets/documents/library.ts","owners":["DocumentResults"],"tags":"e3b0c44298fc","defaults":[]},
+      {"path":"toolsets/documents/passages.ts","owners":["Passage"],"tags":"e3b0c44298fc","defaults":[]},
+    ] as object[],
+  },
+};
+
 function register(toolset: object, name: string, methods: object): void {
-  const value = { version: 1, name, methods };
+  const value = { version: 1, name, methods, checks };
   Object.defineProperty(toolset, Symbol.for("toolwright.schemas"), { value, configurable: true });
 }
+
+type $Same<Now, Then, Message> = [Now] extends [Then] ? ([Then] extends [Now] ? true : Message) : Message;
+type $Lacking = Record<string, undefined>;
+type $Method<Method, Shown extends number> = Method extends (...parameters: infer P) => infer Result
+  ? { count: `${P["length"]}`; parameters: { [I in Shown]: $Shape<P[I]> }; result: $Shape<Result> }
+  : never;
+type $Shape<T> = unknown extends T ? "unknown"
+  : T extends void ? "undefined"
+  : T extends string ? (T extends object ? `'${string}'` : `'${T}'`)
+  : T extends number | bigint ? (T extends object ? `${number}` : `${T}`)
+  : T extends boolean ? (T extends true ? "true" : "false")
+  : T extends null ? "null"
+  : T extends Function | symbol ? "no data"
+  : T extends PromiseLike<unknown> ? $Shape<Awaited<T>>
+  : T extends readonly unknown[] ? ("0" extends keyof T ? $Tuple<T> : { items: $Shape<T[number]> })
+  : T extends { toJSON(...parameters: never): infer Json } ? { json: $Shape<Json> }
+  : T extends Iterable<infer Item> | AsyncIterable<infer Item> ? { yields: $Shape<Item> }
+  : T extends { pipe: Function; forEach(next: (item: infer Item) => void, ...others: never): unknown } ? { emits: $Shape<Item> }
+  : { keys: `${keyof $Fields<T> & (string | number)}`; fields: $Fields<T> };
+type $Tuple<T extends readonly unknown[]> = { items: $Shape<T[number]>; at: $Fields<Pick<T, keyof T & `${number}`>> };
+type $Fields<T> = { [K in keyof T as K extends symbol ? never : T[K] extends Function | undefined ? never : K]: $Shape<T[K]> };
+type $5592f4e77c32 = { excerpt: `'${string}'`; heading?: "undefined" | `'${string}'`; line: `${number}`; source: `'${string}'` };
+type $2ed84a74f8f0 = { note?: "undefined" | `'${string}'`; results: { items: { fields: $5592f4e77c32; keys: "excerpt" | "heading" | "line" | "source" } } };
+type $619cb359bf62 = { count: "1" | "2" | "3"; parameters: { 0: `'${string}'`; 1: "undefined" | `${number}` }; result: { fields: $2ed84a74f8f0; keys: "note" | "results" } };

@@ -63,9 +63,52 @@ export function registerSchemas(): void {
       written: ["path","old_text","new_text","replace_all","ctx"],
     },
   });
+  true satisfies $Same<$Method<(typeof FileTools.prototype & $Lacking)["listFiles"], 0 | 1 | 2>, $b0b333017b39, "FileTools.listFiles has changed. Run `npx toolwright generate`.">;
+  true satisfies $Same<$Method<(typeof FileTools.prototype & $Lacking)["readFile"], 0 | 1 | 2 | 3>, { count: "1" | "2" | "3" | "4" | "5"; parameters: $126ee4733af7; result: `'${string}'` }, "FileTools.readFile has changed. Run `npx toolwright generate`.">;
+  true satisfies $Same<$Method<(typeof FileTools.prototype & $Lacking)["searchFiles"], 0 | 1 | 2 | 3 | 4 | 5>, { count: "1" | "2" | "3" | "4" | "5" | "6" | "7"; parameters: $6a78bd135b65; result: `'${string}'` }, "FileTools.searchFiles has changed. Run `npx toolwright generate`.">;
+  true satisfies $Same<$Method<(typeof WritableFileTools.prototype & $Lacking)["writeFile"], 0 | 1>, { count: "2" | "3"; parameters: { 0: `'${string}'`; 1: `'${string}'` }; result: `'${string}'` }, "WritableFileTools.writeFile has changed. Run `npx toolwright generate`.">;
+  true satisfies $Same<$Method<(typeof WritableFileTools.prototype & $Lacking)["editFile"], 0 | 1 | 2 | 3>, $5b0233095894, "WritableFileTools.editFile has changed. Run `npx toolwright generate`.">;
 }
 
+const checks = {
+  canary: (keepsItsName: unknown): unknown => keepsItsName,
+  notes: {
+    module: "toolsets/files/toolwright.gen.ts",
+    id: "0d291a4507d9",
+    files: [
+      {"path":"src/core/context.ts","owners":["ToolContext"],"tags":"e3b0c44298fc","defaults":[]},
+      {"path":"toolsets/files/file-tools.ts","owners":["FileTools"],"tags":"066dc495ce84","defaults":[["case_sensitive=false",1],["offset=0",2],["path='.'",2],["regex=false",1],["start_column=1",1],["start_line=1",1]]},
+      {"path":"toolsets/files/writable-file-tools.ts","owners":["WritableFileTools"],"tags":"e3b0c44298fc","defaults":[["replace_all=false",1]]},
+    ] as object[],
+  },
+};
+
 function register(toolset: object, name: string, methods: object): void {
-  const value = { version: 1, name, methods };
+  const value = { version: 1, name, methods, checks };
   Object.defineProperty(toolset, Symbol.for("toolwright.schemas"), { value, configurable: true });
 }
+
+type $Same<Now, Then, Message> = [Now] extends [Then] ? ([Then] extends [Now] ? true : Message) : Message;
+type $Lacking = Record<string, undefined>;
+type $Method<Method, Shown extends number> = Method extends (...parameters: infer P) => infer Result
+  ? { count: `${P["length"]}`; parameters: { [I in Shown]: $Shape<P[I]> }; result: $Shape<Result> }
+  : never;
+type $Shape<T> = unknown extends T ? "unknown"
+  : T extends void ? "undefined"
+  : T extends string ? (T extends object ? `'${string}'` : `'${T}'`)
+  : T extends number | bigint ? (T extends object ? `${number}` : `${T}`)
+  : T extends boolean ? (T extends true ? "true" : "false")
+  : T extends null ? "null"
+  : T extends Function | symbol ? "no data"
+  : T extends PromiseLike<unknown> ? $Shape<Awaited<T>>
+  : T extends readonly unknown[] ? ("0" extends keyof T ? $Tuple<T> : { items: $Shape<T[number]> })
+  : T extends { toJSON(...parameters: never): infer Json } ? { json: $Shape<Json> }
+  : T extends Iterable<infer Item> | AsyncIterable<infer Item> ? { yields: $Shape<Item> }
+  : T extends { pipe: Function; forEach(next: (item: infer Item) => void, ...others: never): unknown } ? { emits: $Shape<Item> }
+  : { keys: `${keyof $Fields<T> & (string | number)}`; fields: $Fields<T> };
+type $Tuple<T extends readonly unknown[]> = { items: $Shape<T[number]>; at: $Fields<Pick<T, keyof T & `${number}`>> };
+type $Fields<T> = { [K in keyof T as K extends symbol ? never : T[K] extends Function | undefined ? never : K]: $Shape<T[K]> };
+type $b0b333017b39 = { count: "0" | "1" | "2" | "3" | "4"; parameters: { 0: "undefined" | `'${string}'`; 1: "undefined" | `'${string}'`; 2: "undefined" | `${number}` }; result: `'${string}'` };
+type $126ee4733af7 = { 0: `'${string}'`; 1: "undefined" | `${number}`; 2: "undefined" | `${number}`; 3: "undefined" | `${number}` };
+type $6a78bd135b65 = { 0: `'${string}'`; 1: "undefined" | `'${string}'`; 2: "undefined" | `'${string}'`; 3: "false" | "true" | "undefined"; 4: "false" | "true" | "undefined"; 5: "undefined" | `${number}` };
+type $5b0233095894 = { count: "3" | "4" | "5"; parameters: { 0: `'${string}'`; 1: `'${string}'`; 2: `'${string}'`; 3: "false" | "true" | "undefined" }; result: `'${string}'` };

@@ -17,9 +17,46 @@ export function registerSchemas(): void {
       written: ["url","fields","offset","ctx"],
     },
   });
+  true satisfies $Same<$Method<(typeof HttpTools.prototype & $Lacking)["fetchUrl"], 0 | 1 | 2>, $24d028c18ebd, "HttpTools.fetchUrl has changed. Run `npx toolwright generate`.">;
 }
 
+const checks = {
+  canary: (keepsItsName: unknown): unknown => keepsItsName,
+  notes: {
+    module: "toolsets/http/toolwright.gen.ts",
+    id: "bd9eff0edcb9",
+    files: [
+      {"path":"src/core/context.ts","owners":["ToolContext"],"tags":"e3b0c44298fc","defaults":[]},
+      {"path":"toolsets/http/http-tools.ts","owners":["HttpTools"],"tags":"864b36c7dc24","defaults":[["offset=0",1]]},
+      {"path":"toolsets/http/page-reader.ts","owners":["Page"],"tags":"e3b0c44298fc","defaults":[]},
+    ] as object[],
+  },
+};
+
 function register(toolset: object, name: string, methods: object): void {
-  const value = { version: 1, name, methods };
+  const value = { version: 1, name, methods, checks };
   Object.defineProperty(toolset, Symbol.for("toolwright.schemas"), { value, configurable: true });
 }
+
+type $Same<Now, Then, Message> = [Now] extends [Then] ? ([Then] extends [Now] ? true : Message) : Message;
+type $Lacking = Record<string, undefined>;
+type $Method<Method, Shown extends number> = Method extends (...parameters: infer P) => infer Result
+  ? { count: `${P["length"]}`; parameters: { [I in Shown]: $Shape<P[I]> }; result: $Shape<Result> }
+  : never;
+type $Shape<T> = unknown extends T ? "unknown"
+  : T extends void ? "undefined"
+  : T extends string ? (T extends object ? `'${string}'` : `'${T}'`)
+  : T extends number | bigint ? (T extends object ? `${number}` : `${T}`)
+  : T extends boolean ? (T extends true ? "true" : "false")
+  : T extends null ? "null"
+  : T extends Function | symbol ? "no data"
+  : T extends PromiseLike<unknown> ? $Shape<Awaited<T>>
+  : T extends readonly unknown[] ? ("0" extends keyof T ? $Tuple<T> : { items: $Shape<T[number]> })
+  : T extends { toJSON(...parameters: never): infer Json } ? { json: $Shape<Json> }
+  : T extends Iterable<infer Item> | AsyncIterable<infer Item> ? { yields: $Shape<Item> }
+  : T extends { pipe: Function; forEach(next: (item: infer Item) => void, ...others: never): unknown } ? { emits: $Shape<Item> }
+  : { keys: `${keyof $Fields<T> & (string | number)}`; fields: $Fields<T> };
+type $Tuple<T extends readonly unknown[]> = { items: $Shape<T[number]>; at: $Fields<Pick<T, keyof T & `${number}`>> };
+type $Fields<T> = { [K in keyof T as K extends symbol ? never : T[K] extends Function | undefined ? never : K]: $Shape<T[K]> };
+type $242506cf8d03 = { note?: "undefined" | `'${string}'`; text: `'${string}'`; title?: "undefined" | `'${string}'`; url: `'${string}'` };
+type $24d028c18ebd = { count: "1" | "2" | "3" | "4"; parameters: { 0: `'${string}'`; 1: "undefined" | { items: `'${string}'` }; 2: "undefined" | `${number}` }; result: { fields: $242506cf8d03; keys: "note" | "text" | "title" | "url" } };

@@ -25,9 +25,51 @@ export function registerSchemas(): void {
       written: ["query","max_results"],
     },
   });
+  true satisfies $Same<$Method<(typeof SimulatedTools.prototype & $Lacking)["getWeather"], 0 | 1 | 2>, $3092cd806a86, "SimulatedTools.getWeather has changed. Run `npx toolwright generate`.">;
+  true satisfies $Same<$Method<(typeof SimulatedTools.prototype & $Lacking)["searchWeb"], 0 | 1>, $77a272983a09, "SimulatedTools.searchWeb has changed. Run `npx toolwright generate`.">;
 }
 
+const checks = {
+  canary: (keepsItsName: unknown): unknown => keepsItsName,
+  notes: {
+    module: "toolsets/simulated/toolwright.gen.ts",
+    id: "a92ad49809d7",
+    files: [
+      {"path":"toolsets/simulated/search.ts","owners":["Page"],"tags":"e3b0c44298fc","defaults":[]},
+      {"path":"toolsets/simulated/simulated-tools.ts","owners":["SearchReport","SimulatedTools","WeatherReport"],"tags":"ec56beeab8a8","defaults":[["days_ahead=0",1],["max_results=3",1],["unit:'celsius'|'fahrenheit'='celsius'",1]]},
+      {"path":"toolsets/simulated/weather.ts","owners":["Weather"],"tags":"e3b0c44298fc","defaults":[]},
+    ] as object[],
+  },
+};
+
 function register(toolset: object, name: string, methods: object): void {
-  const value = { version: 1, name, methods };
+  const value = { version: 1, name, methods, checks };
   Object.defineProperty(toolset, Symbol.for("toolwright.schemas"), { value, configurable: true });
 }
+
+type $Same<Now, Then, Message> = [Now] extends [Then] ? ([Then] extends [Now] ? true : Message) : Message;
+type $Lacking = Record<string, undefined>;
+type $Method<Method, Shown extends number> = Method extends (...parameters: infer P) => infer Result
+  ? { count: `${P["length"]}`; parameters: { [I in Shown]: $Shape<P[I]> }; result: $Shape<Result> }
+  : never;
+type $Shape<T> = unknown extends T ? "unknown"
+  : T extends void ? "undefined"
+  : T extends string ? (T extends object ? `'${string}'` : `'${T}'`)
+  : T extends number | bigint ? (T extends object ? `${number}` : `${T}`)
+  : T extends boolean ? (T extends true ? "true" : "false")
+  : T extends null ? "null"
+  : T extends Function | symbol ? "no data"
+  : T extends PromiseLike<unknown> ? $Shape<Awaited<T>>
+  : T extends readonly unknown[] ? ("0" extends keyof T ? $Tuple<T> : { items: $Shape<T[number]> })
+  : T extends { toJSON(...parameters: never): infer Json } ? { json: $Shape<Json> }
+  : T extends Iterable<infer Item> | AsyncIterable<infer Item> ? { yields: $Shape<Item> }
+  : T extends { pipe: Function; forEach(next: (item: infer Item) => void, ...others: never): unknown } ? { emits: $Shape<Item> }
+  : { keys: `${keyof $Fields<T> & (string | number)}`; fields: $Fields<T> };
+type $Tuple<T extends readonly unknown[]> = { items: $Shape<T[number]>; at: $Fields<Pick<T, keyof T & `${number}`>> };
+type $Fields<T> = { [K in keyof T as K extends symbol ? never : T[K] extends Function | undefined ? never : K]: $Shape<T[K]> };
+type $2d201c51970b = { city: `'${string}'`; conditions: `'${string}'`; daysAhead: `${number}`; humidityPercent: `${number}`; note: `'${string}'`; simulated: "true"; temperature: `${number}`; unit: "'celsius'" | "'fahrenheit'"; windKph: `${number}` };
+type $6c1e45702442 = { fields: $2d201c51970b; keys: "city" | "conditions" | "daysAhead" | "humidityPercent" | "note" | "simulated" | "temperature" | "unit" | "windKph" };
+type $3092cd806a86 = { count: "1" | "2" | "3"; parameters: { 0: `'${string}'`; 1: "'celsius'" | "'fahrenheit'" | "undefined"; 2: "undefined" | `${number}` }; result: $6c1e45702442 };
+type $8f293df88e4a = { fields: { snippet: `'${string}'`; title: `'${string}'`; url: `'${string}'` }; keys: "snippet" | "title" | "url" };
+type $3f87a1777471 = { fields: { note: `'${string}'`; results: { items: $8f293df88e4a }; simulated: "true" }; keys: "note" | "results" | "simulated" };
+type $77a272983a09 = { count: "1" | "2"; parameters: { 0: `'${string}'`; 1: "undefined" | `${number}` }; result: $3f87a1777471 };

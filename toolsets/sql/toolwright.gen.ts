@@ -34,9 +34,60 @@ export function registerSchemas(): void {
       written: ["query","ctx"],
     },
   });
+  true satisfies $Same<$Method<(typeof SqlTools.prototype & $Lacking)["listTables"], 0 | 2>, $30de80e2eb65, "SqlTools.listTables has changed. Run `npx toolwright generate`.">;
+  true satisfies $Same<$Method<(typeof SqlTools.prototype & $Lacking)["describeTable"], 0>, { count: "1" | "2"; parameters: { 0: `'${string}'` }; result: $4548d1633e43 }, "SqlTools.describeTable has changed. Run `npx toolwright generate`.">;
+  true satisfies $Same<$Method<(typeof SqlTools.prototype & $Lacking)["runQuery"], 0>, $9b08c89a91f1, "SqlTools.runQuery has changed. Run `npx toolwright generate`.">;
 }
 
+const checks = {
+  canary: (keepsItsName: unknown): unknown => keepsItsName,
+  notes: {
+    module: "toolsets/sql/toolwright.gen.ts",
+    id: "652320f46970",
+    files: [
+      {"path":"src/core/context.ts","owners":["ToolContext"],"tags":"e3b0c44298fc","defaults":[]},
+      {"path":"src/core/json.ts","owners":["Json","JsonObject"],"tags":"e3b0c44298fc","defaults":[]},
+      {"path":"toolsets/sql/connection.ts","owners":["Column","QueryResult","Table","TableDescription"],"tags":"e3b0c44298fc","defaults":[]},
+      {"path":"toolsets/sql/results.ts","owners":["TableList"],"tags":"e3b0c44298fc","defaults":[]},
+      {"path":"toolsets/sql/sql-tools.ts","owners":["SqlTools"],"tags":"0d7fe169b89b","defaults":[["page=1",1]]},
+    ] as object[],
+  },
+};
+
 function register(toolset: object, name: string, methods: object): void {
-  const value = { version: 1, name, methods };
+  const value = { version: 1, name, methods, checks };
   Object.defineProperty(toolset, Symbol.for("toolwright.schemas"), { value, configurable: true });
 }
+
+type $Same<Now, Then, Message> = [Now] extends [Then] ? ([Then] extends [Now] ? true : Message) : Message;
+type $Lacking = Record<string, undefined>;
+type $Method<Method, Shown extends number> = Method extends (...parameters: infer P) => infer Result
+  ? { count: `${P["length"]}`; parameters: { [I in Shown]: $Shape<P[I]> }; result: $Shape<Result> }
+  : never;
+type $Shape<T> = unknown extends T ? "unknown"
+  : T extends void ? "undefined"
+  : T extends string ? (T extends object ? `'${string}'` : `'${T}'`)
+  : T extends number | bigint ? (T extends object ? `${number}` : `${T}`)
+  : T extends boolean ? (T extends true ? "true" : "false")
+  : T extends null ? "null"
+  : T extends Function | symbol ? "no data"
+  : T extends PromiseLike<unknown> ? $Shape<Awaited<T>>
+  : T extends readonly unknown[] ? ("0" extends keyof T ? $Tuple<T> : { items: $Shape<T[number]> })
+  : T extends { toJSON(...parameters: never): infer Json } ? { json: $Shape<Json> }
+  : T extends Iterable<infer Item> | AsyncIterable<infer Item> ? { yields: $Shape<Item> }
+  : T extends { pipe: Function; forEach(next: (item: infer Item) => void, ...others: never): unknown } ? { emits: $Shape<Item> }
+  : { keys: `${keyof $Fields<T> & (string | number)}`; fields: $Fields<T> };
+type $Tuple<T extends readonly unknown[]> = { items: $Shape<T[number]>; at: $Fields<Pick<T, keyof T & `${number}`>> };
+type $Fields<T> = { [K in keyof T as K extends symbol ? never : T[K] extends Function | undefined ? never : K]: $Shape<T[K]> };
+type $53a3e3ff7a7a = { items: { fields: { columns: { items: `'${string}'` }; name: `'${string}'` }; keys: "columns" | "name" } };
+type $527721971ae9 = { fields: { dialect: `'${string}'`; note?: "undefined" | `'${string}'`; tables: $53a3e3ff7a7a }; keys: "dialect" | "note" | "tables" };
+type $30de80e2eb65 = { count: "0" | "1" | "2" | "3"; parameters: { 0: "undefined" | `${number}`; 2: "undefined" | `'${string}'` }; result: $527721971ae9 };
+type $9382460e1d8b = { [key: string]: "false" | "null" | "true" | `${number}` | `'${string}'` | { fields: any; keys: string } | { items: any } };
+type $fc9f05692ff2 = { items: "false" | "null" | "true" | `${number}` | `'${string}'` | { fields: $9382460e1d8b; keys: string } | { items: any } };
+type $0ca5889f120e = { items: "false" | "null" | "true" | $fc9f05692ff2 | `${number}` | `'${string}'` | { fields: $9382460e1d8b; keys: string } };
+type $4b81dedd287a = { comment?: "undefined" | `'${string}'`; name: `'${string}'`; nullable: "false" | "true"; samples?: "undefined" | $0ca5889f120e; type: `'${string}'` };
+type $ceab4a548309 = { fields: { columns: { items: `'${string}'` }; references: { items: `'${string}'` }; table: `'${string}'` }; keys: "columns" | "references" | "table" };
+type $1ccd7b0052ed = { columns: { items: { fields: $4b81dedd287a; keys: "comment" | "name" | "nullable" | "samples" | "type" } }; comment?: "undefined" | `'${string}'`; foreignKeys: { items: $ceab4a548309 }; name: `'${string}'`; note?: "undefined" | `'${string}'`; primaryKey: { items: `'${string}'` } };
+type $4548d1633e43 = { fields: $1ccd7b0052ed; keys: "columns" | "comment" | "foreignKeys" | "name" | "note" | "primaryKey" };
+type $719dca945d4e = { columns: { items: `'${string}'` }; note?: "undefined" | `'${string}'`; rows: { items: $0ca5889f120e } };
+type $9b08c89a91f1 = { count: "1" | "2"; parameters: { 0: `'${string}'` }; result: { fields: $719dca945d4e; keys: "columns" | "note" | "rows" } };
