@@ -5,7 +5,10 @@ const LIST = ['prefixItems', 'anyOf', 'oneOf', 'allOf'];
 const NAMED = ['properties', 'patternProperties', '$defs', 'definitions'];
 
 export function mapValues<T, U>(record: Record<string, T>, map: (value: T, key: string) => U): Record<string, U> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
+  // Spreading keeps a key named __proto__ as a field, and is several times faster than going through entries.
+  const mapped: Record<string, unknown> = { ...record };
+  for (const key of Object.keys(record)) mapped[key] = map(record[key] as T, key);
+  return mapped as Record<string, U>;
 }
 
 /** What leads from a schema to a direct subschema: a keyword, and a key or index where that holds several. */

@@ -43,8 +43,18 @@ function merge(unmade: Issue[], broken: Issue[]): Issue[] {
   return [...unmade, ...broken.filter(({ path }) => !places.has(JSON.stringify(path)))];
 }
 
+/** What a type may hold that a JSON Schema does not, or that has to be looked up. */
+const UNSETTLED = new Set(['instanceOf', 'groups', 'problem', '$ref', '$defs']);
+
+function isSettled(node: unknown): boolean {
+  if (typeof node !== 'object' || node === null) return true;
+  for (const key in node) if (UNSETTLED.has(key) || !isSettled(node[key as keyof object])) return false;
+  return true;
+}
+
 /** Settles a type's schema, and how its values are built. Throws when a class leaves a field's type unknown. */
 export function compileType(type: TypeSchema, { place, omit = [] }: CompileOptions): CompiledType {
+  if (omit.length === 0 && isSettled(type)) return { schema: type };
   const resolved: ResolvedClass = resolveClasses(type, place, omit);
   const built: ResolvedClass[] = [];
   const schema = toJsonSchema(resolved, (node) => node.instanceOf && built.push(node));

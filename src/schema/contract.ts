@@ -35,9 +35,9 @@ export class Contract {
   constructor(
     readonly schema: JsonSchema,
     readonly build?: Build,
-    private readonly source: { fill?: Fill | undefined; standard?: StandardSchema | undefined } = {},
+    private readonly source: { fill?: Fill | undefined; standard?: StandardSchema | undefined; isSound?: boolean } = {},
   ) {
-    this.validator = createValidator(schema);
+    this.validator = createValidator(schema, source.isSound);
   }
 
   /** What is built may have other fields than the schema shows. */
@@ -110,7 +110,8 @@ function withoutFields(schema: JsonSchema, omit: readonly string[]): JsonSchema 
 export function contractOfType(type: TypeSchema, { place, omit = [] }: ContractOptions): Contract {
   return naming(place, () => {
     const { schema, build } = compileType(type, { place, omit });
-    return new Contract(inlineRef(schema), build, { fill: defaultsFiller(withoutFields(type, omit)) });
+    // The generator has checked every keyword, but a class's decorators may hold anything.
+    return new Contract(inlineRef(schema), build, { fill: defaultsFiller(withoutFields(type, omit)), isSound: !build });
   });
 }
 

@@ -95,22 +95,26 @@ export function createMatcher(root: JsonSchema): (part: JsonSchema) => (json: un
  * Normalises, validates and explains in one walk, since each needs the same choice of union branch. A general
  * validator does only the second, takes milliseconds to compile each tool, and is exponential on recursive unions
  * when asked for every fault. Throws when the schema itself is malformed.
+ *
+ * @param isSound The schema was made from a type and cannot be malformed, so it is compiled only once it is used.
  */
-export function createValidator(schema: JsonSchema): Validator {
+export function createValidator(schema: JsonSchema, isSound = false): Validator {
   // Every tool is given a validator, so this refuses them all at start-up, before one can return an excluded field.
   refuseSeparateBundle();
-  const check = createCompiler(schema).compile(schema);
-  const verify = (value: Json): Attempt => new Walk(false).run(check, value);
+  const compile = () => createCompiler(schema).compile(schema);
+  let compiled = isSound ? undefined : compile();
+  const check = () => (compiled ??= compile());
+  const verify = (value: Json): Attempt => new Walk(false).run(check(), value);
   let hasDefaults: boolean | undefined;
   return {
     verify,
     withDefaults(value) {
       hasDefaults ??= JSON.stringify(schema).includes('"default":');
       resetMatchTime();
-      return hasDefaults ? new Walk(false, true).attempt(check, value).value : value;
+      return hasDefaults ? new Walk(false, true).attempt(check(), value).value : value;
     },
     normalise(value) {
-      const attempt = new Walk(true).run(check, value);
+      const attempt = new Walk(true).run(check(), value);
       // One keyword's conversion could undo what another has already accepted.
       return attempt.value === value || attempt.issues.length > 0 ? attempt : verify(attempt.value);
     },
