@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { build } from 'rolldown';
+import { chunkGroups } from './chunks.js';
 import { compact } from './compact.js';
 import { programs, subpaths } from './entries.js';
 import { tolerateMissingPeers } from './optional-peers.js';
@@ -19,7 +20,7 @@ const bundle = (input, output, ...plugins) =>
     onwarn: ({ message }) => {
       throw new Error(message);
     },
-    output: { keepNames: true, minifyInternalExports: false, strict: output.format === 'cjs', ...output },
+    output: { minifyInternalExports: true, strict: output.format === 'cjs', ...output },
   });
 
 /** A .cts or .mts file is there for what only its own format can do. It stays a file, in dist/, for both builds. */
@@ -37,18 +38,6 @@ const keepApart = (apart) => ({
   renderChunk: (code, { fileName }) => code.replaceAll(APART, '../'.repeat(fileName.split('/').length)),
 });
 
-/** All that the root import needs goes in one file. The rest is split by which subpaths use it. */
-function rootChunk() {
-  let needed;
-  return (id, graph) => {
-    if (!needed) {
-      needed = new Set(graph.getModuleInfo(resolve('src/index.ts')).importedIds);
-      for (const each of needed) for (const next of graph.getModuleInfo(each)?.importedIds ?? []) needed.add(next);
-    }
-    return needed.has(id) ? 'root' : null;
-  };
-}
-
 export async function buildCode() {
   const apart = new Map();
   const split = (format, entries) =>
@@ -59,7 +48,7 @@ export async function buildCode() {
         dir: `dist/${format}`,
         // With a hash, an entry's text changes whenever code that it imports does.
         chunkFileNames: 'chunks/[name]-[hash].js',
-        codeSplitting: { groups: [{ name: rootChunk() }] },
+        codeSplitting: { groups: chunkGroups() },
         // Jest runs no import() in CommonJS.
         dynamicImportInCjs: false,
         esModule: true,

@@ -1,4 +1,5 @@
 import { minifySync, parseSync } from 'rolldown/utils';
+import { forBundlers } from './optional-peers.js';
 
 const keepNames = { function: true, class: true };
 
@@ -22,9 +23,7 @@ export const compact = {
       });
       if (errors.length > 0) throw new Error(errors[0].message);
       const starts = [0, ...parseSync(file.fileName, code).program.body.flatMap(startsIn).filter(Boolean)];
-      file.code = starts.map((start, index) => code.slice(start, starts[index + 1])).join('\n');
-      // The minifier prefers backticks, which not every tool reads as a fixed specifier.
-      file.code = file.code.replace(/\b(import|require\.resolve)\(`([\w@./-]+)`\)/g, '$1("$2")');
+      file.code = forBundlers(starts.map((start, index) => code.slice(start, starts[index + 1])).join('\n'));
     }
   },
 };

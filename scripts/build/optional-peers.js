@@ -2,8 +2,8 @@ import { manifest } from './entries.js';
 
 const PEER = `"(?:${Object.keys(manifest.peerDependenciesMeta).join('|')})(?:/[^"]*)?"`;
 const IMPORTED = new RegExp(`import\\(${PEER}\\)`, 'g');
-/** What `import()` becomes in CommonJS. */
-const REQUIRED = new RegExp(`(?<=Promise\\.resolve\\(\\)\\.then\\(\\(\\) => .{0,60})require\\(${PEER}\\)`, 'g');
+/** Other than at the top of a file, where it stands for an import that the subpath cannot do without. */
+const REQUIRED = new RegExp(`(?<!^(?:let|const) \\S+ = )require\\(${PEER}\\)`, 'gm');
 
 const inTry = (load) => `() => { try { return ${load}; } catch (error) { throw error; } }`;
 
@@ -15,3 +15,16 @@ export const tolerateMissingPeers = {
       .replace(IMPORTED, (load) => `(async ${inTry(`await ${load}`)})()`)
       .replace(REQUIRED, (load) => `(${inTry(load)})()`),
 };
+
+/** No bundler can take these in, with their binaries and the files that they find by path. */
+const UNBUNDLABLE = ['node-llama-cpp', '@temporalio/worker'];
+
+/** Writes each `import()` of minified code so that a user's bundler does the right thing with it. */
+export const forBundlers = (code) =>
+  code.replace(/\bimport\(`([\w@./-]+)`\)/g, (_call, name) => {
+    const specifier = JSON.stringify(name);
+    if (UNBUNDLABLE.includes(name)) return `import(/* webpackIgnore: true */ /* @vite-ignore */ String(${specifier}))`;
+    // webpack would try to parse every file beside its binary. The name stays visible to tools that trace files.
+    if (name === 'libsql') return `import(/* webpackIgnore: true */ /* turbopackIgnore: false */ ${specifier})`;
+    return `import(${specifier})`;
+  });

@@ -1,8 +1,8 @@
 import { AsyncResource } from 'node:async_hooks';
+import { locatePackage } from '../../src/core/locate-package.js';
 import { importPeer } from '../../src/core/optional-peer.js';
 import { ToolwrightError } from '../../src/index.js';
 import { Spares, Thread } from '../spares.js';
-import { enginePath } from './engine-path.cjs';
 import { WORKER } from './programs.js';
 
 export interface Job {
@@ -59,7 +59,7 @@ export class Sandbox extends Thread {
   }
 
   static async acquire(): Promise<Sandbox> {
-    const locate = () => Promise.resolve(enginePath());
+    const locate = () => Promise.resolve(locatePackage('quickjs-emscripten'));
     return Sandbox.spares.take() ?? new Sandbox(await importPeer('quickjs-emscripten', 'CodeTools', locate));
   }
 

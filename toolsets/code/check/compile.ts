@@ -1,13 +1,17 @@
 import { once } from 'node:events';
+import { dirname } from 'node:path';
+import { locatePackage } from '../../../src/core/locate-package.js';
 import { untilAborted } from '../../../src/core/abort.js';
 import { nearest } from '../../../src/core/nearest.js';
 import { ToolwrightError, type ToolSpec } from '../../../src/index.js';
 import { Spares, Thread } from '../../spares.js';
 import { declareTools } from '../declarations.js';
 import { CALL_DIRECTLY, ScriptError } from '../report.js';
-import { compilerPath } from './compiler-path.cjs';
 import type { Reads } from './list-reads.js';
 import { CHECKER } from './program.js';
+
+/** The schema generator's own TypeScript. */
+const compilerPath = () => locatePackage('typescript', dirname(locatePackage('typescript-json-schema')));
 
 const TIMEOUT_MS = 15_000;
 const HEAP_MB = 512;

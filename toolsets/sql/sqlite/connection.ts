@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { TextDecoder } from 'node:util';
+import { locatePackage } from '../../../src/core/locate-package.js';
 import { importPeer } from '../../../src/core/optional-peer.js';
 import { ToolError, ToolwrightError, type Json } from '../../../src/index.js';
 import type { Connection, QueryResult, SqlAccess, SqlLimits, Table, TableDescription } from '../connection.js';
@@ -8,7 +9,6 @@ import { rejected, tooLarge, unknownColumn, unknownTable } from '../errors.js';
 import { SQLITE_TOKENS, tokensOfStatement } from '../statement.js';
 import { exactNumber, float, shorten } from '../values.js';
 import { describe, readCatalog, type Catalog } from './catalog.js';
-import { driverPath } from './driver-path.cjs';
 import { Guard, listable } from './guard.js';
 import { SqliteError, SqliteProcess, type Value } from './process.js';
 
@@ -23,7 +23,7 @@ interface Schema {
 }
 
 export async function connectSqlite(path: string, access: SqlAccess, limits: SqlLimits): Promise<Connection> {
-  const driver = await importPeer('libsql', 'SqlTools on SQLite', () => Promise.resolve(driverPath()));
+  const driver = await importPeer('libsql', 'SqlTools on SQLite', () => Promise.resolve(locatePackage('libsql')));
   return new SqliteConnection(new SqliteProcess(driver), path, access, limits.maxMemoryBytes);
 }
 
