@@ -4,7 +4,6 @@ import { lineage } from '../core/lineage.js';
 import type { MethodSignature } from '../schema/signature.js';
 import {
   CANARY,
-  SCHEMAS_KEY,
   SCHEMAS_VERSION,
   type StoredSignature,
   type StoredToolset,
@@ -12,6 +11,7 @@ import {
   instantiate,
 } from '../schema/stored-signature.js';
 import { editedSource } from './edited-source.js';
+import { ownTable } from './own-table.js';
 import { sourceSignature } from './source-signature.js';
 import type { Site, Sites } from './stack-frames.js';
 import { codeOf, describeChange, describeDefault } from './staleness.js';
@@ -19,7 +19,6 @@ import { codeOf, describeChange, describeDefault } from './staleness.js';
 export { noteToolSite } from './source-signature.js';
 export type { Site } from './stack-frames.js';
 
-const SCHEMAS = Symbol.for(SCHEMAS_KEY);
 const REGENERATE = 'Run `npx toolwright generate` and build again.';
 
 /**
@@ -79,7 +78,7 @@ function changeSinceGenerated(
 }
 
 function tableOf(toolset: Constructor): StoredToolset | undefined {
-  const table = Object.getOwnPropertyDescriptor(toolset, SCHEMAS)?.value as StoredToolset | undefined;
+  const table = ownTable(toolset);
   if (!table || table.version === SCHEMAS_VERSION) return table;
   throw new ToolwrightError(
     'stale_schemas',

@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { ToolwrightError } from '../core/errors.js';
-import type { StoredSignature } from '../schema/stored-signature.js';
-import { faultsInOptions } from './check-options.js';
 import { isPlainClass } from './classes.js';
 import { Unrepresentable, ts } from './compiler.js';
 import { toolDecorator } from './decorators.js';
@@ -11,8 +9,9 @@ import { Imports } from './imports.js';
 import { listedMethods } from './listed.js';
 import { type Project, createProgram, loadProject, sourceFilesOf } from './project.js';
 import type { MarkClass } from './reading.js';
-import { optionTypes, refusedParameters } from './refusals.js';
+import { optionTypes } from './refusals.js';
 import { type RenderedToolset, renderModule } from './render.js';
+import { placeOf, storedMethods } from './stored-methods.js';
 import { memberDefaults } from './take-notes.js';
 import { type ToolMethod, type Toolset, findToolsets, instanceMemberName, nameOf } from './toolsets.js';
 
@@ -131,12 +130,11 @@ function draftModule(program: ts.Program, files: ts.SourceFile[], path: string):
   const members: ts.Node[] = [];
   const toolsets = exported.flatMap((toolset): RenderedToolset[] => {
     const { declaration, tools } = toolset;
-    const methods: Record<string, StoredSignature> = {};
+    const { methods, faults } = storedMethods(checker, toolset, { markClass, classes, has: (it) => imports.has(it) });
+    errors.push(...faults);
     const shown: RenderedToolset['shown'] = {};
     for (const tool of tools) {
-      const isPackaged = tool.owner.getSourceFile().isDeclarationFile;
-      const ownerHasIt = tool.owner !== declaration && (isPackaged || imports.has(tool.owner));
-      const signature = ownerHasIt && !tool.specialised ? undefined : tool.read(markClass);
+      const signature = methods[tool.name];
       if (!signature) continue;
       const declared = [declaration, ...toolset.ancestors]
         .flatMap((it) => it.members.filter(ts.isMethodDeclaration))
@@ -146,12 +144,6 @@ function draftModule(program: ts.Program, files: ts.SourceFile[], path: string):
       shown[tool.name] = hasOption(checker, tool, 'schema')
         ? []
         : signature.parameters.flatMap(({ schema }, index) => (schema ? [index] : []));
-      for (const member of tool.marked.filter(({ parent }) => parent === declaration))
-        for (const fault of faultsInOptions(checker, member, signature))
-          errors.push(`${placeOf(member)}: ${nameOf(declaration)}.${tool.name}: ${fault}`);
-      const place = `${placeOf(tool.marked[0] ?? declaration)}: ${nameOf(declaration)}.${tool.name}`;
-      for (const [name, problem] of refusedParameters(checker, toolset, tool, signature, classes))
-        errors.push(`${place}(${name}): ${problem}`);
     }
     const $class = Object.keys(methods).length > 0 ? imports.indexOf(declaration) : undefined;
     return $class === undefined ? [] : [{ $class, name: nameOf(declaration), methods, shown }];
@@ -176,11 +168,6 @@ const namesFields = (tool: ToolMethod): boolean =>
 function notExported({ declaration }: Toolset): string {
   const name = nameOf(declaration) || 'This class';
   return `${placeOf(declaration)}: ${name} has tools but is not exported. Export it, from the top level of its file.`;
-}
-
-function placeOf(node: ts.Node): string {
-  const file = node.getSourceFile();
-  return `${relative('.', file.fileName)}:${file.getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
 }
 
 function hasOption(checker: ts.TypeChecker, { marked }: ToolMethod, name: string): boolean {

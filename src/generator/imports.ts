@@ -12,7 +12,7 @@ export interface ClassImport {
   path: string[];
 }
 
-/** Finds how the generated module can import each class. */
+/** Finds how a module can import each class. */
 export class Imports {
   readonly list: ClassImport[] = [];
   private readonly found = new Map<ts.Node, ClassImport | undefined>();
@@ -20,16 +20,16 @@ export class Imports {
   private readonly specifiers: ts.StringLiteral[];
   private readonly extension: 'js' | 'ts' | '';
 
+  /** @param importer The file that imports, where it is one of the program's own. Its imports set the example. */
   constructor(
     private readonly program: ts.Program,
     private readonly out: string,
+    { importer, realNames }: { importer?: ts.SourceFile; realNames?: boolean } = {},
   ) {
     this.checker = program.getTypeChecker();
-    this.specifiers = sourceFilesOf(program)
-      .filter(({ fileName }) => resolve(fileName) !== out)
-      .flatMap(({ statements }) => statements.filter(ts.isImportDeclaration))
-      .map(({ moduleSpecifier }) => moduleSpecifier as ts.StringLiteral);
-    this.extension = extensionStyle(this.specifiers, out);
+    const others = sourceFilesOf(program).filter(({ fileName }) => resolve(fileName) !== out);
+    this.specifiers = [...(importer ? [importer] : []), ...others].flatMap(specifiersIn);
+    this.extension = realNames ? 'ts' : extensionStyle(this.specifiers, out);
   }
 
   has(declaration: ts.ClassLikeDeclaration): boolean {
@@ -44,7 +44,7 @@ export class Imports {
     return index < 0 ? this.list.push(entry) - 1 : index;
   }
 
-  private find(declaration: ts.ClassLikeDeclaration): ClassImport | undefined {
+  find(declaration: ts.ClassLikeDeclaration): ClassImport | undefined {
     if (!this.found.has(declaration)) this.found.set(declaration, this.search(declaration));
     return this.found.get(declaration);
   }
@@ -55,8 +55,7 @@ export class Imports {
       const path = exportPath(this.checker, this.checker.getSymbolAtLocation(module), declaration);
       return path && { name: nameOf(declaration) || 'Default', specifier, path };
     };
-    if (!this.program.isSourceFileFromExternalLibrary(file))
-      return through(file, this.relativeSpecifier(file.fileName));
+    if (!this.program.isSourceFileFromExternalLibrary(file)) return through(file, this.specifierOf(file.fileName));
     for (const specifier of this.specifiers) {
       const entry = specifier.text.startsWith('.') ? undefined : through(specifier, specifier.text);
       if (entry) return entry;
@@ -64,7 +63,7 @@ export class Imports {
     return undefined;
   }
 
-  private relativeSpecifier(file: string): string {
+  specifierOf(file: string): string {
     const path = relative(dirname(this.out), file).replaceAll('\\', '/');
     const specifier = path.replace(/(\.d)?\.([cm]?)tsx?$/, (whole, declared: string | undefined, format: string) => {
       if (this.extension === 'ts' && !declared) return whole;
@@ -72,6 +71,10 @@ export class Imports {
     });
     return specifier.startsWith('../') ? specifier : `./${specifier}`;
   }
+}
+
+function specifiersIn({ statements }: ts.SourceFile): ts.StringLiteral[] {
+  return statements.filter(ts.isImportDeclaration).map(({ moduleSpecifier }) => moduleSpecifier as ts.StringLiteral);
 }
 
 /** Relative imports are written as the project writes them, since its bundler or test runner may allow only that. */

@@ -51,8 +51,20 @@ export function groupByProject(files: string[]): Map<Project, string[]> {
   return groups;
 }
 
+/** What a long-lived caller has kept of the last program. */
+export interface Earlier {
+  program: ts.Program | undefined;
+  /** The file as it was parsed before, if it is the same, or else what `parse` makes of its text. */
+  sourceFile(path: string, parse: (text: string) => ts.SourceFile): ts.SourceFile | undefined;
+}
+
 /** Builds a program for reading types. Whatever the project's own settings, `null` counts and imports resolve. */
-export function createProgram(project: Project, roots: string[], emitOptions?: ts.CompilerOptions): ts.Program {
+export function createProgram(
+  project: Project,
+  roots: string[],
+  emitOptions?: ts.CompilerOptions,
+  earlier?: Earlier,
+): ts.Program {
   const { paths, pathsBasePath, baseUrl, rootDirs, typeRoots, customConditions, configFilePath, jsx } = project.options;
   const types = project.options.types?.includes('*') ? undefined : project.options.types;
   const options: ts.CompilerOptions = {
@@ -70,6 +82,11 @@ export function createProgram(project: Project, roots: string[], emitOptions?: t
   };
   const host = ts.createCompilerHost(options, true);
   host.jsDocParsingMode = ts.JSDocParsingMode.ParseNone;
+  if (earlier) {
+    host.getSourceFile = (path, how) => earlier.sourceFile(path, (text) => ts.createSourceFile(path, text, how, true));
+    // An import may lead to another file by now.
+    host.hasInvalidatedResolutions = (path) => !path.includes('/node_modules/');
+  }
   // Toolwright's own types import the OpenAI client's, which no tool uses and which are a third of the work.
   const cache = ts.createModuleResolutionCache(project.root, (name) => host.getCanonicalFileName(name), options);
   host.resolveModuleNameLiterals = (literals, from, _reference, _options, file) =>
@@ -85,7 +102,8 @@ export function createProgram(project: Project, roots: string[], emitOptions?: t
     });
   const declaresGlobals = (file: string) =>
     /\.d\.[cm]?ts$/.test(file) || /^\s*declare (global|module)\b/m.test(readFileSync(file, 'utf8'));
-  return ts.createProgram([...roots, ...project.files.filter(declaresGlobals)], { ...options, ...emitOptions }, host);
+  const files = [...roots, ...project.files.filter(declaresGlobals)];
+  return ts.createProgram(files, { ...options, ...emitOptions }, host, earlier?.program);
 }
 
 /** The project's own source, as opposed to declarations and packages. */

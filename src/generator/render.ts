@@ -24,6 +24,13 @@ export interface Expectations {
   notes: SourceNotes;
 }
 
+/** A value as an expression, with each marker replaced by a reference to its class. */
+export function asCode(value: unknown, refer: (index: number) => string, date = 'Date'): string {
+  return JSON.stringify(value).replace(/\{"\$class":(\d+|"Date")\}/g, (_, id: string) =>
+    id === '"Date"' ? date : refer(+id),
+  );
+}
+
 /**
  * Writes the generated module. It touches its imports only when called, so that an import cycle with the entry file is
  * harmless and no bundler drops it. Each parameter has a line of its own, so that a diff shows what changed.
@@ -46,10 +53,7 @@ export function renderModule(toolsets: RenderedToolset[], imports: ClassImport[]
     }
     return expressions.get(index) ?? '';
   };
-  const code = (value: unknown) =>
-    JSON.stringify(value).replace(/\{"\$class":(\d+|"Date")\}/g, (_, id: string) =>
-      id === '"Date"' ? 'Date' : refer(+id),
-    );
+  const code = (value: unknown) => asCode(value, refer);
 
   const renderMethod = ([name, signature]: [string, StoredSignature]) => [
     `    ${code(name)}: {`,

@@ -40,7 +40,7 @@ export function findToolsets(
   return toolsets;
 }
 
-function readToolset(
+export function readToolset(
   checker: ts.TypeChecker,
   declaration: ts.ClassLikeDeclaration,
   isMarked: (member: ts.ClassElement) => boolean,
@@ -85,7 +85,10 @@ function readToolset(
 
 export function instanceTypeOf(checker: ts.TypeChecker, declaration: ts.ClassLikeDeclaration): ts.Type {
   const type = checker.getTypeAtLocation(declaration);
-  return ts.isClassExpression(declaration) ? checker.getDeclaredTypeOfSymbol(type.symbol) : type;
+  if (!ts.isClassExpression(declaration)) return type;
+  // A mixin's constructor is an intersection of its own type and its base's.
+  const own = type.isIntersection() ? type.types.find((it) => it.getSymbol()?.valueDeclaration === declaration) : type;
+  return checker.getDeclaredTypeOfSymbol((own ?? type).symbol);
 }
 
 export function ancestorsOf(checker: ts.TypeChecker, declaration: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration[] {
