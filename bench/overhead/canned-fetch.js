@@ -32,26 +32,33 @@ function streamedAnswer({ deltas }) {
   );
 }
 
-/** Answers in process, and reads from each request's last call id which turn it is. */
-export function cannedFetch(workload) {
-  const { turns, deltas, atOnce } = workload;
-  if (deltas) {
-    const reads = streamedAnswer(workload);
-    return async () => new Response(ReadableStream.from(reads), { headers: { 'content-type': 'text/event-stream' } });
-  }
-  const replies = Array.from({ length: turns }, (_, turn) => callTurn(turn, workload));
-  replies.push(completion({ content: answerOf(workload) }, 'stop'));
-
-  // So that all runs really are in flight together, each turn is answered once every run has asked.
-  let [waiting, everyone] = [0, Promise.withResolvers()];
-  async function gather() {
+/** So that all runs really are in flight together, each turn is answered once every run has asked. The first run is alone. */
+function gathering({ turns, atOnce }) {
+  let [waiting, everyone] = [-(turns + 1), Promise.withResolvers()];
+  return async () => {
     const { promise, resolve } = everyone;
-    if (++waiting === atOnce) {
+    if (++waiting <= 0) return;
+    if (waiting === atOnce) {
       [waiting, everyone] = [0, Promise.withResolvers()];
       setImmediate().then(resolve);
     }
     await promise;
+  };
+}
+
+/** Answers in process, and reads from each request's last call id which turn it is. */
+export function cannedFetch(workload) {
+  const { turns, deltas, atOnce } = workload;
+  const gather = gathering(workload);
+  if (deltas) {
+    const reads = streamedAnswer(workload);
+    return async () => {
+      if (atOnce) await gather();
+      return new Response(ReadableStream.from(reads), { headers: { 'content-type': 'text/event-stream' } });
+    };
   }
+  const replies = Array.from({ length: turns }, (_, turn) => callTurn(turn, workload));
+  replies.push(completion({ content: answerOf(workload) }, 'stop'));
 
   return async (_url, { body }) => {
     const at = body.lastIndexOf('call_turn');

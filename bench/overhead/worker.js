@@ -36,8 +36,11 @@ if (workload.cold) {
   const { user, system } = process.cpuUsage();
   console.log((user + system) / 1000);
 } else if (workload.atOnce) {
+  // At rest, all that a run needs has been loaded.
+  await check(1, async () => [await ask()]);
+  const atRest = process.memoryUsage.rss();
   await check(workload.atOnce, () => Promise.all(Array.from({ length: workload.atOnce }, () => ask())));
-  console.log(process.resourceUsage().maxRSS / 1024);
+  console.log((process.resourceUsage().maxRSS - atRest / 1024) / 1024);
 } else {
   const rounds = [];
   for (let round = 0; round < 7; round++) rounds.push(await cpuMsPerRun(workload.runs));

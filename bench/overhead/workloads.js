@@ -6,7 +6,7 @@ export const workloads = {
   stream: { label: '2,000 streamed deltas', tools: 10, turns: 0, calls: 0, deltas: 2000, runs: 25 },
   start: { label: 'Start to first answer, DTOs', tools: 10, turns: 2, calls: 2, cold: true },
   plain: { label: 'Start to first answer, signatures', tools: 10, turns: 2, calls: 2, cold: true, built: true },
-  memory: { label: '1,000 runs at once', tools: 10, turns: 2, calls: 2, atOnce: 1000, unit: 'peak MiB' },
+  memory: { label: '1,000 runs at once', tools: 10, turns: 2, calls: 2, atOnce: 1000, unit: 'MiB added' },
 };
 
 export const BASE_URL = 'http://127.0.0.1:9/v1';
