@@ -33,6 +33,8 @@ export function registerSecret(secret: string | undefined): void {
   known.secrets = [...new Set([...known.secrets, ...spellings])].sort((a, b) => b.length - a.length);
 }
 
+export const hasSecrets = (): boolean => known.secrets.length > 0;
+
 /**
  * Removes registered secrets and nothing else, so it suits data. Use it before you cut or encode a text.
  *

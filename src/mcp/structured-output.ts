@@ -1,5 +1,6 @@
 import { isRecord } from '../core/json.js';
 import type { JsonSchema, ToolSuccess } from '../index.js';
+import { jsonIn } from '../registry/index.js';
 import { mapSubschemas } from '../schema/index.js';
 import type { ServerSdk } from './sdk.js';
 
@@ -55,7 +56,7 @@ function create(sdk: ServerSdk, declared: JsonSchema): StructuredOutput {
     of(result) {
       try {
         // The text, and not the whole data, so that a client gets no more than the result's limit.
-        const json: unknown = JSON.parse(result.text);
+        const json = jsonIn(result);
         const content = isObject ? json : { result: json };
         check ??= sdk.fromJsonSchema(schema);
         if (isRecord(content) && 'value' in check['~standard'].validate(content)) return content;

@@ -9,8 +9,7 @@ import type {
 } from '@modelcontextprotocol/server';
 import { type CallOptions, type Tool, ToolError, type ToolRegistry, type ToolResult } from '../index.js';
 import { ToolContext, describeError, instructionsFor, redact, renderTool } from '../index.js';
-import { toError } from '../registry/index.js';
-import { uncutTextOf } from '../registry/index.js';
+import { toError, uncutTextOf } from '../registry/index.js';
 import { answerOf, canAsk, question } from './client-approval.js';
 import { PARTIAL, toContentBlock } from './content.js';
 import type { ServerSdk } from './sdk.js';

@@ -1,7 +1,7 @@
 /// <reference lib="es2024.string" />
 import type { Json } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
-import { removeSecrets } from '../core/secrets.js';
+import { hasSecrets, removeSecrets } from '../core/secrets.js';
 import { clip } from '../core/text.js';
 import type { ToolResult, ToolSuccess } from '../core/tool.js';
 import { OPEN, type Shape } from '../schema/shape.js';
@@ -46,6 +46,7 @@ export function withNote<Result extends ToolResult>(result: Result, note: string
 const textOf = (json: Json): string => (typeof json === 'string' && json !== '' ? json : JSON.stringify(json));
 
 function withoutSecrets(json: Json): Json {
+  if (!hasSecrets()) return json;
   if (typeof json === 'string') return removeSecrets(json);
   const text = JSON.stringify(json);
   const clean = removeSecrets(text);
@@ -58,7 +59,8 @@ class Success implements ToolSuccess {
   declare attachments?: Attachment[];
   declare incomplete?: true;
   declare [UNCUT]?: (shown: string) => string | undefined;
-  #data: Json | (() => Json);
+  readonly #data: Json | (() => Json);
+  #whole?: Json;
 
   constructor(
     readonly value: unknown,
@@ -70,11 +72,17 @@ class Success implements ToolSuccess {
 
   get data(): Json {
     try {
-      return typeof this.#data === 'function' ? (this.#data = this.#data()) : this.#data;
+      return typeof this.#data === 'function' ? (this.#whole ??= this.#data()) : this.#data;
     } catch {
       this.incomplete = true;
       return null;
     }
+  }
+
+  /** An object that was written whole needs no parsing. */
+  static parseText(result: ToolSuccess): unknown {
+    const data = #data in result && result.#data;
+    return data && typeof data === 'object' ? data : JSON.parse(result.text);
   }
 
   /** A tool that returns a nested call's result passes on only what may leave of it. */
@@ -83,6 +91,9 @@ class Success implements ToolSuccess {
     return { ok, value, text, attachments, incomplete };
   }
 }
+
+/** The JSON that a result's text spells. It throws for any other text, such as one that was cut. */
+export const jsonIn = (result: ToolSuccess): unknown => Success.parseText(result);
 
 export interface Shown {
   /** What may leave, where that is not the value itself. */
