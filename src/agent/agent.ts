@@ -1,4 +1,5 @@
 import { ToolwrightError } from '../core/errors.js';
+import { promiseOf } from '../core/json.js';
 import type { HostedTool, Model } from '../core/model.js';
 import type { AnyArguments, Tool } from '../core/tool.js';
 import { toModel } from '../models/to-model.js';
@@ -81,8 +82,8 @@ export class Agent<Output = string, Context = unknown, out Given extends Option 
   run(this: Unpausing, input: RunInput, options?: RunOptions<Context>): Promise<CompletedRun<Output>>;
   run(input: RunInput, options: RunOptions<Context> & { pause: false }): Promise<CompletedRun<Output>>;
   run(input: RunInput, options?: RunOptions<Context>): Promise<RunResult<Output>>;
-  async run(input: RunInput, options: RunOptions<Context> = {}): Promise<RunResult<Output>> {
-    return await this.finish(this.begin(input, options), options);
+  run(input: RunInput, options: RunOptions<Context> = {}): Promise<RunResult<Output>> {
+    return promiseOf(() => this.finish(this.begin(input, options), options));
   }
 
   /** Like `run`, as events. Leaving the loop early cancels the run. */
@@ -97,8 +98,8 @@ export class Agent<Output = string, Context = unknown, out Given extends Option 
     options: RunOptions<Context> & { pause: false },
   ): Promise<CompletedRun<Output>>;
   resume(state: RunState, decisions?: Decisions, options?: RunOptions<Context>): Promise<RunResult<Output>>;
-  async resume(state: RunState, decisions: Decisions = {}, options: RunOptions<Context> = {}) {
-    return await this.finish(this.reopen(state, decisions, options), options);
+  resume(state: RunState, decisions: Decisions = {}, options: RunOptions<Context> = {}) {
+    return promiseOf(() => this.finish(this.reopen(state, decisions, options), options));
   }
 
   /** Like `resume`, as events. */

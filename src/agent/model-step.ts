@@ -1,7 +1,8 @@
 import { untilAborted } from '../core/abort.js';
 import type { RunContext } from '../core/context.js';
 import { digestOf } from '../core/ids.js';
-import type { ModelSettings } from '../core/model.js';
+import { promiseOf } from '../core/json.js';
+import type { ModelResponse, ModelSettings } from '../core/model.js';
 import { noUsage } from '../core/usage.js';
 import { memoise } from '../schema/memoise.js';
 import { Meter } from './billing/meter.js';
@@ -14,11 +15,13 @@ import { contextOf, wrap, type AgentView, type ModelReply, type ModelStep, type 
 import { accountsOf } from './plugins/billing.js';
 import { agentNamed } from './team.js';
 
-async function respond({ model, request, meter, beforeSend }: ModelStep): Promise<ModelReply> {
-  beforeSend?.(model, request);
-  const { message, finishReason, fault } = await meter.ask(model, request);
-  return { message, finishReason, fault };
-}
+const replyOf = ({ message, finishReason, fault }: ModelResponse): ModelReply => ({ message, finishReason, fault });
+
+const respond = ({ model, request, meter, beforeSend }: ModelStep): Promise<ModelReply> =>
+  promiseOf(() => {
+    beforeSend?.(model, request);
+    return meter.ask(model, request).then(replyOf);
+  });
 
 const through = memoise((plugins: Run['plugins']) => wrap(plugins, 'model', respond));
 
@@ -32,7 +35,7 @@ function settingsFor(iteration: number, settings: ModelSettings = {}): ModelSett
     : { ...settings, toolChoice: 'auto' };
 }
 
-async function ask(run: Run, state: RunState, ctx: RunContext, meter: Meter): Promise<Reply> {
+async function stepOf(run: Run, state: RunState, ctx: RunContext, meter: Meter): Promise<ModelStep> {
   const agent = agentNamed(run.root, state.agentName);
   const { instructions, modelSettings } = agent.config;
   const request = {
@@ -48,20 +51,17 @@ async function ask(run: Run, state: RunState, ctx: RunContext, meter: Meter): Pr
     onContinued: undefined,
     onCounts: undefined,
   };
-  const reply = await through(run.plugins)({
-    run,
-    state,
-    agent,
-    model: run.model ?? agent.model,
-    request,
-    meter,
-    beforeSend: undefined,
-  });
+  return { run, state, agent, model: run.model ?? agent.model, request, meter, beforeSend: undefined };
+}
 
+const ask = (step: ModelStep): Promise<Reply> => through(step.run.plugins)(step).then((reply) => turnOf(reply, step));
+
+function turnOf(reply: ModelReply, { state, agent, meter }: ModelStep): Reply {
   const { finishReason, followUp, retry, error, answered } = reply;
   const message = reply.message && withUniqueCallIds(reply.message, state.messages);
   const slots = message?.toolCalls?.map(({ name }, index): Slot => {
-    const [tool, result] = [agent.tools.get(name), answered?.[index]];
+    const tool = agent.tools.get(name);
+    const result = answered?.[index];
     const concurrent = !tool || tool.readOnly === true || tool.concurrent === true;
     return result ? { concurrent, result } : { concurrent };
   });
@@ -81,7 +81,7 @@ export async function modelStep(run: Run, state: RunState): Promise<Reply | NoRe
     meter = new Meter(ctx, accountsOf(run, agentNamed(run.root, state.agentName)));
     if (run.demand) await run.demand();
     run.signal?.throwIfAborted();
-    const reply = await untilAborted(ask(run, state, ctx, meter), run.signal);
+    const reply = await untilAborted(stepOf(run, state, ctx, meter).then(ask), run.signal);
     const reporting = meter.close();
     if (reporting) reply.error = (await heardBy(reporting, run)) ?? reply.error;
     return reply;

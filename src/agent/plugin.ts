@@ -146,6 +146,12 @@ export const handedDown = (step: ToolStep, plugin: Plugin): ToolStep => ({
   options: { ...step.options, plugins: [...(step.options.plugins ?? []), plugin] },
 });
 
+/** Puts a plugin outside the others, in place of any of its name. */
+export function ledBy(plugin: Plugin, others: readonly Plugin[] = []): Plugin[] {
+  const at = others.findIndex(({ name }) => name === plugin.name);
+  return [plugin].concat(at < 0 ? others : others.toSpliced(at, 1));
+}
+
 /** Has this call go to a plugin's own tool, through the same guards as any other. */
 export function withOwnTool(step: ToolStep, tool: Tool | undefined): ToolStep {
   const { name, model, hostedTools, handoffs, config } = step.agent;

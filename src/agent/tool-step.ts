@@ -81,8 +81,10 @@ export function toStored({ result, pause, transfer, usage, error, nested, writes
   return outcome;
 }
 
-export async function toolStep(run: Run, state: RunState, dispatch: Dispatch): Promise<Outcome> {
-  const dispatched = await dispatchCall(run, state, dispatch);
+export const toolStep = (run: Run, state: RunState, dispatch: Dispatch): Promise<Outcome> =>
+  dispatchCall(run, state, dispatch).then((dispatched) => outcomeOf(dispatched, run, state));
+
+function outcomeOf(dispatched: ToolOutcome, run: Run, state: RunState): Outcome {
   const outcome = toStored(dispatched);
   const isMasked = state.isShown ? masksInChat(run.root) : run.caller.maskErrors;
   const form = showsWaits(state) && dispatched.result && shownAs(dispatched.result, isMasked);

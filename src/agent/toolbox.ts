@@ -9,12 +9,19 @@ type Source = ToolRegistry | Tool;
 
 const isHosted = (entry: unknown): entry is HostedTool => 'hostedBy' in Object(entry);
 
+interface Seen {
+  source: ToolRegistry;
+  tools: readonly Tool[];
+}
+
+const isUnchanged = ({ source, tools }: Seen): boolean => source.tools === tools;
+
 /** An agent's tools as one registry, which follows changes to the registries it was given. */
 export class Toolbox {
   readonly hosted: readonly HostedTool[];
   private readonly sources: readonly Source[];
   private readonly registries: readonly ToolRegistry[];
-  private merged?: { registry: ToolRegistry; from: (readonly Tool[])[] };
+  private merged?: { registry: ToolRegistry; from: Seen[] };
 
   /** @param extras The tools that go with the given ones. Read on first use, when agents that name each other all exist. */
   constructor(
@@ -48,14 +55,18 @@ export class Toolbox {
   }
 
   current(): ToolRegistry {
+    const { merged } = this;
+    return merged?.from.every(isUnchanged) ? merged.registry : this.merge();
+  }
+
+  private merge(): ToolRegistry {
     const { merged, registries } = this;
-    if (merged && registries.every(({ tools }, index) => tools === merged.from[index])) return merged.registry;
     const given = this.given();
     const extras = this.extras();
     const tools = extras.length > 0 ? given.merge(extras) : given;
     // The same registry throughout, so that a guard put on `agent.tools` outlasts a change of its sources.
     const registry = merged?.registry.replace(tools) ?? tools;
-    this.merged = { registry, from: registries.map(({ tools }) => tools) };
+    this.merged = { registry, from: registries.map((source) => ({ source, tools: source.tools })) };
     return registry;
   }
 }

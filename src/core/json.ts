@@ -45,6 +45,16 @@ export function isPromise<T>(value: T | PromiseLike<T>): value is PromiseLike<T>
   return typeof (value as { then?: unknown } | null | undefined)?.then === 'function';
 }
 
+/** Has a throw reject, as `async` does, but gives the work's own promise, with no frame to be kept while it waits. */
+export function promiseOf<T>(work: () => MaybePromise<T>): Promise<T> {
+  try {
+    return Promise.resolve(work());
+  } catch (error) {
+    // eslint-disable-next-line @typescript-eslint/prefer-promise-reject-errors -- it is passed on as it was thrown.
+    return Promise.reject(error);
+  }
+}
+
 /** Continues with a value at once if it is ready, so that synchronous work never waits for the event loop. */
 export function andThen<T, U>(value: MaybePromise<T>, next: (value: T) => MaybePromise<U>): MaybePromise<U> {
   return isPromise(value) ? Promise.resolve(value).then(next) : next(value);

@@ -115,7 +115,7 @@ class ChatStream implements StreamReader<Completion> {
 const stream = (listener: StreamListener) => new ChatStream(listener);
 
 /** Chat Completions, as OpenAI and the servers that imitate it speak it. */
-export const chatFormat: WireFormat = async (request, target, send) => {
+export const chatFormat: WireFormat = (request, target, send) => {
   const exchange: Exchange<Completion> = {
     path: '/chat/completions',
     body: chatBody(request, target),

@@ -25,7 +25,7 @@ const KINDS = new Map(
 
 /** Gemini adds a detail after a colon, and the AI SDK writes hyphens. */
 const kindOf = (reason: string | number): Kind | undefined =>
-  KINDS.get(String(reason).toLowerCase().replace(/:.*/s, '').replaceAll('-', '_'));
+  KINDS.get(String(reason)) ?? KINDS.get(String(reason).toLowerCase().replace(/:.*/s, '').replaceAll('-', '_'));
 
 /** How a server says that a reply ended. */
 export interface StatedFinish {

@@ -76,12 +76,13 @@ export function openaiModel(name: string, options: OpenAIModelOptions = {}): Mod
       const to = target();
       const send = createTransport(connection, place, options);
       if (to.profile.cutsPrompts && !options.contextWindow) ollama = new OllamaWindow(connection, name, place);
-      const ask = async (next: ModelRequest) => {
-        if (ollama) await ollama.check(next);
-        const response = await FORMATS[to.profile.api](next, to, send);
+      const format = FORMATS[to.profile.api];
+      const marked = (response: ModelResponse) => {
         markOrigin(response.message, to.rules.origin);
         return response;
       };
+      const ask = (next: ModelRequest) =>
+        (ollama?.check(next).then(() => format(next, to, send)) ?? format(next, to, send)).then(marked);
       respond = withHistoryRecovery(ask, () => to.rules, place);
     }
     return respond(request);

@@ -68,7 +68,7 @@ export const connectionTo = (client: OpenAI): Connection => ({
   loadClient: () => Promise.resolve(client),
 });
 
-async function apiError(response: Response): Promise<Error> {
+async function throwApiError(response: Response): Promise<never> {
   const text = await response.text().catch(() => '');
   let error: unknown;
   try {
@@ -79,19 +79,19 @@ async function apiError(response: Response): Promise<Error> {
     // A proxy's error page: the text is the message.
   }
   const { APIError } = await import('openai/core/error');
-  return APIError.generate(response.status, { error }, text, response.headers);
+  throw APIError.generate(response.status, { error }, text, response.headers);
 }
+
+const checked = (response: Response) => (response.ok ? response : throwApiError(response));
 
 /** Loading the client takes a third of a start, and its pipeline costs more than all the rest of a turn. */
 export function throughFetch(base: URL, headers: Record<string, string>, send: typeof fetch): Post {
   const root = base.origin + base.pathname.replace(/\/$/, '');
-  return async (path, body, signal, timeoutMs) => {
+  return (path, body, signal, timeoutMs) => {
     const init = { method: 'POST', headers: { ...headers }, body, signal };
     const dispatcher = patientDispatcher(timeoutMs);
     // Not enumerable, so that it cannot displace the proxy of a `fetch` that spreads these options over its own.
     if (dispatcher) Object.defineProperty(init, 'dispatcher', { value: dispatcher, writable: true });
-    const response = await send(root + path + base.search, init);
-    if (!response.ok) throw await apiError(response);
-    return response;
+    return Promise.resolve(send(root + path + base.search, init)).then(checked);
   };
 }

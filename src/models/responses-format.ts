@@ -19,7 +19,7 @@ function statedFinish({ status, incomplete_details, output }: WireResponse): Sta
 const stream = (listener: StreamListener) => new ResponsesStream(listener);
 
 /** The Responses API, with nothing stored at the server. */
-export const responsesFormat: WireFormat = async (request, target, send) => {
+export const responsesFormat: WireFormat = (request, target, send) => {
   const exchange: Exchange<WireResponse> = {
     path: '/responses',
     body: responsesBody(request, target),

@@ -62,8 +62,12 @@ const TICKS_PER_DOLLAR = 1e10;
 
 const isCount = (value: unknown): value is number => typeof value === 'number' && value >= 0 && value < Infinity;
 
+const countOf = (value: unknown): number => (isCount(value) ? value : 0);
+
+const larger = (most: number, value: unknown): number => Math.max(most, countOf(value));
+
 /** A server may fill in one spelling and leave another at zero. */
-const countOf = (...spellings: unknown[]): number => Math.max(0, ...spellings.filter(isCount));
+const mostOf = (...spellings: unknown[]): number => spellings.reduce(larger, 0);
 
 /** The side that a server left out, if its total gives it away. */
 const restOf = (total: unknown, side: unknown): number | undefined =>
@@ -80,11 +84,12 @@ function costOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: WireU
 }
 
 function countsOf(usage: WireUsage, cachedElsewhere?: Count): TokenCounts | undefined {
-  const [input, output] = [usage.prompt_tokens ?? usage.input_tokens, usage.completion_tokens ?? usage.output_tokens];
+  const input = usage.prompt_tokens ?? usage.input_tokens;
+  const output = usage.completion_tokens ?? usage.output_tokens;
   const prompt = isCount(input) ? input : restOf(usage.total_tokens, output);
   const completion = isCount(output) ? output : restOf(usage.total_tokens, input);
   const details = usage.prompt_tokens_details ?? usage.input_tokens_details;
-  const cachedTokens = countOf(
+  const cachedTokens = mostOf(
     details?.cached_tokens,
     usage.prompt_cache_hit_tokens,
     usage.num_cached_tokens,
@@ -92,7 +97,7 @@ function countsOf(usage: WireUsage, cachedElsewhere?: Count): TokenCounts | unde
     usage.cache_read_input_tokens,
     cachedElsewhere,
   );
-  const cacheWriteTokens = countOf(
+  const cacheWriteTokens = mostOf(
     details?.cache_write_tokens,
     details?.cache_creation_tokens,
     details?.cache_creation_input_tokens,
@@ -105,7 +110,7 @@ function countsOf(usage: WireUsage, cachedElsewhere?: Count): TokenCounts | unde
   const inputTokens = countOf(prompt) + (cache > countOf(prompt) || cache === uncounted ? cache : 0);
 
   // Gemini and xAI count reasoning in the total but not in the completion, and Gemini names it nowhere.
-  const named = countOf(
+  const named = mostOf(
     (usage.completion_tokens_details ?? usage.output_tokens_details)?.reasoning_tokens,
     usage.reasoning_tokens,
   );

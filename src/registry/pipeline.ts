@@ -69,7 +69,16 @@ class Call implements EnclosingCall, Site {
     } finally {
       if (this.stage === 'checking') this.stage = 'ended';
     }
-    return await this.#execute(call);
+
+    let value: unknown;
+    try {
+      value = await this.wait(tool.middleware ? this.#throughMiddleware(call, 0) : execute(call));
+    } catch (thrown) {
+      if (!options.nesting?.waitsFor) return await this.#failed(toError(thrown));
+    } finally {
+      this.stage = 'ended';
+    }
+    return this.#conclude(value);
   }
 
   keyFor(name: string, args: unknown): string {
@@ -83,19 +92,11 @@ class Call implements EnclosingCall, Site {
     return withDeadline(work, this.ctx, this.options.signal, timeoutMs);
   }
 
-  async #execute(call: Invocation): Promise<ToolResult> {
-    const { tool, options } = this;
-    let value: unknown;
-    try {
-      value = await this.wait(tool.middleware ? this.#throughMiddleware(call, 0) : execute(call));
-    } catch (thrown) {
-      if (!options.nesting?.waitsFor) return await this.#failed(toError(thrown));
-    } finally {
-      this.stage = 'ended';
-    }
-    const pending = options.nesting?.waitsFor;
+  #conclude(value: unknown): MaybePromise<ToolResult> {
+    const pending = this.options.nesting?.waitsFor;
     if (pending) return pending[0] ? waiting(pending[0]) : success(undefined);
-    return wholeOrMarked(await resultOf(tool, value, (work) => this.wait(work), this.isConfined), this.ctx);
+    const result = resultOf(this.tool, value, (work) => this.wait(work), this.isConfined);
+    return andThen(result, (it) => wholeOrMarked(it, this.ctx));
   }
 
   async #throughMiddleware(call: Invocation, index: number): Promise<unknown> {
@@ -137,11 +138,10 @@ export function callTool(
 ): Promise<ToolResult> {
   const { callId = newId('call'), agentName, iteration, context, idempotencyKey, onProgress, dataLimit } = options;
   const start = (ids?: { traceId: string; spanId: string }): Promise<ToolResult> => {
-    const [traceId, spanId, toolName] = [ids?.traceId ?? options.traceId, ids?.spanId, tool.name];
     const init = {
-      toolName,
-      spanId,
-      traceId,
+      toolName: tool.name,
+      spanId: ids?.spanId,
+      traceId: ids?.traceId ?? options.traceId,
       callId,
       agentName,
       iteration,

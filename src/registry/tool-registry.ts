@@ -1,6 +1,7 @@
 import type { CallOptions } from '../core/call-options.js';
 import { ToolContext } from '../core/context.js';
 import { brand } from '../core/errors.js';
+import { promiseOf } from '../core/json.js';
 import { nearest } from '../core/nearest.js';
 import { callOf, inherit } from '../core/scope.js';
 import { clip } from '../core/text.js';
@@ -77,18 +78,8 @@ export class ToolRegistry implements Iterable<Tool> {
    *
    * @param args JSON text, or a value.
    */
-  async call(name: string, args?: unknown, given: CallOptions = {}): Promise<ToolResult> {
-    const tool = this.byName.get(name);
-    const options = inherit(given);
-    const unknownTool = () => this.unknownTool(name, given);
-    if (!tool) return await unknownTool();
-    const parent = given.parent && callOf(given.parent);
-    if (parent?.stage !== 'running') return await callTool(tool, args, options, unknownTool);
-
-    const key = parent.keyFor(name, args);
-    const keyed = { ...options, idempotencyKey: options.idempotencyKey ?? `${parent.ctx.idempotencyKey}_${key}` };
-    const start = (args: unknown, options: CallOptions) => callTool(tool, args, options, unknownTool);
-    return await (parent.options.nesting?.call(key, { tool, args, options: keyed, start }) ?? start(args, keyed));
+  call(name: string, args?: unknown, options: CallOptions = {}): Promise<ToolResult> {
+    return promiseOf(() => this.start(name, args, options));
   }
 
   /**
@@ -138,6 +129,21 @@ export class ToolRegistry implements Iterable<Tool> {
   onReplace(listener: () => void): () => void {
     const listeners = (this.listeners ??= new Set()).add(listener);
     return () => void listeners.delete(listener);
+  }
+
+  /** @internal */
+  private start(name: string, args: unknown, given: CallOptions): Promise<ToolResult> {
+    const tool = this.byName.get(name);
+    const options = inherit(given);
+    const unknownTool = () => this.unknownTool(name, given);
+    if (!tool) return unknownTool();
+    const parent = given.parent && callOf(given.parent);
+    if (parent?.stage !== 'running') return callTool(tool, args, options, unknownTool);
+
+    const key = parent.keyFor(name, args);
+    const keyed = { ...options, idempotencyKey: options.idempotencyKey ?? `${parent.ctx.idempotencyKey}_${key}` };
+    const start = (args: unknown, options: CallOptions) => callTool(tool, args, options, unknownTool);
+    return parent.options.nesting?.call(key, { tool, args, options: keyed, start }) ?? start(args, keyed);
   }
 
   /** @internal */

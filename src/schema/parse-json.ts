@@ -35,9 +35,12 @@ function findHazard(root: Json, text: string, maxDepth: number, rewritten: boole
     if (typeof value !== 'object' || value === null) return undefined;
     if (depth > maxDepth) return { path: [], message: `is nested more than ${MAX_JSON_DEPTH} levels deep` };
     if (Object.hasOwn(value, '__proto__')) return { path: ['__proto__'], message: 'is not allowed as a key' };
-    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-      const hazard = visit((value as Record<string | number, Json>)[key] as Json, depth + 1);
-      if (hazard) return { path: [key, ...hazard.path], message: hazard.message };
+    const items = Array.isArray(value) ? value : Object.values(value);
+    for (let index = 0; index < items.length; index++) {
+      const hazard = visit(items[index] as Json, depth + 1);
+      if (!hazard) continue;
+      const key = items === value ? index : (Object.keys(value)[index] as string);
+      return { path: [key, ...hazard.path], message: hazard.message };
     }
     return undefined;
   }

@@ -1,5 +1,6 @@
 import type { RunContext } from '../../core/context.js';
 import { newId } from '../../core/ids.js';
+import { promiseOf } from '../../core/json.js';
 import type { Model, ModelRequest, ModelResponse } from '../../core/model.js';
 import { addUsage, noUsage, tokensOf, usageOfStep } from '../../core/usage.js';
 import type { StepUsage, TokenCounts, Usage } from '../../core/usage.js';
@@ -44,20 +45,12 @@ export class Meter {
    * Sends a request in a span of its own, and counts it.
    * @param purpose Of a request that is not the turn itself, such as `'summary'`.
    */
-  async ask(model: Model, request: ModelRequest, purpose?: string): Promise<ModelResponse> {
-    this.check(model);
-    const sent = new Sent(model, request);
-    if (!isTraced()) return await this.send(sent);
-    const { failed, ctx } = this;
-    this.failed = undefined;
-    // A request that overflowed goes to the same model again, which a plugin may have wrapped anew.
-    const isSame =
-      failed?.name === model.name && failed.provider === model.provider && failed.baseURL === model.baseURL;
-    const fallbackFor = isSame ? undefined : failed?.name;
-    const priceOf = (counts: TokenCounts, name?: string) =>
-      costOf(this.stepOf(model, counts, name), model, this.prices);
-    const start = { model, request, agentName: ctx.agentName, purpose, fallbackFor };
-    return await withSpan({ kind: 'model', ...start, bill: { steps: sent.steps, priceOf } }, () => this.send(sent));
+  ask(model: Model, request: ModelRequest, purpose?: string): Promise<ModelResponse> {
+    return promiseOf(() => {
+      this.check(model);
+      const sent = new Sent(model, request);
+      return isTraced() ? this.sendInSpan(sent, purpose) : this.send(sent);
+    });
   }
 
   /** Whether a request to this model will have a cost. */
@@ -69,6 +62,20 @@ export class Meter {
   close(): Promise<Error | undefined> | undefined {
     for (const sent of this.underWay.splice(0)) this.add(sent, undefined, true);
     return this.reports.length > 0 ? Promise.all(this.reports).then((faults) => faults.find(Boolean)) : undefined;
+  }
+
+  private sendInSpan(sent: Sent, purpose: string | undefined): Promise<ModelResponse> {
+    const { model, request } = sent;
+    const { failed, ctx } = this;
+    this.failed = undefined;
+    // A request that overflowed goes to the same model again, which a plugin may have wrapped anew.
+    const isSame =
+      failed?.name === model.name && failed.provider === model.provider && failed.baseURL === model.baseURL;
+    const fallbackFor = isSame ? undefined : failed?.name;
+    const priceOf = (counts: TokenCounts, name?: string) =>
+      costOf(this.stepOf(model, counts, name), model, this.prices);
+    const start = { model, request, agentName: ctx.agentName, purpose, fallbackFor };
+    return withSpan({ kind: 'model', ...start, bill: { steps: sent.steps, priceOf } }, () => this.send(sent));
   }
 
   private async send(sent: Sent): Promise<ModelResponse> {
@@ -118,7 +125,8 @@ export class Meter {
     const counts = (sent.counts = given ?? sent.counts);
     const step = this.stepOf(sent.model, counts, responseModel);
     const estimate = isDiscarded || !counts ? sent.uncounted() : undefined;
-    [sent.counts, sent.text] = [undefined, ''];
+    sent.counts = undefined;
+    sent.text = '';
     if (isDiscarded) step.discarded = true;
     if (estimate) step.estimate = estimate;
     if (this.prices.length > 0) this.report(() => this.price(step, sent.model, !!counts));

@@ -1,5 +1,5 @@
 import { OUTCOME_UNKNOWN } from '../../core/errors.js';
-import type { Message, NestedResult, Waited } from '../../core/message.js';
+import type { Message, NestedResult, ToolMessage, Waited } from '../../core/message.js';
 import type { PendingCall } from '../../core/decision.js';
 import { addUsage } from '../../core/usage.js';
 import type { CallResult, Outcome, Pause, Reply, RunState, Slot, Turn } from './state.js';
@@ -81,19 +81,16 @@ export function nestedIn({ under, calls = {}, runs = [] }: Omit<Pause, 'pending'
 }
 
 /** Moves the open turn into the history, answering every call that has no result. */
-export function closeTurn({ turn, ...state }: RunState): RunState {
-  if (!turn) return state;
+export function closeTurn(open: RunState): RunState {
+  if (!open.turn) return open;
+  const { turn, ...state } = open;
   const takesOver = turn.slots.find((slot) => slot.transfer)?.transfer;
   const results = turn.message.toolCalls.map(({ id, name }, index): Message => {
     const slot = turn.slots[index] as Slot;
-    const writes = slot.pause?.writes?.map(([, write]) => write);
-    return {
-      role: 'tool',
-      callId: id,
-      name,
-      ...(showsWaits(state) ? shownResultOf : resultOf)(slot),
-      ...(writes && { writes }),
-    };
+    const result = showsWaits(state) ? shownResultOf(slot) : resultOf(slot);
+    const message: ToolMessage = { role: 'tool', callId: id, name, ...result };
+    if (slot.pause?.writes) message.writes = slot.pause.writes.map(([, write]) => write);
+    return message;
   });
   state.agentName = takesOver ?? state.agentName;
   state.messages = state.messages.concat(turn.message, results);

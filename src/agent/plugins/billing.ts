@@ -1,11 +1,13 @@
 import type { Account } from '../billing/meter.js';
 import { handedDown, type AgentView, type Plugin, type Run } from '../plugin.js';
 
+const isAccount = ({ prices, onUsage }: Account): boolean => !!(prices ?? onUsage);
+
 /** Outermost first. The started agent's stays in force after a handoff, beside that of the agent in control. */
-export const accountsOf = ({ accounts, root }: Run, agent: AgentView): Account[] => [
-  ...accounts,
-  ...[root.config, agent.config].filter(({ prices, onUsage }) => prices ?? onUsage),
-];
+export function accountsOf({ accounts, root }: Run, agent: AgentView): readonly Account[] {
+  const own = [root.config, agent.config];
+  return own.some(isAccount) ? [...accounts, ...own.filter(isAccount)] : accounts;
+}
 
 /** Has the agents inside a call priced and reported like the run that made it. */
 export const billing: Plugin = {

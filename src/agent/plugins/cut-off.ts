@@ -12,24 +12,24 @@ const CUT_OFF = errorResult(
 /** A reply that was cut off or declined never passes for a whole one. */
 export const cutOffReplies: Plugin<{ retries: number }> = {
   name: 'cut-off',
-  async model(step, next, own) {
-    const reply = await next(step);
-    if (reply.finishReason === 'refusal') {
-      const message = 'The model declined to answer. Its words, if any, end error.messages.';
-      return { ...reply, error: new ToolwrightError('model_refused', message) };
-    }
-    if (reply.finishReason !== 'length') {
-      if (own.retries) own.retries = 0;
-      return reply;
-    }
+  model: (step, next, own) =>
+    next(step).then((reply) => {
+      if (reply.finishReason === 'refusal') {
+        const message = 'The model declined to answer. Its words, if any, end error.messages.';
+        return { ...reply, error: new ToolwrightError('model_refused', message) };
+      }
+      if (reply.finishReason !== 'length') {
+        if (own.retries) own.retries = 0;
+        return reply;
+      }
 
-    // The last call may look whole, even as {}, and still lack what the model was about to write.
-    const calls = reply.message?.toolCalls ?? [];
-    const answered = calls.map((_call, index) => (index === calls.length - 1 ? CUT_OFF : reply.answered?.[index]));
-    own.retries = (own.retries ?? 0) + 1;
-    if (calls.length > 0 && own.retries <= MAX_RETRIES) return { ...reply, answered };
-    own.retries = 0;
-    const message = "The model's reply was cut off at its token limit. Raise modelSettings.maxTokens.";
-    return { ...reply, answered, error: new ToolwrightError('output_truncated', message) };
-  },
+      // The last call may look whole, even as {}, and still lack what the model was about to write.
+      const calls = reply.message?.toolCalls ?? [];
+      const answered = calls.map((_call, index) => (index === calls.length - 1 ? CUT_OFF : reply.answered?.[index]));
+      own.retries = (own.retries ?? 0) + 1;
+      if (calls.length > 0 && own.retries <= MAX_RETRIES) return { ...reply, answered };
+      own.retries = 0;
+      const message = "The model's reply was cut off at its token limit. Raise modelSettings.maxTokens.";
+      return { ...reply, answered, error: new ToolwrightError('output_truncated', message) };
+    }),
 };

@@ -8,7 +8,7 @@ import { addUsage, spentBetween, type Usage } from '../../core/usage.js';
 import { refusal } from '../../registry/failure.js';
 import { errorResult, nestedDecisions, pendingCalls, upgrade, waitedIn } from '../loop/loop.js';
 import type { Decisions, NestedCall, NestedRun, Pause, RunEnd } from '../loop/loop.js';
-import type { Next, Plugin, RunStep } from '../plugin.js';
+import { ledBy, type Next, type Plugin, type RunStep } from '../plugin.js';
 import {
   recordedEnd,
   recordedResult,
@@ -18,12 +18,20 @@ import {
   shownResult,
 } from './nested-records.js';
 
+export interface Resolved {
+  result?: ToolResult;
+  pause?: Pause;
+  usage?: Usage;
+  edits?: string[];
+  nested?: NestedResult[];
+}
+
 export type Resolve = (
   attempt: Attempt,
   pause: Pause | undefined,
   decisions: Decisions,
   showsWaits: boolean,
-) => Promise<{ result?: ToolResult; pause?: Pause; usage?: Usage; edits?: string[]; nested?: NestedResult[] }>;
+) => Promise<Resolved>;
 
 const NAME = 'nested-work';
 /** Things are only ever taken from it, so every call that has not paused can share it. */
@@ -68,8 +76,7 @@ export class NestedWork implements Nesting {
 
   /** The plugins for the agents that run inside the call. */
   plugins(inherited: CallOptions['plugins']): Plugin[] {
-    const own: Plugin = { name: NAME, run: (step, next) => this.track(this.run(step, next)) };
-    return inherited ? [own, ...inherited.filter(({ name }) => name !== NAME)] : [own];
+    return ledBy({ name: NAME, run: (step, next) => this.track(this.run(step, next)) }, inherited);
   }
 
   call(key: string, attempt: Attempt & { tool: Tool }): Promise<ToolResult> {

@@ -4,13 +4,21 @@ import { messageOf } from '../../core/errors.js';
 import { digestOf } from '../../core/ids.js';
 import type { NestedWrite, ToolMessage } from '../../core/message.js';
 import { removeSecrets } from '../../core/secrets.js';
-import type { ToolResult } from '../../core/tool.js';
+import type { Tool, ToolResult } from '../../core/tool.js';
 import { refusal } from '../../registry/failure.js';
 import { parseArguments } from '../../registry/parse-arguments.js';
 import { answeredIn, inOneLine, markOf, mayHaveRun } from '../compaction/writes.js';
 import { neverStarted } from '../conversations/shown.js';
-import type { RunState } from '../loop/loop.js';
-import type { AgentView, Plugin, ToolStep } from '../plugin.js';
+import type { RunEnd, RunState } from '../loop/loop.js';
+import {
+  ledBy,
+  type AgentView,
+  type Next,
+  type Plugin,
+  type RunStep,
+  type ToolOutcome,
+  type ToolStep,
+} from '../plugin.js';
 import { teamOf } from '../team.js';
 
 /** A call of an agent that runs inside another call. */
@@ -38,8 +46,32 @@ function described(name: string, args: unknown): Pick<NestedWrite, 'excerpt' | '
   return { excerpt: inOneLine(text), mark: markOf(name, args) };
 }
 
-/** The writes inside one call, at any depth and through all its pauses. Each is noted before it starts. */
-export class NestedWrites {
+/** A call's nesting, with each call inside it started through the log. */
+class Watched implements Nesting {
+  constructor(
+    private readonly log: NestedWrites,
+    private readonly options: CallOptions,
+  ) {}
+
+  get waitsFor(): Nesting['waitsFor'] {
+    return this.options.nesting?.waitsFor;
+  }
+
+  call(key: string, attempt: Attempt & { tool: Tool }): Promise<ToolResult> {
+    const { nesting, dataLimit } = this.options;
+    // Only a script asks for whole data of its own accord.
+    const isScripted = attempt.options.dataLimit !== undefined && dataLimit === undefined;
+    const start: Attempt['start'] = (args, options) => this.log.startNested({ ...attempt, args, options }, isScripted);
+    return nesting?.call(key, { ...attempt, start }) ?? start(attempt.args, attempt.options);
+  }
+}
+
+/**
+ * The writes inside one call, at any depth and through all its pauses. Each is noted before it starts. It is a plugin of
+ * the agents that run inside the call.
+ */
+export class NestedWrites implements Plugin {
+  readonly name = 'pauses';
   #writes?: Map<string, NestedWrite>;
   #isClosed = false;
 
@@ -56,38 +88,28 @@ export class NestedWrites {
 
   /** Starts the call itself, which is a nested write of the call that its agent runs in, if any. */
   start(attempt: Attempt): Promise<ToolResult> {
-    const watched = { ...attempt, options: this.watching(attempt.options) };
-    return this.step.outerWrites?.around(watched, true) ?? watched.start(watched.args, watched.options);
+    const { args, start } = attempt;
+    const options = this.watching(attempt.options);
+    return this.step.outerWrites?.around({ ...attempt, options }, true) ?? start(args, options);
+  }
+
+  /** Starts a call that the tool makes. */
+  startNested(attempt: Attempt, isScripted: boolean): Promise<ToolResult> {
+    return this.around({ ...attempt, options: this.watching(attempt.options) }, isScripted);
+  }
+
+  tool(step: ToolStep, next: Next<ToolStep, ToolOutcome>): Promise<ToolOutcome> {
+    return next({ ...step, outerWrites: this } as InnerStep);
+  }
+
+  async run(step: RunStep, next: Next<RunStep, RunEnd>): Promise<RunEnd> {
+    const end = await next(step);
+    if (end.status !== 'paused') await this.catchUp(step.run.root, end.state).catch(() => undefined);
+    return end;
   }
 
   private watching(options: CallOptions): CallOptions {
-    const { nesting, plugins = [] } = options;
-    const inner: Plugin = {
-      name: 'pauses',
-      tool: (step, next) => next({ ...step, outerWrites: this } as InnerStep),
-      run: async (step, next) => {
-        const end = await next(step);
-        if (end.status !== 'paused') await this.catchUp(step.run.root, end.state).catch(() => undefined);
-        return end;
-      },
-    };
-    const call: Nesting['call'] = (key, attempt) => {
-      // Only a script asks for whole data of its own accord.
-      const isScripted = attempt.options.dataLimit !== undefined && options.dataLimit === undefined;
-      const start: Attempt['start'] = (args, given) =>
-        this.around({ ...attempt, args, options: this.watching(given) }, isScripted);
-      return nesting?.call(key, { ...attempt, start }) ?? start(attempt.args, attempt.options);
-    };
-    return {
-      ...options,
-      nesting: {
-        call,
-        get waitsFor() {
-          return nesting?.waitsFor;
-        },
-      },
-      plugins: [inner, ...plugins.filter(({ name }) => name !== inner.name)],
-    };
+    return { ...options, nesting: new Watched(this, options), plugins: ledBy(this, options.plugins) };
   }
 
   /** @param isModels The arguments are a model's work. Those that the application's code gives are not for one to read. */

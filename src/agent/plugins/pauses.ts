@@ -3,7 +3,7 @@ import { editOf, refuses, type Decision, type PendingCall } from '../../core/dec
 import { digestOf } from '../../core/ids.js';
 import type { JsonObject } from '../../core/json.js';
 import { removeSecrets } from '../../core/secrets.js';
-import type { ToolFailure } from '../../core/tool.js';
+import type { ToolFailure, ToolResult } from '../../core/tool.js';
 import { withNote } from '../../registry/success.js';
 import { denial } from '../../registry/decide.js';
 import { fingerprint } from '../../schema/fingerprint.js';
@@ -17,7 +17,7 @@ import {
   type Pause,
 } from '../loop/loop.js';
 import type { Plugin, ToolOutcome } from '../plugin.js';
-import { NestedWork, type Resolve } from './nested-work.js';
+import { NestedWork, type Resolve, type Resolved } from './nested-work.js';
 import { NestedWrites } from './nested-writes.js';
 
 const ID_PREFIX = 'pending_';
@@ -36,8 +36,8 @@ class Question {
   edit?: JsonObject | undefined;
 
   constructor(
-    private readonly attempt: Attempt,
-    private readonly pause: Pause | undefined,
+    readonly attempt: Attempt,
+    readonly pause: Pause | undefined,
     private readonly decisions: Decisions,
   ) {}
 
@@ -73,32 +73,47 @@ function stoppedPartWay(result: ToolFailure): ToolFailure {
   return { ...result, text: `${result.text.replaceAll(/(did|has) not run/g, 'did not go on')} ${EARLIER_STEPS}` };
 }
 
+/** What a method did before its pause. */
+const earlierIn = (pause: Pause | undefined) =>
+  pause && (pause.calls ?? pause.runs) && { calls: pause.calls, runs: pause.runs };
+
+/** What becomes of a paused call that is not to start again. */
+function withoutStarting(pause: Pause, decisions: Decisions, isHeld = false): Resolved | undefined {
+  const given = pause.pending.map((call) => decisionOn(decisions, call));
+  if (given.length > 0 && given.every((decision) => decision === undefined)) return { pause };
+  const refusal = pause.under === undefined && refuses(given[0]) && denial(given[0] as Decision);
+  if (refusal) return { result: earlierIn(pause) ? stoppedPartWay(refusal) : refusal };
+  return isHeld ? { pause } : undefined;
+}
+
 /** Takes a call, at any depth, from where it last paused to its result or to its next pause. */
-const resolve: Resolve = async (attempt, pause, decisions, isShown) => {
+const resolve: Resolve = (attempt, pause, decisions, isShown) => {
   const { tool, args, options } = attempt;
-  const earlier = pause && (pause.calls ?? pause.runs) && { calls: pause.calls, runs: pause.runs };
-  if (pause) {
-    const given = pause.pending.map((call) => decisionOn(decisions, call));
-    if (given.length > 0 && given.every((decision) => decision === undefined)) return { pause };
-    const refusal = pause.under === undefined && refuses(given[0]) && denial(given[0] as Decision);
-    if (refusal) return { result: earlier ? stoppedPartWay(refusal) : refusal };
-    if (options.dryRun) return { pause };
-  }
+  const unstarted = pause && withoutStarting(pause, decisions, options.dryRun);
+  if (unstarted) return Promise.resolve(unstarted);
 
   const question = new Question(attempt, pause, decisions);
   const work = new NestedWork(tool, pause, decisions, resolve, isShown);
-  const result = await attempt.start(args, {
+  const started = attempt.start(args, {
     ...options,
     approve: async (pending) => (await options.approve?.(pending)) ?? question.answer(pending),
     answer: async (pending) => (await options.answer?.(pending)) ?? question.answer(pending),
     nesting: work,
     plugins: work.plugins(options.plugins),
   });
-  // Work that a finished call has left behind is its own affair.
-  if (work.isBusy && !result.ok) await work.settled();
-  const usage = work.close();
+  return started.then((result) =>
+    // Work that a finished call has left behind is its own affair.
+    work.isBusy && !result.ok
+      ? work.settled().then(() => concluded(result, question, work, isShown))
+      : concluded(result, question, work, isShown),
+  );
+};
 
-  const { id, edit } = question;
+function concluded(result: ToolResult, question: Question, work: NestedWork, isShown: boolean): Resolved {
+  const { tool, options } = question.attempt;
+  const earlier = earlierIn(question.pause);
+  const usage = work.close();
+  const { id, edit, pause } = question;
   if (work.waitsFor) {
     const under = id === undefined ? (options.callId ?? 'call') : underOf(id, edit);
     return { usage, pause: nestedPause(under, { ...work.record(), ...(edit && { edit }) }) };
@@ -113,33 +128,33 @@ const resolve: Resolve = async (attempt, pause, decisions, isShown) => {
   if (!edit) return { usage, result, nested, edits: work.edits };
   const note = `[The user changed the arguments of ${tool?.name ?? ''} to ${removeSecrets(JSON.stringify(edit))}]`;
   return { usage, result, nested, edits: [note, ...work.edits] };
-};
+}
+
+function outcomeOf({ result, pause, usage, edits, nested }: Resolved, log: NestedWrites, error?: Error): ToolOutcome {
+  const noted = log.close();
+  if (pause && noted) return { result, pause: { ...pause, writes: [...noted] }, usage, error };
+  const writes = noted && [...noted.values()];
+  if (!result || !edits?.length) return { result, pause, usage, error, nested, writes };
+  // The history holds the model's own arguments, which it would otherwise take for those that ran.
+  return { result: withNote(result, edits.join('\n')), usage, error, nested, writes };
+}
 
 /** Turns a call that needs approval or an outside result into a pause, and applies the decision on resuming. */
 export const pauses: Plugin = {
   name: 'pauses',
-  async tool(step, next): Promise<ToolOutcome> {
+  tool(step, next) {
     const { run, agent, call, options } = step;
     let error: Error | undefined;
     const log = new NestedWrites(step);
-    const [tool, args] = [agent.tools.get(call.name), call.arguments];
+    const tool = agent.tools.get(call.name);
+    const args = call.arguments;
     const enter: Attempt['start'] = (_args, given) =>
       next({ ...step, options: given }).then((outcome) => {
         ({ error } = outcome);
         return outcome.result as ToolFailure;
       });
     const start: Attempt['start'] = (_args, given) => log.start({ tool, args, options: given, start: enter });
-    const { result, pause, usage, edits, nested } = await resolve(
-      { tool, args, options, start },
-      step.pause,
-      run.decisions,
-      showsWaits(step.state),
-    );
-    const noted = log.close();
-    if (pause && noted) return { result, pause: { ...pause, writes: [...noted] }, usage, error };
-    const writes = noted && [...noted.values()];
-    if (!result || !edits?.length) return { result, pause, usage, error, nested, writes };
-    // The history holds the model's own arguments, which it would otherwise take for those that ran.
-    return { result: withNote(result, edits.join('\n')), usage, error, nested, writes };
+    const resolved = resolve({ tool, args, options, start }, step.pause, run.decisions, showsWaits(step.state));
+    return resolved.then((end) => outcomeOf(end, log, error));
   },
 };

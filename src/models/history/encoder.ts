@@ -3,6 +3,7 @@ import { append } from '../request-json.js';
 import { HistoryWriter } from './legal-history.js';
 import type { HistoryRules, Recipient } from './rules.js';
 import { ToolsMessage } from './tools-message.js';
+import { wellFormedJson } from './well-formed.js';
 
 /** Every value that a message's JSON is made from, in a fixed order. */
 function forEachSource(message: Message, visit: (value: unknown) => void): void {
@@ -50,7 +51,7 @@ export function historyJson(messages: readonly Message[], rules: HistoryRules & 
   const added = goesOn ? messages.slice(count) : messages;
   for (const message of added) forEachSource(message, (value) => history.sources.push(value));
   const { json, provisional } = encode(history.writer.write(added));
-  history.json = append(history.json, json);
+  history.json = append(history.json, wellFormedJson(json));
   if (added.length > 0 && !provisional) byLastMessage.set(messages.at(-1) as Message, history);
   const ending = history.writer.ending();
   return ending.length > 0 ? append(history.json, encode(ending).json) : history.json;

@@ -33,13 +33,12 @@ export class HistoryWriter {
   /** Takes the next messages, which must not part a call from its result, and gives what is sent for them. */
   write(messages: readonly Message[]): Message[] {
     this.#written = [];
-    for (const stored of messages) {
-      if (stored instanceof ToolsMessage) {
+    for (const message of messages) {
+      if (message instanceof ToolsMessage) {
         this.#endResults();
-        this.#written.push(stored);
+        this.#written.push(message);
         continue;
       }
-      const message = wellFormed(stored);
       if (message.role === 'tool') {
         this.#result(message);
         continue;
@@ -155,5 +154,6 @@ export class HistoryWriter {
 /** Any history, in a form that a server with these rules takes. The messages given are not changed. */
 export function legalHistory(messages: readonly Message[], rules: HistoryRules & Recipient): Message[] {
   const writer = new HistoryWriter(rules);
-  return [...writer.write(messages), ...writer.ending()];
+  const mended = messages.map((message) => (message instanceof ToolsMessage ? message : wellFormed(message)));
+  return [...writer.write(mended), ...writer.ending()];
 }

@@ -15,11 +15,11 @@ function failedBefore(call: ToolCall, text: string, messages: Message[]): boolea
 /** Tells a model that it is going round in a circle. The call still runs, since a fault may have passed. */
 export const repeatedCalls: Plugin = {
   name: 'repeated-calls',
-  async tool(step, next) {
-    const outcome = await next(step);
-    const { result } = outcome;
-    const { messages, inputStart } = step.state;
-    if (!result || result.ok || !failedBefore(step.call, result.text, messages.slice(inputStart))) return outcome;
-    return { ...outcome, result: { ...result, text: `${result.text}\n${ADVICE}` } };
-  },
+  tool: (step, next) =>
+    next(step).then((outcome) => {
+      const { result } = outcome;
+      const { messages, inputStart } = step.state;
+      if (!result || result.ok || !failedBefore(step.call, result.text, messages.slice(inputStart))) return outcome;
+      return { ...outcome, result: { ...result, text: `${result.text}\n${ADVICE}` } };
+    }),
 };

@@ -94,13 +94,14 @@ function apart(reply: ModelReply, { run, request }: ModelStep): ModelReply {
 /** Keeps a leading `<think>…</think>` and its like out of a reply's text, as its `reasoning`. */
 export const thinkTags: Plugin = {
   name: 'think-tags',
-  async model(step, next) {
+  model(step, next) {
     const { request } = step;
     const sorter = request.onText && new Sorter(request);
-    if (!sorter) return apart(await next(step), step);
+    if (!sorter) return next(step).then((reply) => apart(reply, step));
     const onRestart = request.onRestart && sorter.restart;
-    const reply = await next({ ...step, request: { ...request, onText: sorter.add, onRestart } });
-    sorter.end();
-    return apart(reply, step);
+    return next({ ...step, request: { ...request, onText: sorter.add, onRestart } }).then((reply) => {
+      sorter.end();
+      return apart(reply, step);
+    });
   },
 };

@@ -33,18 +33,19 @@ function correctionOf(text: string, request: ModelRequest) {
  */
 export const unmadeCalls: Plugin<{ retries: number }> = {
   name: 'unmade-calls',
-  async model(step, next, own) {
-    const reply = await next(step);
-    const { message, finishReason } = reply;
-    const { retries = 0 } = own;
-    if (retries) own.retries = 0;
-    if (!message || message.toolCalls?.length || finishReason !== 'stop' || retries >= MAX_RETRIES) return reply;
+  model: (step, next, own) =>
+    next(step).then((reply) => {
+      const { message, finishReason } = reply;
+      const { retries = 0 } = own;
+      if (retries) own.retries = 0;
+      if (!message || message.toolCalls?.length || finishReason !== 'stop' || retries >= MAX_RETRIES) return reply;
 
-    const isRepeated = retries > 0 && message.content !== '' && step.state.messages.at(-2)?.content === message.content;
-    const isLastTurn = step.state.iteration + 1 >= (step.run.root.config.maxIterations ?? DEFAULT_MAX_ITERATIONS);
-    const followUp = !isRepeated && !isLastTurn && correctionOf(message.content, step.request);
-    if (!followUp) return reply;
-    own.retries = retries + 1;
-    return { ...reply, followUp, retry: 'The reply was neither a call nor an answer.' };
-  },
+      const isRepeated =
+        retries > 0 && message.content !== '' && step.state.messages.at(-2)?.content === message.content;
+      const isLastTurn = step.state.iteration + 1 >= (step.run.root.config.maxIterations ?? DEFAULT_MAX_ITERATIONS);
+      const followUp = !isRepeated && !isLastTurn && correctionOf(message.content, step.request);
+      if (!followUp) return reply;
+      own.retries = retries + 1;
+      return { ...reply, followUp, retry: 'The reply was neither a call nor an answer.' };
+    }),
 };
