@@ -45,10 +45,13 @@ export const CASES = [
 
 const zodTool = ({ run, ...options }) => createFunctionTool(run, { description: 'A tool.', ...options });
 
+/** A copy, since zod hides its validator in the JSON Schema that it makes, and a signature has none. */
+const jsonSchemaOf = (schema) => structuredClone(z.toJSONSchema(schema));
+
 /** What a method's signature gives: JSON Schemas, of which the return type's only describes. */
 const typedTool = ({ schema, outputSchema, ...rest }) => ({
-  ...zodTool({ ...rest, schema: z.toJSONSchema(schema) }),
-  outputSchema: outputSchema && z.toJSONSchema(outputSchema),
+  ...zodTool({ ...rest, schema: jsonSchemaOf(schema) }),
+  outputSchema: outputSchema && jsonSchemaOf(outputSchema),
 });
 
 export const createRegistry = (toTool = typedTool) => new ToolRegistry(TOOLS.map(toTool));
