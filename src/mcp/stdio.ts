@@ -45,7 +45,11 @@ function reserveStdout(): { protocol: Writable; release: () => void } {
   const { stdout, stderr } = process;
   const write = stdout.write.bind(stdout);
   const protocol = new Proxy(stdout, {
-    get: (_, key) => (key === 'write' ? write : (Reflect.get(stdout, key) as unknown)),
+    get(_, key) {
+      const value: unknown = key === 'write' ? write : Reflect.get(stdout, key);
+      // Bound, so that the stream's own work does not come through here.
+      return typeof value === 'function' ? (value.bind(stdout) as unknown) : value;
+    },
   });
   stdout.write = (...args: unknown[]) => {
     stderr.write(...(args as [string]));

@@ -5,6 +5,7 @@ import type { AnyContext } from '../core/tool.js';
 import { toError } from './failure.js';
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
+const NOW = Promise.resolve();
 
 /** The pipeline stopped waiting for a call. */
 export class Interruption extends ToolError {
@@ -26,9 +27,13 @@ export function withDeadline<T>(
 ): MaybePromise<T> {
   if (!isPromise(work)) return work;
   return new Promise((resolve, reject) => {
+    let isSettled = false;
+    let timer: NodeJS.Timeout | undefined;
+    let stopListening: (() => void) | undefined;
     const release = (): void => {
+      isSettled = true;
       clearTimeout(timer);
-      stopListening();
+      stopListening?.();
     };
     const interrupt = (interruption: Interruption): void => {
       release();
@@ -45,7 +50,11 @@ export function withDeadline<T>(
         reject(toError(error));
       },
     );
-    const timer = startTimer(() => interrupt(Interruption.timedOut(timeoutMs)), timeoutMs);
-    const stopListening = onAbort(signal, () => interrupt(Interruption.cancelled(signal)));
+    // An async function that had nothing to wait for has settled by then, and needs no watching.
+    void NOW.then(() => {
+      if (isSettled) return;
+      timer = startTimer(() => interrupt(Interruption.timedOut(timeoutMs)), timeoutMs);
+      stopListening = onAbort(signal, () => interrupt(Interruption.cancelled(signal)));
+    });
   });
 }

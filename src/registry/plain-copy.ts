@@ -1,4 +1,4 @@
-import type { Json } from '../core/json.js';
+import { isOwn, type Json } from '../core/json.js';
 import { MAX_JSON_BYTES, MAX_JSON_DEPTH } from '../schema/parse-json.js';
 
 /** The most bytes of JSON that one character, and any value but a string's content, can take. */
@@ -20,17 +20,18 @@ export function plainCopy(root: unknown): Json | undefined {
     if (typeof value === 'number') return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value + 0 : undefined;
     if (typeof value !== 'object' || depth > MAX_JSON_DEPTH || 'toJSON' in value) return undefined;
     if (Array.isArray(value)) {
-      const items: Json[] = [];
-      for (const item of value) {
-        const copied = copy(item, depth + 1);
+      const items = Array.from(value) as Json[];
+      for (let index = 0; index < items.length; index++) {
+        const copied = copy(items[index], depth + 1);
         if (copied === undefined) return undefined;
-        items.push(copied);
+        items[index] = copied;
       }
       return items;
     }
     if (Object.getPrototypeOf(value) !== Object.prototype) return undefined;
     const fields: Record<string, Json> = {};
-    for (const key of Object.keys(value)) {
+    for (const key in value) {
+      if (!isOwn(value, key)) continue;
       room -= key.length * CHARACTER_BYTES;
       const copied = key === '__proto__' ? undefined : copy((value as Record<string, unknown>)[key], depth + 1);
       if (copied === undefined) return undefined;

@@ -1,8 +1,8 @@
-import type { Json, JsonObject, JsonSchema } from '../../core/json.js';
+import { isOwn, type Json, type JsonObject, type JsonSchema } from '../../core/json.js';
 import { describeExpected, list } from './describe.js';
 import { nearest } from '../../core/nearest.js';
 import { patternTest } from './patterns.js';
-import { accepts, type Check, type Compiler } from './walk.js';
+import { accepts, type Check, type Compiler, type Walk } from './walk.js';
 
 export function itemsCheck(schema: JsonSchema, { compile }: Compiler): Check<Json[]> | undefined {
   if (schema.items === undefined && !schema.prefixItems) return undefined;
@@ -32,7 +32,12 @@ export function propertiesCheck(schema: JsonSchema, { compile, resolve }: Compil
   const open = additionalProperties === true && !patternProperties && propertyNames === undefined;
   if (open && !schema.properties && required.length === 0) return undefined;
 
-  const named = new Map(Object.entries(properties).map(([key, property]) => [key, compile(property)]));
+  const named = new Map(
+    Object.entries(properties).map(([key, property]) => [
+      key,
+      { check: compile(property), isRequired: required.includes(key) },
+    ]),
+  );
   const patterned = Object.entries((patternProperties ?? {}) as Record<string, JsonSchema>).map(
     ([pattern, property]) => [patternTest(pattern), compile(property)] as const,
   );
@@ -40,14 +45,24 @@ export function propertiesCheck(schema: JsonSchema, { compile, resolve }: Compil
   const keyCheck = propertyNames === undefined ? undefined : compile(propertyNames as JsonSchema);
   const defaults = Object.entries(properties).filter(([, property]) => property.default !== undefined);
 
+  const reportMissing = (object: JsonObject, walk: Walk) => {
+    for (const key of required) {
+      if (Object.hasOwn(object, key)) continue;
+      walk.fail(`is required, and must be ${describeExpected(resolve(properties[key] ?? {}))}`, key);
+    }
+  };
+
   return (object, walk) => {
     let result = object;
-    for (const key of Object.keys(object)) {
+    let lacking = required.length;
+    for (const key in object) {
       if (walk.full) break;
+      if (!isOwn(object, key)) continue;
       const value = object[key] as Json;
       const own = named.get(key);
+      if (own?.isRequired) lacking--;
       // Strict mode has no way to leave a key out, so null stands for that.
-      if (value === null && own && walk.lenient && !required.includes(key) && !accepts(own, null)) {
+      if (value === null && own && walk.lenient && !own.isRequired && !accepts(own.check, null)) {
         if (result === object) result = { ...object };
         Reflect.deleteProperty(result, key);
         continue;
@@ -55,7 +70,7 @@ export function propertiesCheck(schema: JsonSchema, { compile, resolve }: Compil
       if (keyCheck && !accepts(keyCheck, key))
         walk.fail(`is not an allowed key: ${JSON.stringify(propertyNames)}`, key);
 
-      let checked = own ? walk.enter(key, own, value) : value;
+      let checked = own ? walk.enter(key, own.check, value) : value;
       let described = own !== undefined;
       for (const [matches, check] of patterned) {
         if (matches(key)) [checked, described] = [walk.enter(key, check, checked), true];
@@ -67,10 +82,7 @@ export function propertiesCheck(schema: JsonSchema, { compile, resolve }: Compil
       if (result === object) result = { ...object };
       result[key] = checked;
     }
-    for (const key of required) {
-      if (Object.hasOwn(object, key)) continue;
-      walk.fail(`is required, and must be ${describeExpected(resolve(properties[key] ?? {}))}`, key);
-    }
+    if (lacking > 0) reportMissing(object, walk);
     if (!walk.fills) return result;
     const absent = defaults.filter(([key]) => !Object.hasOwn(result, key));
     // Copied, since the schema is shared.
