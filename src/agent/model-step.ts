@@ -11,7 +11,7 @@ import { inTime } from './conversations/entries.js';
 import { aborted } from './errors.js';
 import { withUniqueCallIds } from './history.js';
 import type { NoReply, Reply, RunState, Slot } from './loop/loop.js';
-import { contextOf, wrap, type AgentView, type ModelReply, type ModelStep, type Run } from './plugin.js';
+import { chainAround, contextOf, type AgentView, type ModelReply, type ModelStep, type Run } from './plugin.js';
 import { accountsOf } from './plugins/billing.js';
 import { agentNamed } from './team.js';
 
@@ -23,7 +23,7 @@ const respond = ({ model, request, meter, beforeSend }: ModelStep): Promise<Mode
     return meter.ask(model, request).then(replyOf);
   });
 
-const through = memoise((plugins: Run['plugins']) => wrap(plugins, 'model', respond));
+const through = chainAround('model', respond);
 
 const keyOf = memoise((owner: Conversation | AgentView) => digestOf('id' in owner ? owner.id : owner.name));
 
@@ -38,12 +38,13 @@ function settingsFor(iteration: number, settings: ModelSettings = {}): ModelSett
 async function stepOf(run: Run, state: RunState, ctx: RunContext, meter: Meter): Promise<ModelStep> {
   const agent = agentNamed(run.root, state.agentName);
   const { instructions, modelSettings } = agent.config;
+  const { agentName, iteration, traceId, context } = ctx;
   const request = {
     instructions: typeof instructions === 'function' ? await instructions(ctx) : instructions,
     messages: state.messages,
-    tools: await agent.tools.list({ parent: null, ...ctx }),
+    tools: await agent.tools.list({ parent: null, agentName, iteration, traceId, context }),
     hostedTools: agent.hostedTools,
-    settings: settingsFor(ctx.iteration, modelSettings),
+    settings: settingsFor(iteration, modelSettings),
     signal: run.signal,
     cacheKey: keyOf(run.conversation ?? run.root),
     // The meter fills these in. A copy that changes fields is faster than one that adds them.

@@ -4,6 +4,7 @@ import type { NestedWrite } from '../core/message.js';
 import type { HostedTool, Model, ModelRequest, ModelResponse } from '../core/model.js';
 import type { AnyArguments, Tool, ToolResult } from '../core/tool.js';
 import { ToolRegistry } from '../registry/tool-registry.js';
+import { memoise } from '../schema/memoise.js';
 import type { Account, Meter } from './billing/meter.js';
 import type { Conversation } from './conversations/conversation.js';
 import type { CallResult, Decisions, Dispatch, Outcome, Reply, RunEnd, RunState, StepEvent } from './loop/loop.js';
@@ -134,11 +135,24 @@ export function wrap<S extends Seam>(plugins: readonly Plugin[], seam: S, core: 
   return plugins.reduceRight(around, core as Inner) as NextAt<S>;
 }
 
+/** For a list that `withPlugin` made: the list behind its first plugin. */
+const tails = new WeakMap<Run['plugins'], Run['plugins']>();
+
+/** Like `wrap`, for a run's plugins. Runs share the wrappers of those that they have in common. */
+export function chainAround<S extends Seam>(seam: S, core: NextAt<S>): (plugins: Run['plugins']) => NextAt<S> {
+  const chainOf = memoise((plugins: Run['plugins']): NextAt<S> => {
+    const tail = tails.get(plugins);
+    return tail ? wrap(plugins.slice(0, 1), seam, chainOf(tail)) : wrap(plugins, seam, core);
+  });
+  return chainOf;
+}
+
 /** Adds a plugin for this run alone, outside all others. It may close over what JSON cannot hold. */
-export const withPlugin = ({ run, state }: RunStep, plugin: Plugin): RunStep => ({
-  run: { ...run, plugins: [plugin, ...run.plugins] },
-  state,
-});
+export function withPlugin({ run, state }: RunStep, plugin: Plugin): RunStep {
+  const plugins = [plugin].concat(run.plugins);
+  tails.set(plugins, run.plugins);
+  return { run: { ...run, plugins }, state };
+}
 
 /** Adds a plugin to the agents that run inside this call. */
 export const handedDown = (step: ToolStep, plugin: Plugin): ToolStep => ({

@@ -2,12 +2,11 @@ import type { CallOptions } from '../core/call-options.js';
 import { ToolwrightError } from '../core/errors.js';
 import { inherit } from '../core/scope.js';
 import { toModel } from '../models/to-model.js';
-import { memoise } from '../schema/memoise.js';
 import { checkLimits } from './check-config.js';
 import type { RunOptions } from './config.js';
 import { runLoop, type RunEnd } from './loop/loop.js';
 import { modelStep } from './model-step.js';
-import { wrap, type AgentView, type Run, type RunStep } from './plugin.js';
+import { chainAround, type AgentView, type Run, type RunStep } from './plugin.js';
 import { builtInPlugins } from './plugins/built-in.js';
 import { DEFAULT_MAX_CONCURRENCY } from './settings.js';
 import { dispatchCall, toolStep } from './tool-step.js';
@@ -64,6 +63,6 @@ const loopInProcess = ({ run, state }: RunStep): Promise<RunEnd> =>
     maxConcurrency: run.root.config.maxConcurrency ?? DEFAULT_MAX_CONCURRENCY,
   });
 
-const through = memoise((plugins: Run['plugins']) => wrap(plugins, 'run', loopInProcess));
+const through = chainAround('run', loopInProcess);
 
 export const runToEnd = (step: RunStep): Promise<RunEnd> => through(step.run.plugins)(step);

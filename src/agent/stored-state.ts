@@ -12,8 +12,18 @@ import { upgrade } from './loop/upgrade.js';
 const DAMAGED = 'its open turn is damaged';
 
 export function initialState(agentName: string, messages: Message[], traceId = newTraceId()): RunState {
-  const counters = { iteration: 0, inputStart: 0, usage: noUsage };
-  return { version: STATE_VERSION, runId: newId('run'), traceId, agentName, messages, ...counters, plugins: {} };
+  const runId = newId('run');
+  return {
+    version: STATE_VERSION,
+    runId,
+    traceId,
+    agentName,
+    messages,
+    iteration: 0,
+    inputStart: 0,
+    usage: noUsage,
+    plugins: {},
+  };
 }
 
 /** Independent of key order, which databases such as PostgreSQL do not keep. */

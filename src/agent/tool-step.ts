@@ -1,12 +1,12 @@
 import { ToolwrightError, messageOf } from '../core/errors.js';
 import type { ToolSuccess } from '../core/tool.js';
+import { promiseOf } from '../core/json.js';
 import { describeError, failure, toError } from '../registry/failure.js';
 import { dataOf, uncutTextOf } from '../registry/success.js';
-import { memoise } from '../schema/memoise.js';
 import { masksInChat, shownAs } from './conversations/shown.js';
 import { aborted } from './errors.js';
 import { showsWaits, type Dispatch, type Outcome, type RunState } from './loop/loop.js';
-import { wrap, type Run, type ToolOutcome, type ToolStep } from './plugin.js';
+import { chainAround, type Run, type ToolOutcome, type ToolStep } from './plugin.js';
 import { agentNamed } from './team.js';
 
 function callTool({ agent, call, options }: ToolStep): Promise<ToolOutcome> {
@@ -20,42 +20,42 @@ function callTool({ agent, call, options }: ToolStep): Promise<ToolOutcome> {
   );
 }
 
-const through = memoise((plugins: Run['plugins']) => wrap(plugins, 'tool', callTool));
+const through = chainAround('tool', callTool);
+
+function enter(run: Run, state: RunState, { call, held, pause }: Dispatch): Promise<ToolOutcome> {
+  const { caller, signal } = run;
+  const agent = agentNamed(run.root, state.agentName);
+  const options = {
+    parent: null,
+    context: caller.context,
+    request: caller.request,
+    guards: caller.guards,
+    exempt: caller.exempt,
+    depthLeft: caller.depthLeft,
+    // An agent's errors are no fitter to be shown for its having been handed control.
+    maskErrors: caller.maskErrors === true || (state.isShown && masksInChat(run.root)) || agent.config.maskErrors,
+    signal,
+    agentName: state.agentName,
+    iteration: state.iteration,
+    traceId: state.traceId,
+    idempotencyKey: `${state.runId}:${call.id}`,
+    callId: call.id,
+    dryRun: held,
+    // Plugins fill these in. A copy that changes fields is several times faster than one that adds them.
+    approve: undefined,
+    answer: undefined,
+    nesting: undefined,
+    plugins: undefined,
+    onProgress: undefined,
+  };
+  return through(run.plugins)({ run, state, agent, options, call, held, pause });
+}
 
 /** Takes one call through the run's plugins. It never rejects. */
-export async function dispatchCall(run: Run, state: RunState, dispatch: Dispatch): Promise<ToolOutcome> {
-  const { caller, signal } = run;
-  const { call, held, pause } = dispatch;
-  try {
-    if (run.demand) await run.demand();
-    const agent = agentNamed(run.root, state.agentName);
-    const options = {
-      parent: null,
-      context: caller.context,
-      request: caller.request,
-      guards: caller.guards,
-      exempt: caller.exempt,
-      depthLeft: caller.depthLeft,
-      // An agent's errors are no fitter to be shown for its having been handed control.
-      maskErrors: caller.maskErrors === true || (state.isShown && masksInChat(run.root)) || agent.config.maskErrors,
-      signal,
-      agentName: state.agentName,
-      iteration: state.iteration,
-      traceId: state.traceId,
-      idempotencyKey: `${state.runId}:${call.id}`,
-      callId: call.id,
-      dryRun: held,
-      // Plugins fill these in. A copy that changes fields is several times faster than one that adds them.
-      approve: undefined,
-      answer: undefined,
-      nesting: undefined,
-      plugins: undefined,
-      onProgress: undefined,
-    };
-    return await through(run.plugins)({ run, state, agent, options, call, held, pause });
-  } catch (error) {
-    return { pause, error: toError(error) };
-  }
+export function dispatchCall(run: Run, state: RunState, dispatch: Dispatch): Promise<ToolOutcome> {
+  const start = () => enter(run, state, dispatch);
+  const entered = run.demand ? promiseOf(run.demand).then(start) : promiseOf(start);
+  return entered.catch((error: unknown) => ({ pause: dispatch.pause, error: toError(error) }));
 }
 
 const IS_CUT = /\n\[Cut off: [^\n]*\]$/;

@@ -124,5 +124,6 @@ export function readCompletion(
   if (extras) message.provider = { [CHAT]: extras };
 
   const stated = wire.refusal ? { reason: 'refusal' } : statedFinish(choice);
-  return { message, ...finishOf(stated, message, usage, settings), usage, id, model };
+  const { finishReason, fault } = finishOf(stated, message, usage, settings);
+  return { message, finishReason, fault, usage, id, model };
 }

@@ -42,14 +42,15 @@ function wireCall(call: ToolCall, extras: { function?: JsonObject } | undefined)
 function wireAssistant(message: AssistantMessage, profile: Profile): JsonObject {
   const { content, toolCalls } = message;
   const extras = returned(message, profile);
-  const said = { ...profile.messageStandIns, ...extras, role: 'assistant', content };
-  if (!toolCalls) return said;
   // A gateway may keep the signature among the message's fields.
   const standIns = extras && profile.returnedFields === 'all' ? undefined : profile.callStandIns;
-  const calls = toolCalls.map((call, index) =>
+  const calls = toolCalls?.map((call, index) =>
     wireCall(call, returned(call, profile) ?? (index ? undefined : standIns)),
   );
-  return { ...said, content: content || null, tool_calls: calls };
+  const said: JsonObject = calls
+    ? { role: 'assistant', content: content || null, tool_calls: calls }
+    : { role: 'assistant', content };
+  return (extras ?? profile.messageStandIns) ? { ...profile.messageStandIns, ...extras, ...said } : said;
 }
 
 function wireMessage(message: Message, profile: Profile): JsonObject {

@@ -37,16 +37,17 @@ function parseObject<Reply>(
   return value as JsonObject;
 }
 
+const UTF8 = new TextDecoder();
+
 export function plainReader<Reply>(exchange: Exchange<Reply>): BodyReader {
-  const decoder = new StringDecoder();
-  let text = '';
+  const pieces: Uint8Array[] = [];
   const reader: BodyReader = {
     usage: undefined,
-    feed(bytes) {
-      text += decoder.write(bytes);
-      return undefined;
+    feed: (bytes) => void pieces.push(bytes),
+    end() {
+      const text = UTF8.decode(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
+      return exchange.read(exchange.check(parseObject(text, exchange, reader)), reader.usage);
     },
-    end: () => exchange.read(exchange.check(parseObject(text, exchange, reader)), reader.usage),
   };
   return reader;
 }

@@ -114,7 +114,21 @@ export class Meter {
 
   private stepOf({ provider, name }: Model, counts?: TokenCounts, responseModel?: string): StepUsage {
     const { agentName, iteration } = this.ctx;
-    const step: StepUsage = { id: newId('step'), agentName, iteration, provider, model: name, ...tokensOf(counts) };
+    const { inputTokens, outputTokens, totalTokens, cachedTokens, cacheWriteTokens, reasoningTokens } =
+      tokensOf(counts);
+    const step: StepUsage = {
+      id: newId('step'),
+      agentName,
+      iteration,
+      provider,
+      model: name,
+      inputTokens,
+      outputTokens,
+      totalTokens,
+      cachedTokens,
+      cacheWriteTokens,
+      reasoningTokens,
+    };
     if (responseModel) step.responseModel = responseModel;
     if (counts?.longCacheWriteTokens) step.longCacheWriteTokens = counts.longCacheWriteTokens;
     if (counts?.cost !== undefined) step.cost = counts.cost;

@@ -88,6 +88,7 @@ export class Window {
     if (!this.sent) return Infinity;
     const { model } = this.sent;
     const stated = (this.statedFor(model) ?? Infinity) / this.scale;
-    return this.learnt?.model === this.keyOf(model) ? Math.min(stated, this.learnt.size) : stated;
+    if (!this.learnt) return stated;
+    return this.learnt.model === this.keyOf(model) ? Math.min(stated, this.learnt.size) : stated;
   }
 }

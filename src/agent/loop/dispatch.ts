@@ -13,8 +13,9 @@ export interface Dispatch {
 function batchesOf(slots: readonly Slot[]): number[][] {
   const batches: number[][] = [];
   slots.forEach((slot, index) => {
-    if (!(slot.concurrent && slots[index - 1]?.concurrent)) batches.push([]);
-    if (!slot.result) batches.at(-1)?.push(index);
+    const joins = slot.concurrent && slots[index - 1]?.concurrent;
+    if (!joins) batches.push(slot.result ? [] : [index]);
+    else if (!slot.result) batches.at(-1)?.push(index);
   });
   return batches;
 }
@@ -27,22 +28,21 @@ export async function dispatchTurn(
 ): Promise<(Outcome | undefined)[]> {
   const outcomes: (Outcome | undefined)[] = [];
   let paused = false;
-  let failed = false;
+  let failed = false as boolean;
+  const take = (index: number, held: boolean): Promise<void> =>
+    dispatch({ call: message.toolCalls[index] as ToolCall, pause: slots[index]?.pause, held }).then((outcome) => {
+      outcomes[index] = outcome;
+      if (outcome.pause) paused = true;
+      if (outcome.error) failed = true;
+    });
+  const work = async (queue: number[], held: boolean): Promise<void> => {
+    while (queue.length > 0 && !failed) await take(queue.shift() as number, held);
+  };
+  const together = (queue: number[], held: boolean) =>
+    Promise.all(Array.from({ length: Math.min(limit, queue.length) }, () => work(queue, held)));
   for (const queue of batchesOf(slots)) {
-    const held = paused;
-    const work = async (): Promise<void> => {
-      for (let index = queue.shift(); index !== undefined && !failed; index = queue.shift()) {
-        const outcome = await dispatch({
-          call: message.toolCalls[index] as ToolCall,
-          pause: slots[index]?.pause,
-          held,
-        });
-        outcomes[index] = outcome;
-        if (outcome.pause) paused = true;
-        if (outcome.error) failed = true;
-      }
-    };
-    await (queue.length === 1 ? work() : Promise.all(Array.from({ length: Math.min(limit, queue.length) }, work)));
+    await (queue.length === 1 ? take(queue[0] as number, paused) : together(queue, paused));
+    if (failed) break;
   }
   return outcomes;
 }

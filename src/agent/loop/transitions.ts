@@ -88,7 +88,7 @@ export function closeTurn(open: RunState): RunState {
   const results = turn.message.toolCalls.map(({ id, name }, index): Message => {
     const slot = turn.slots[index] as Slot;
     const result = showsWaits(state) ? shownResultOf(slot) : resultOf(slot);
-    const message: ToolMessage = { role: 'tool', callId: id, name, ...result };
+    const message: ToolMessage = Object.assign({ role: 'tool', callId: id, name } as const, result);
     if (slot.pause?.writes) message.writes = slot.pause.writes.map(([, write]) => write);
     return message;
   });

@@ -21,7 +21,7 @@ const isBlank = (text: string): boolean => !/\S/.test(text);
  * them, so nothing that it has written depends on what follows, and the provider's cache holds.
  */
 export class HistoryWriter {
-  #written: Message[] = [];
+  readonly #written: Message[] = [];
   #lastRole: Message['role'] | undefined;
   readonly #ids = new Set<string>();
   /** The calls that await results, each with the id that it is stored under. */
@@ -32,7 +32,6 @@ export class HistoryWriter {
 
   /** Takes the next messages, which must not part a call from its result, and gives what is sent for them. */
   write(messages: readonly Message[]): Message[] {
-    this.#written = [];
     for (const message of messages) {
       if (message instanceof ToolsMessage) {
         this.#endResults();
@@ -49,7 +48,7 @@ export class HistoryWriter {
       else if (!isBlank(message.content)) this.#system(message.content);
     }
     this.#endResults();
-    return this.#written;
+    return this.#written.splice(0);
   }
 
   /** What must follow if the history ends here. */
