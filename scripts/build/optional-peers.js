@@ -28,3 +28,12 @@ export const forBundlers = (code) =>
     if (name === 'libsql') return `import(/* webpackIgnore: true */ /* turbopackIgnore: false */ ${specifier})`;
     return `import(${specifier})`;
   });
+
+/** A subpath's declarations compile without `skipLibCheck`, even where they mention a peer that is not installed. */
+export const tolerateMissingTypes = {
+  name: 'tolerate-missing-types',
+  generateBundle(_options, files) {
+    const line = new RegExp(`^import .*${PEER};$`, 'gm');
+    for (const file of Object.values(files)) file.code = file.code.replace(line, '// @ts-ignore\n$&');
+  },
+};

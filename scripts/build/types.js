@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { build } from 'rolldown';
 import { dts } from 'rolldown-plugin-dts';
 import { subpaths } from './entries.js';
+import { tolerateMissingTypes } from './optional-peers.js';
 
 const LOOSE = 'dist/declarations';
 
@@ -16,7 +17,7 @@ export async function buildTypes() {
   const { output } = await build({
     input: Object.fromEntries(entries.map(([name, path]) => [`${name}.d`, `${LOOSE}/${path.replace(/ts$/, 'd.ts')}`])),
     external: (id) => !id.startsWith('.') && !isAbsolute(id),
-    plugins: [dts({ dtsInput: true, tsconfig: false })],
+    plugins: [dts({ dtsInput: true, tsconfig: false }), tolerateMissingTypes],
     checks: { pluginTimings: false },
     experimental: { attachDebugInfo: 'none' },
     output: { dir: 'dist/cjs', chunkFileNames: 'chunks/[name]-[hash].js', minifyInternalExports: false },

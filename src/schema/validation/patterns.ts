@@ -25,9 +25,18 @@ export function resetMatchTime(): void {
   overrunMs = 0;
 }
 
+function createTimer(): NonNullable<typeof timer> {
+  try {
+    return { script: new Script('run()'), context: createContext() };
+  } catch (cause) {
+    const message = 'A pattern that may be slow on this text needs node:vm, which this runtime lacks. Simplify it.';
+    throw new Error(message, { cause });
+  }
+}
+
 /** Only a script's timeout can stop a regular expression that has started. */
 function testInTime(test: Test, text: string): boolean | undefined {
-  const { script, context } = (timer ??= { script: new Script('run()'), context: createContext() });
+  const { script, context } = (timer ??= createTimer());
   let verdict: boolean | undefined;
   context.run = () => {
     const start = performance.now();
