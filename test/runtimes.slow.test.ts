@@ -79,7 +79,8 @@ beforeAll(() => {
   run(app, 'node_modules/.bin/toolwright generate && node_modules/.bin/tsc');
 });
 
-const DENO_FROM_SOURCE = '--allow-read --allow-write --allow-env --allow-run --allow-net=127.0.0.1 --unstable-sloppy-imports';
+const DENO_FROM_SOURCE =
+  '--allow-read --allow-write --allow-env --allow-run --allow-net=127.0.0.1 --unstable-sloppy-imports';
 
 // Each runtime starts the generator for itself.
 beforeEach(() => rmSync(join(app, 'node_modules/.cache'), { recursive: true, force: true }));
@@ -121,13 +122,21 @@ test('workerd serves a chat', () =>
         );`,
     });
     const stdio = ['ignore', 'pipe', 'inherit'] as const;
-    const workerd = spawn(bin('workerd'), ['serve', 'workerd.capnp', '--control-fd=1'], { cwd: app, env, stdio, detached: true });
+    const workerd = spawn(bin('workerd'), ['serve', 'workerd.capnp', '--control-fd=1'], {
+      cwd: app,
+      env,
+      stdio,
+      detached: true,
+    });
     try {
       const [listening] = await Promise.race([once(workerd.stdout, 'data'), once(workerd, 'exit')]);
       const response = await fetch(`http://127.0.0.1:${JSON.parse(listening).port}/chat`, {
         method: 'POST',
         headers: { 'content-type': 'application/json' },
-        body: JSON.stringify({ id: 'c', messages: [{ id: 'm', role: 'user', parts: [{ type: 'text', text: 'Go.' }] }] }),
+        body: JSON.stringify({
+          id: 'c',
+          messages: [{ id: 'm', role: 'user', parts: [{ type: 'text', text: 'Go.' }] }],
+        }),
       });
       const events = (await response.text()).match(/(?<=^data: )\{.*/gm).map((event) => JSON.parse(event));
       expect(events.at(-1)).toMatchObject({ type: 'finish' });

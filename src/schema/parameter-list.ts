@@ -82,8 +82,7 @@ class Reader {
   }
 }
 
-/** Reads the parameters of a function from its text; nothing where that takes a parser. */
-export function parameterListOf(code: string): ParameterList | undefined {
+function readParameters(code: string): ParameterList | undefined {
   const reader = new Reader(code);
   while (!['(', '=>', ''].includes(reader.token)) reader.take();
   try {
@@ -94,6 +93,15 @@ export function parameterListOf(code: string): ParameterList | undefined {
     if (error === UNREADABLE) return undefined;
     throw error;
   }
+}
+
+let last: { code: string; list: ParameterList | undefined } | undefined;
+
+/** Reads the parameters of a function from its text; nothing where that takes a parser. */
+export function parameterListOf(code: string): ParameterList | undefined {
+  // Defining a tool asks about its method several times in a row.
+  if (last?.code !== code) last = { code, list: readParameters(code) };
+  return last.list;
 }
 
 /** The places in a parameter that have a default. The empty path is the parameter itself. */

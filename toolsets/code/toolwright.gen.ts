@@ -7,7 +7,7 @@ export function registerSchemas(): void {
   register(CodeTools, "CodeTools", {
     "runJavascript": {
       parameters: [
-        {"name":"code","schema":{"type":"string","description":"JavaScript or TypeScript. It may await. You get back what it returns or logs."}},
+        JSON.parse('{"name":"code","schema":{"type":"string","description":"JavaScript or TypeScript. It may await. You get back what it returns or logs."}}'),
         {"name":"ctx","context":true},
       ],
       returns: {"type":"string"},

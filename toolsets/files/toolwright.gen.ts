@@ -8,9 +8,9 @@ export function registerSchemas(): void {
   register(FileTools, "FileTools", {
     "listFiles": {
       parameters: [
-        {"name":"path","optional":true,"defaulted":[[]],"schema":{"type":"string","default":".","description":"A folder, relative to the root."}},
-        {"name":"glob","optional":true,"schema":{"type":"string","description":"Only paths that match, such as *.md at any depth, or src/*.ts in one folder."}},
-        {"name":"offset","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":0,"description":"Entries to pass over, to continue a cut list.","minimum":0}},
+        JSON.parse('{"name":"path","optional":true,"defaulted":[[]],"schema":{"type":"string","default":".","description":"A folder, relative to the root."}}'),
+        JSON.parse('{"name":"glob","optional":true,"schema":{"type":"string","description":"Only paths that match, such as *.md at any depth, or src/*.ts in one folder."}}'),
+        JSON.parse('{"name":"offset","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":0,"description":"Entries to pass over, to continue a cut list.","minimum":0}}'),
         {"name":"ctx","context":true},
       ],
       returns: {"type":"string"},
@@ -19,9 +19,9 @@ export function registerSchemas(): void {
     "readFile": {
       parameters: [
         {"name":"path","schema":{"type":"string","description":"A file, relative to the root."}},
-        {"name":"start_line","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":1,"description":"The first line to read.","minimum":1}},
+        JSON.parse('{"name":"start_line","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":1,"description":"The first line to read.","minimum":1}}'),
         {"name":"end_line","optional":true,"schema":{"type":"integer","description":"The last line to read.","minimum":1}},
-        {"name":"start_column","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":1,"description":"Where in the first line to start. Only for very long lines.","minimum":1}},
+        JSON.parse('{"name":"start_column","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":1,"description":"Where in the first line to start. Only for very long lines.","minimum":1}}'),
         {"name":"ctx","context":true},
       ],
       returns: {"type":"string"},
@@ -30,11 +30,11 @@ export function registerSchemas(): void {
     "searchFiles": {
       parameters: [
         {"name":"query","schema":{"type":"string","description":"The text to find, within one line."}},
-        {"name":"path","optional":true,"defaulted":[[]],"schema":{"type":"string","default":".","description":"A folder or file, relative to the root."}},
+        JSON.parse('{"name":"path","optional":true,"defaulted":[[]],"schema":{"type":"string","default":".","description":"A folder or file, relative to the root."}}'),
         {"name":"glob","optional":true,"schema":{"type":"string","description":"Only files that match, such as *.ts."}},
-        {"name":"regex","optional":true,"defaulted":[[]],"schema":{"type":"boolean","default":false,"description":"Whether the query is a JavaScript regular expression."}},
-        {"name":"case_sensitive","optional":true,"defaulted":[[]],"schema":{"type":"boolean","default":false,"description":"Whether letter case must match."}},
-        {"name":"offset","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":0,"description":"Matches to pass over, to continue a cut result.","minimum":0}},
+        JSON.parse('{"name":"regex","optional":true,"defaulted":[[]],"schema":{"type":"boolean","default":false,"description":"Whether the query is a JavaScript regular expression."}}'),
+        JSON.parse('{"name":"case_sensitive","optional":true,"defaulted":[[]],"schema":{"type":"boolean","default":false,"description":"Whether letter case must match."}}'),
+        JSON.parse('{"name":"offset","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":0,"description":"Matches to pass over, to continue a cut result.","minimum":0}}'),
         {"name":"ctx","context":true},
       ],
       returns: {"type":"string"},
@@ -54,9 +54,9 @@ export function registerSchemas(): void {
     "editFile": {
       parameters: [
         {"name":"path","schema":{"type":"string","description":"A file, relative to the root."}},
-        {"name":"old_text","schema":{"type":"string","description":"The exact text to replace, with enough around it to match only once."}},
+        JSON.parse('{"name":"old_text","schema":{"type":"string","description":"The exact text to replace, with enough around it to match only once."}}'),
         {"name":"new_text","schema":{"type":"string","description":"What to put in its place."}},
-        {"name":"replace_all","optional":true,"defaulted":[[]],"schema":{"type":"boolean","default":false,"description":"Whether to replace every match."}},
+        JSON.parse('{"name":"replace_all","optional":true,"defaulted":[[]],"schema":{"type":"boolean","default":false,"description":"Whether to replace every match."}}'),
         {"name":"ctx","context":true},
       ],
       returns: {"type":"string"},

@@ -39,7 +39,7 @@ export function registerSchemas(): void {
     },
     "calculate": {
       parameters: [
-        {"name":"expression","schema":{"type":"string","description":"Such as \"(12.5 + 3) * 2^10\". It may use + - * / ^ % (remainder), pi, e, sqrt, abs,\nround(x, places), floor, ceil, min, max, sum, mean, ln, log10, log(x, base), exp, factorial, and sin, cos, tan in radians."}},
+        JSON.parse('{"name":"expression","schema":{"type":"string","description":"Such as \\"(12.5 + 3) * 2^10\\". It may use + - * / ^ % (remainder), pi, e, sqrt, abs,\\nround(x, places), floor, ceil, min, max, sum, mean, ln, log10, log(x, base), exp, factorial, and sin, cos, tan in radians."}}'),
       ],
       returns: {"type":"string"},
       written: ["expression"],

@@ -9,7 +9,7 @@ const SHORTEST_LINE = 150;
 const MAX_SUMMARY_LENGTH = 8000;
 const CHARACTERS_PER_WORD = 8;
 
-const instructionsFor = (words: number): string =>
+const summaryInstructions = (words: number): string =>
   `Write notes for an assistant that will go on with this conversation and cannot read it. Use at most ${words} words. ` +
   'Keep what the user wants, every rule and preference that they stated, decisions, exact names, ids and figures that ' +
   'may be needed, what is done and what is left to do. Carry over what still matters of the earlier notes. The ' +
@@ -67,7 +67,7 @@ export async function summarise(
   const notes = earlier && `<earlier_notes>\n${earlier}\n</earlier_notes>\n`;
   const content = `${notes}<conversation>\n${transcriptOf(messages, room - earlier.length)}\n</conversation>\nWrite the notes.`;
   const request: ModelRequest = {
-    instructions: instructionsFor(Math.floor(maxLength / CHARACTERS_PER_WORD)),
+    instructions: summaryInstructions(Math.floor(maxLength / CHARACTERS_PER_WORD)),
     messages: [{ role: 'user', content }],
     tools: [],
     settings: {},
