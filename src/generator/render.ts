@@ -5,7 +5,8 @@ import { SHAPE_TYPES } from './shape-types.js';
 
 export const GENERATED_HEADER = 'Written by `toolwright generate`.';
 
-const RESERVED = `AsyncIterable Awaited Date Function Iterable JSON NonNullable Object Pick PromiseLike Record Symbol checks
+const RESERVED =
+  `AsyncIterable Awaited Date Function Iterable JSON NonNullable Object Pick PromiseLike Record Symbol checks
   register registerSchemas`.split(/\s+/);
 
 export interface RenderedToolset {
@@ -25,12 +26,14 @@ export interface Expectations {
 }
 
 /** A value as an expression, with each marker replaced by a reference to its class. */
-export function asCode(value: unknown, refer: (index: number) => string, date = 'Date'): string {
+export function asCode(value: unknown, refer: (index: number) => string, global = (name: string) => name): string {
   const json = JSON.stringify(value);
-  const literal = json.replace(/\{"\$class":(\d+|"Date")\}/g, (_, id: string) => (id === '"Date"' ? date : refer(+id)));
+  const literal = json.replace(/\{"\$class":(\d+|"Date")\}/g, (_, id: string) =>
+    id === '"Date"' ? global('Date') : refer(+id),
+  );
   // An engine reads a long JSON text several times faster than the same literal.
   const isLongData = typeof value === 'object' && literal === json && json.length > 120;
-  return isLongData ? `JSON.parse('${json.replace(/['\\]/g, '\\$&')}')` : literal;
+  return isLongData ? `${global('JSON')}.parse('${json.replace(/['\\]/g, '\\$&')}')` : literal;
 }
 
 /**

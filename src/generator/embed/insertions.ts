@@ -47,7 +47,11 @@ export function insertionsFor(
     errors.push(...faults);
     if (Object.keys(methods).length === 0) return undefined;
     const table = { version: SCHEMAS_VERSION, name: nameOf(toolset.declaration), methods };
-    const code = asCode(table, (index) => expressions[index] ?? '', references.global('Date', place));
+    const code = asCode(
+      table,
+      (index) => expressions[index] ?? '',
+      (name) => references.global(name, place),
+    );
     return code.replace(/[\u2028\u2029]/g, (lineBreak) => `\\u${lineBreak.charCodeAt(0).toString(16)}`);
   };
 
