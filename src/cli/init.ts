@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { installSelf, isInstalled } from './init/install.js';
 import { type Plan, planInit } from './init/plan.js';
 import { FIRST_CALL } from './init/templates.js';
@@ -42,8 +42,7 @@ export async function runInit({ json, dryRun = false }: InitOptions): Promise<nu
   return EXIT.ok;
 }
 
-function nextSteps({ isNest, hasCompiler }: Plan, module: string): string[] {
-  const generated = join(dirname(module), 'toolwright.gen.ts');
+function nextSteps({ isNest, hasCompiler, buildSteps }: Plan, module: string): string[] {
   return [
     `Talk to the tools: npx toolwright chat ${module} --model gpt-5-mini`,
     `See them in a browser: npx toolwright inspect ${module}`,
@@ -51,6 +50,6 @@ function nextSteps({ isNest, hasCompiler }: Plan, module: string): string[] {
       ? ["Add GreetingTools to a module's providers, and import ToolwrightModule from 'toolwright/nest'."]
       : []),
     ...(hasCompiler ? [] : ['To build, add a compiler: npm install --save-dev typescript @types/node']),
-    `The build writes ${generated}. Call its registerSchemas() first thing in ${isNest ? 'main.ts' : 'your entry point'}.`,
+    ...buildSteps,
   ];
 }

@@ -1,5 +1,5 @@
 /** The source files that a build plugin looks at. */
-export const SOURCE_FILE = /(?<!\.d)\.[cm]?tsx?$/;
+export const SOURCE_FILE = /\.[cm]?tsx?$/;
 
 /** Any source that needs schemas has one of these words. */
 export const TELLTALE = /\b(class|routeTools)\b/;

@@ -3,3 +3,4 @@ export { GENERATED_HEADER } from './render.js';
 export { loadProject, type Project } from './project.js';
 export { Embedder, type Embedding, type EmbedOptions } from './embed/embedder.js';
 export type { Insertion } from './embed/insertions.js';
+export { ts } from './compiler.js';

@@ -1,4 +1,4 @@
-import MagicString, { type SourceMap } from 'magic-string';
+import { MagicString, type SourceMap } from 'magic-string';
 import type { Insertion } from '../generator/index.js';
 
 /** A source with some text added. Every line keeps its number, and the map keeps the columns. */

@@ -1,22 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { type Project, loadProject } from '../../generator/index.js';
+import { planBundler } from './bundler.js';
+import type { Change } from './change.js';
 import { JsonFile } from './json-file.js';
 import { TSCONFIG, firstToolset } from './templates.js';
-
-export interface Change {
-  file: string;
-  action: 'created' | 'updated' | 'kept';
-  detail: string;
-  /** The file's new text, unless it is kept. */
-  text?: string;
-}
 
 export interface Plan {
   changes: Change[];
   toolset: Change;
   isNest: boolean;
   hasCompiler: boolean;
+  /** What is left to do for the build to have schemas. */
+  buildSteps: string[];
 }
 
 const DECORATOR_OPTIONS = ['experimentalDecorators', 'emitDecoratorMetadata'] as const;
@@ -30,8 +26,12 @@ export function planInit(): Plan {
   const project = findProject();
   const tsconfig = relative('.', project?.configs[0] ?? 'tsconfig.json');
   const toolset = planToolset(project, isNest);
-  const changes = [planManifest(manifest, tsconfig), planTsconfig(project, tsconfig), toolset];
-  return { changes, toolset, isNest, hasCompiler: 'typescript' in dependencies };
+  const bundler = isNest ? undefined : planBundler(manifest?.content.scripts?.build);
+  const changes = [bundler?.change ?? planManifest(manifest, tsconfig), planTsconfig(project, tsconfig), toolset];
+  const generated = join(dirname(toolset.file), 'toolwright.gen.ts');
+  const register = `The build writes ${generated}. Call its registerSchemas() first thing in ${isNest ? 'main.ts' : 'your entry point'}.`;
+  const buildSteps = bundler ? [bundler.step ?? []].flat() : [register];
+  return { changes, toolset, isNest, hasCompiler: 'typescript' in dependencies, buildSteps };
 }
 
 /** A tsconfig that only refers to others has no options worth setting. */

@@ -109,6 +109,14 @@ test('a class that nothing can name is refused with the remedy', () => {
   ]);
 });
 
+test('a cycle that an added import would break is refused where nothing can load a module late', () => {
+  const directory = scratchProject({});
+  cpSync('test/fixtures/embedded', directory, { recursive: true });
+  expect(embedIn(directory)('post.ts').errors).toEqual([
+    expect.stringMatching(/Stamps\.run\(stamp\): .*stamp\.ts needs this file's values while it loads/),
+  ]);
+});
+
 test('the handlers that a list names get their schemas at the list', () => {
   const directory = scratchProject({
     'users.ts': `

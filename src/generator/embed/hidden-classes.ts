@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
 import { ts } from '../compiler.js';
 
 /**
@@ -17,7 +18,10 @@ export function hiddenClasses(file: ts.SourceFile): Map<ts.ClassLikeDeclaration,
     kept.flatMap((declaration) => {
       const local = declaration.name?.text ?? '';
       // A file that passes on all of two others must not get one name twice.
-      const hash = createHash('sha256').update(file.text).digest('hex').slice(0, 8);
+      const hash = createHash('sha256')
+        .update(basename(file.fileName) + declaration.getText())
+        .digest('hex')
+        .slice(0, 8);
       return shown.has(local) ? [[declaration, { local, exported: `__toolwright_${local}_${hash}` }]] : [];
     }),
   );

@@ -1,0 +1,71 @@
+import { createRequire } from 'node:module';
+import { join, relative, resolve } from 'node:path';
+import { builtFile } from '../core/built-file.js';
+import { SOURCE_FILE, TELLTALE } from '../core/may-need-schemas.js';
+import type { PluginOptions } from './transform.js';
+
+interface WebpackConfig {
+  module: { rules: unknown[] };
+}
+
+/** The settings that the wrapper adds to. */
+interface NextConfig {
+  serverExternalPackages?: string[];
+  transpilePackages?: string[];
+  turbopack?: { rules?: Record<string, unknown> };
+  webpack?: ((config: WebpackConfig, context: unknown) => WebpackConfig) | null;
+  outputFileTracingIncludes?: Record<string, string[]>;
+}
+
+type MakeConfig = (...parameters: unknown[]) => object | Promise<object>;
+
+const GLOB = '*.{ts,tsx,mts,cts}';
+
+/** Toolwright starts threads from its own files, and must share these two libraries' records with the application. */
+const UNBUNDLED = ['toolwright', 'class-validator', 'class-transformer'];
+
+/** Wraps a Next.js configuration, or a function that gives one. It serves both Turbopack and webpack. */
+export function next<Config extends object = object>(
+  config: Config = {} as Config,
+  options: PluginOptions = {},
+): Config {
+  const given: unknown = config;
+  const later = async (...parameters: unknown[]) => next(await (given as MakeConfig)(...parameters), options);
+  if (typeof given === 'function') return later as Config;
+  if (config instanceof Promise) return config.then((it: object) => next(it, options)) as Config;
+
+  const { serverExternalPackages = [], transpilePackages = [], turbopack, webpack } = config as NextConfig;
+  const use = {
+    loader: builtFile('cjs/plugin/loader.js'),
+    options: options.tsconfig ? { tsconfig: resolve(options.tsconfig) } : {},
+  };
+  // Next.js 15 has no conditions, so there the loader is asked about every file.
+  const condition = { all: [{ not: 'foreign' }, { content: TELLTALE }] };
+  const rule = { loaders: [use], ...(majorVersion() >= 16 && { condition }) };
+  const ownRules = turbopack?.rules?.[GLOB];
+  const unbundled = UNBUNDLED.filter((name) => !transpilePackages.includes(name));
+  const added: NextConfig = {
+    serverExternalPackages: [...new Set([...serverExternalPackages, ...unbundled])],
+    turbopack: { ...turbopack, rules: { ...turbopack?.rules, [GLOB]: ownRules ? [...[ownRules].flat(), rule] : rule } },
+    webpack(built, context) {
+      built.module.rules.push({ test: SOURCE_FILE, exclude: /[\\/]node_modules[\\/]/, enforce: 'pre', use });
+      return webpack ? webpack(built, context) : built;
+    },
+    outputFileTracingIncludes: withOwnFiles((config as NextConfig).outputFileTracingIncludes),
+  };
+  return { ...config, ...added };
+}
+
+function majorVersion(): number {
+  const require = createRequire(builtFile('index.js'));
+  const { version } = require(require.resolve('next/package.json', { paths: [resolve('.'), builtFile('.')] })) as {
+    version: string;
+  };
+  return parseInt(version, 10);
+}
+
+/** A standalone build copies what it sees imported, which leaves out the files that are started by path. */
+function withOwnFiles(includes: Record<string, string[]> = {}): Record<string, string[]> {
+  const glob = join(relative('.', builtFile('.')), '**/*.{js,cjs,mjs,json}').replaceAll('\\', '/');
+  return { ...includes, '/**': [...(includes['/**'] ?? []), glob] };
+}
