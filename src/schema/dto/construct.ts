@@ -135,7 +135,8 @@ export function compileMaker(root: TypeSchema, injected: readonly string[], matc
         const value = at(key, makeFrom ? makeFrom(json) : make, given, progress);
         if (value !== undefined) instance[property] = value;
       }
-      for (const key of additionalProperties ? Object.keys(json) : []) {
+      if (!additionalProperties) return withoutBlanks(instance);
+      for (const key of Object.keys(json)) {
         if (!fields?.has(key) && !(key in instance)) instance[key] = at(key, rest, json[key], progress);
       }
       return withoutBlanks(instance);

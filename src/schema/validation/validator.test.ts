@@ -208,3 +208,14 @@ describe('against Ajv', () => {
     );
   });
 });
+
+test('an inherited key is neither checked nor taken for a required one', () => {
+  const { verify } = createValidator({
+    type: 'object',
+    properties: { a: { type: 'number' }, b: { type: 'number' } },
+    required: ['a', 'b'],
+    additionalProperties: false,
+  });
+  const value = Object.assign(Object.create({ b: 2, other: 3 }), { a: 1 });
+  expect(verify(value).issues).toEqual([{ path: ['b'], message: expect.stringContaining('is required') }]);
+});
