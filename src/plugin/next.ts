@@ -1,7 +1,7 @@
-import { createRequire } from 'node:module';
-import { join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { builtFile } from '../core/built-file.js';
 import { SOURCE_FILE, TELLTALE } from '../core/may-need-schemas.js';
+import { folderOf, manifestIn, untracedPackages } from './packages.js';
 import type { PluginOptions } from './transform.js';
 
 interface WebpackConfig {
@@ -21,7 +21,7 @@ type MakeConfig = (...parameters: unknown[]) => object | Promise<object>;
 
 const GLOB = '*.{ts,tsx,mts,cts}';
 
-/** Toolwright starts threads from its own files, and must share these two libraries' records with the application. */
+/** Toolwright finds packages from its own folder, and must share these two libraries' records with the application. */
 const UNBUNDLED = ['toolwright', 'class-validator', 'class-transformer'];
 
 /** Wraps a Next.js configuration, or a function that gives one. It serves both Turbopack and webpack. */
@@ -51,21 +51,18 @@ export function next<Config extends object = object>(
       built.module.rules.push({ test: SOURCE_FILE, exclude: /[\\/]node_modules[\\/]/, enforce: 'pre', use });
       return webpack ? webpack(built, context) : built;
     },
-    outputFileTracingIncludes: withOwnFiles((config as NextConfig).outputFileTracingIncludes),
+    outputFileTracingIncludes: withUntraced((config as NextConfig).outputFileTracingIncludes),
   };
   return { ...config, ...added };
 }
 
 function majorVersion(): number {
-  const require = createRequire(builtFile('index.js'));
-  const { version } = require(require.resolve('next/package.json', { paths: [resolve('.'), builtFile('.')] })) as {
-    version: string;
-  };
-  return parseInt(version, 10);
+  const folder = folderOf('next', '.') ?? folderOf('next');
+  return folder ? parseInt(manifestIn(folder).version, 10) : Infinity;
 }
 
-/** A standalone build copies what it sees imported, which leaves out the files that are started by path. */
-function withOwnFiles(includes: Record<string, string[]> = {}): Record<string, string[]> {
-  const glob = join(relative('.', builtFile('.')), '**/*.{js,cjs,mjs,json}').replaceAll('\\', '/');
-  return { ...includes, '/**': [...(includes['/**'] ?? []), glob] };
+/** A standalone build copies only what it sees imported. */
+function withUntraced(includes: Record<string, string[]> = {}): Record<string, string[]> {
+  const globs = untracedPackages().map((folder) => `${relative('.', folder).replaceAll('\\', '/')}/**/*`);
+  return globs.length > 0 ? { ...includes, '/**': [...(includes['/**'] ?? []), ...globs] } : includes;
 }
