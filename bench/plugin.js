@@ -42,7 +42,7 @@ async function measure(tools, plainFiles) {
 
   let build;
   const cold = await timed(async () => {
-    const { esbuild } = await import('toolwright/plugin');
+    const { esbuild } = await import('../dist/esm/plugin.js');
     const entryPoints = [join(directory, 'main.ts')];
     build = await context({ entryPoints, bundle: true, packages: 'external', write: false, plugins: [esbuild()] });
     await build.rebuild();

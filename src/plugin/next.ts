@@ -6,12 +6,11 @@ import type { PluginOptions } from './transform.js';
 
 interface WebpackConfig {
   module: { rules: unknown[] };
+  ignoreWarnings?: unknown[];
 }
 
 /** The settings that the wrapper adds to. */
 interface NextConfig {
-  serverExternalPackages?: string[];
-  transpilePackages?: string[];
   turbopack?: { rules?: Record<string, unknown> };
   webpack?: ((config: WebpackConfig, context: unknown) => WebpackConfig) | null;
   outputFileTracingIncludes?: Record<string, string[]>;
@@ -21,8 +20,8 @@ type MakeConfig = (...parameters: unknown[]) => object | Promise<object>;
 
 const GLOB = '*.{ts,tsx,mts,cts}';
 
-/** Toolwright finds packages from its own folder, and must share these two libraries' records with the application. */
-const UNBUNDLED = ['toolwright', 'class-validator', 'class-transformer'];
+/** An optional peer need not be installed, and says so itself if it is ever used. */
+const ABSENT_PEER = { module: /node_modules[\\/]toolwright[\\/]/, message: /Can't resolve/ };
 
 /** Wraps a Next.js configuration, or a function that gives one. It serves both Turbopack and webpack. */
 export function next<Config extends object = object>(
@@ -34,7 +33,7 @@ export function next<Config extends object = object>(
   if (typeof given === 'function') return later as Config;
   if (config instanceof Promise) return config.then((it: object) => next(it, options)) as Config;
 
-  const { serverExternalPackages = [], transpilePackages = [], turbopack, webpack } = config as NextConfig;
+  const { turbopack, webpack } = config as NextConfig;
   const use = {
     loader: builtFile('cjs/plugin/loader.js'),
     options: options.tsconfig ? { tsconfig: resolve(options.tsconfig) } : {},
@@ -43,12 +42,11 @@ export function next<Config extends object = object>(
   const condition = { all: [{ not: 'foreign' }, { content: TELLTALE }] };
   const rule = { loaders: [use], ...(majorVersion() >= 16 && { condition }) };
   const ownRules = turbopack?.rules?.[GLOB];
-  const unbundled = UNBUNDLED.filter((name) => !transpilePackages.includes(name));
   const added: NextConfig = {
-    serverExternalPackages: [...new Set([...serverExternalPackages, ...unbundled])],
     turbopack: { ...turbopack, rules: { ...turbopack?.rules, [GLOB]: ownRules ? [...[ownRules].flat(), rule] : rule } },
     webpack(built, context) {
       built.module.rules.push({ test: SOURCE_FILE, exclude: /[\\/]node_modules[\\/]/, enforce: 'pre', use });
+      built.ignoreWarnings = [...(built.ignoreWarnings ?? []), ABSENT_PEER];
       return webpack ? webpack(built, context) : built;
     },
     outputFileTracingIncludes: withUntraced((config as NextConfig).outputFileTracingIncludes),

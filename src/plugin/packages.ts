@@ -15,7 +15,8 @@ export function folderOf(name: string, from = builtFile('.')): string | undefine
   return places.map((place) => join(place, name)).find((folder) => existsSync(join(folder, 'package.json')));
 }
 
-export const manifestIn = (folder: string) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Manifest;
+export const manifestIn = (folder: string) =>
+  JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Manifest;
 
 function withDependencies(name: string): string[] {
   const folders = new Set([folderOf(name) ?? []].flat());

@@ -1,4 +1,4 @@
-import { relative, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { isPlainClass } from '../classes.js';
 import { Unrepresentable, ts, unaliased } from '../compiler.js';
 import { type ClassImport, Imports } from '../imports.js';
@@ -71,12 +71,13 @@ export class References {
     const entry = this.importOf(declaration);
     const wouldBreak = entry && home !== this.file && importWouldBreak(this.checker, this.file, home);
     if (entry && !wouldBreak) return this.bind(entry);
-    if (entry && this.linking.requires) return [`require(${JSON.stringify(entry.specifier)})`, ...entry.path].join('.');
-    if (isPlainClass(this.checker, declaration)) return undefined;
     const name = nameOf(declaration);
+    const inCycle = `the class ${name} cannot be imported to be built, since ${basename(home.fileName)} needs this file's values while it loads. Move those values to a file of their own.`;
+    if (entry && this.linking.requires) return required(entry, inCycle);
+    if (isPlainClass(this.checker, declaration)) return undefined;
     throw new Unrepresentable(
       entry
-        ? `the class ${name} cannot be imported to be built, since ${relative('.', home.fileName)} needs this file's values while it loads. Move those values to a file of their own.`
+        ? inCycle
         : `the class ${name} is out of reach here, so it cannot be built. Export it, from the top level of its file.`,
     );
   }
@@ -100,4 +101,10 @@ export class References {
     }
     return [this.locals.get(key), ...members].join('.');
   }
+}
+
+/** `require` gives a promise for a module that loads asynchronously, and a class that is absent would go unchecked. */
+function required({ specifier, path }: Omit<ClassImport, 'name'>, problem: string): string {
+  const value = [`require(${JSON.stringify(specifier)})`, ...path].join('?.');
+  return `(${value} ?? (() => { throw new Error(${JSON.stringify(`toolwright: ${problem}`)}); })())`;
 }
