@@ -41,7 +41,7 @@ const BUNDLERS = {
   async 'esbuild, as ESM'(directory: string, out: string, external: string[], hasPeers: boolean) {
     // A CommonJS peer needs it to reach Node's own modules.
     const js = hasPeers ? "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" : '';
-    await esbuild(join(directory, 'main.mjs'), join(out, 'bundle.mjs'), { format: 'esm', external, banner: { js } });
+    await esbuild(join(directory, 'main.mjs'), join(out, 'bundle.mjs'), { format: 'esm', minify: true, external, banner: { js } });
     return join(out, 'bundle.mjs');
   },
   async 'esbuild, as CommonJS'(directory: string, out: string, external: string[]) {
@@ -104,7 +104,9 @@ test('a bundle of an agent holds no compiler, and one of a registry holds no age
   }
   const agent = await bundleOf('Agent, extractTools, tool');
   expect(agent.files).toContain('node_modules/reflect-metadata/');
-  expect(agent.files).not.toMatch(/node_modules\/(typescript|ts-node|unplugin|commander|yaml|minisearch)/);
+  expect(agent.files).not.toMatch(
+    /node_modules\/(typescript|ts-node|unplugin|openai\/client|commander|yaml|minisearch)/,
+  );
   expect(agent.code).toContain('/chat/completions');
   expect((await bundleOf('ToolRegistry, extractTools, tool')).code).not.toContain('/chat/completions');
 });

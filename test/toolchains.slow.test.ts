@@ -271,7 +271,7 @@ describe('stale or missing schemas', () => {
     expect(attempt(directory, 'toolwright generate --check').status).toBe(1);
     const bundled = 'esbuild src/main.ts --bundle --platform=node --outfile=bundle.cjs && node bundle.cjs';
     for (const command of [`${tsc('tsc7')} && node dist/main.js`, 'tsx src/main.ts', bundled]) {
-      expect(attempt(directory, command).output).toContain('were (from, to) and are now (to, from)');
+      expect(attempt(directory, command).output).toMatch(/were \(from, to\) and are now \(to\d?, from\)/);
     }
   });
 

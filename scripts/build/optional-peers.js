@@ -16,14 +16,15 @@ export const tolerateMissingPeers = {
       .replace(REQUIRED, (load) => `(${inTry(load)})()`),
 };
 
-/** No bundler can take these in, with their binaries and the files that they find by path. */
-const UNBUNDLABLE = ['node-llama-cpp', '@temporalio/worker'];
+/** No bundler can take in the first two, with their binaries. The last would be half of a bundle, only to log. */
+const LEFT_OUT = ['node-llama-cpp', '@temporalio/worker', 'openai'];
 
 /** Writes each `import()` of minified code so that a user's bundler does the right thing with it. */
 export const forBundlers = (code) =>
   code.replace(/\bimport\(`([\w@./-]+)`\)/g, (_call, name) => {
     const specifier = JSON.stringify(name);
-    if (UNBUNDLABLE.includes(name)) return `import(/* webpackIgnore: true */ /* @vite-ignore */ String(${specifier}))`;
+    // A call that no bundler works out.
+    if (LEFT_OUT.includes(name)) return `import(/* webpackIgnore: true */ /* @vite-ignore */ ${specifier}.trim())`;
     // webpack would try to parse every file beside its binary. The name stays visible to tools that trace files.
     if (name === 'libsql') return `import(/* webpackIgnore: true */ /* turbopackIgnore: false */ ${specifier})`;
     return `import(${specifier})`;

@@ -50,18 +50,17 @@ export class OllamaWindow {
   }
 
   async #learn(signal: AbortSignal | undefined): Promise<void> {
-    const { model } = this;
-    const client = await this.connection.loadClient();
-    const api = `${client.baseURL.replace(/\/v1\/?$|\/$/, '')}/api`;
-    const options = { signal, maxRetries: 0, timeout: LOAD_TIMEOUT_MS };
+    const { connection, model } = this;
+    const api = `${connection.client.baseURL.replace(/\/v1\/?$|\/$/, '')}/api`;
+    const limit = AbortSignal.any([AbortSignal.timeout(LOAD_TIMEOUT_MS), ...(signal ? [signal] : [])]);
     const names = [model, `${model}:latest`].map((name) => name.toLowerCase());
     const running = async () =>
-      (await client.get<Running>(`${api}/ps`, options)).models?.find((it) =>
+      ((await connection.askJson(`${api}/ps`, undefined, limit)) as Running).models?.find((it) =>
         names.includes(it.name?.toLowerCase() ?? ''),
       );
     try {
       // A request with no prompt only loads the model.
-      const load = () => client.post(`${api}/generate`, { ...options, body: { model, stream: false } });
+      const load = () => connection.askJson(`${api}/generate`, { model, stream: false }, limit);
       this.size = ((await running()) ?? (await load().then(running)))?.context_length;
       this.#isKnown = true;
     } catch (error) {

@@ -79,19 +79,13 @@ export async function createConnection(place: string, options: ClientOptions): P
   const headers = headersFor(apiKey, environmentApplies);
   // The client insists on a key, so a keyless one gets a placeholder that is never sent.
   const settings = { baseURL, apiKey: apiKey ?? 'none', maxRetries: DEFAULT_RETRIES, timeout: FETCH_LIMIT_MS };
-  const loadClient = async () => {
-    const { OpenAI } = await import('openai');
-    // The client reads the environment too, and a header set to null takes one back.
-    const withheld = [
-      'authorization',
-      'openai-organization',
-      'openai-project',
-      ...customHeaders().map(([name]) => name),
-    ];
-    const defaultHeaders = { ...Object.fromEntries(withheld.map((name) => [name, null])), ...headers };
-    return new OpenAI({ ...settings, defaultHeaders, fetch: send });
-  };
   const logsRequests = /^(info|debug)$/.test(fromEnv('OPENAI_LOG') ?? '');
-  if (logsRequests) return connectionTo(await loadClient());
-  return { client: settings, post: throughFetch(url, headers, send), loadClient };
+  // A bundle leaves the client out, and must not fail for want of a log.
+  const library = logsRequests ? await import('openai').catch(() => undefined) : undefined;
+  if (!library) return { client: settings, ...throughFetch(url, headers, send) };
+
+  // The client reads the environment too, and a header set to null takes one back.
+  const withheld = ['authorization', 'openai-organization', 'openai-project', ...customHeaders().map(([name]) => name)];
+  const defaultHeaders = { ...Object.fromEntries(withheld.map((name) => [name, null])), ...headers };
+  return connectionTo(new library.OpenAI({ ...settings, defaultHeaders, fetch: send }));
 }

@@ -1,6 +1,6 @@
 import type { OpenAI } from 'openai';
 import { MAX_DELAY_MS } from '../core/abort.js';
-import { patientDispatcher, type Dispatcher } from './long-wait.js';
+import { FETCH_LIMIT_MS, patientDispatcher, type Dispatcher } from './long-wait.js';
 
 /** Sends JSON text once. A status other than success is thrown as the client's `APIError`. */
 export type Post = (path: string, body: string, signal: AbortSignal, timeoutMs: number) => Promise<Response>;
@@ -8,8 +8,8 @@ export type Post = (path: string, body: string, signal: AbortSignal, timeoutMs: 
 export interface Connection {
   client: Pick<OpenAI, 'baseURL' | 'apiKey' | 'maxRetries' | 'timeout'>;
   post: Post;
-  /** The whole client, for the rare request that is not an exchange with the model. */
-  loadClient(): Promise<OpenAI>;
+  /** For a server's own API: a GET, or with a body a POST. A failure is thrown as the client's `APIError`. */
+  askJson(url: string, body: object | undefined, signal: AbortSignal): Promise<unknown>;
 }
 
 /** The client throws an error that it meets in a stream, and keeps the server's words on it. */
@@ -65,7 +65,10 @@ function throughClient(client: OpenAI): Post {
 export const connectionTo = (client: OpenAI): Connection => ({
   client,
   post: throughClient(client),
-  loadClient: () => Promise.resolve(client),
+  askJson(url, body, signal) {
+    const options = { signal, maxRetries: 0, timeout: FETCH_LIMIT_MS };
+    return body ? client.post(url, { ...options, body }) : client.get(url, options);
+  },
 });
 
 async function throwApiError(response: Response): Promise<never> {
@@ -85,13 +88,22 @@ async function throwApiError(response: Response): Promise<never> {
 const checked = (response: Response) => (response.ok ? response : throwApiError(response));
 
 /** Loading the client takes a third of a start, and its pipeline costs more than all the rest of a turn. */
-export function throughFetch(base: URL, headers: Record<string, string>, send: typeof fetch): Post {
+export function throughFetch(
+  base: URL,
+  headers: Record<string, string>,
+  send: typeof fetch,
+): Omit<Connection, 'client'> {
   const root = base.origin + base.pathname.replace(/\/$/, '');
-  return (path, body, signal, timeoutMs) => {
+  const post: Post = (path, body, signal, timeoutMs) => {
     const init = { method: 'POST', headers: { ...headers }, body, signal };
     const dispatcher = patientDispatcher(timeoutMs);
     // Not enumerable, so that it cannot displace the proxy of a `fetch` that spreads these options over its own.
     if (dispatcher) Object.defineProperty(init, 'dispatcher', { value: dispatcher, writable: true });
     return Promise.resolve(send(root + path + base.search, init)).then(checked);
   };
+  const askJson: Connection['askJson'] = async (url, body, signal) => {
+    const posted = body && { method: 'POST', body: JSON.stringify(body) };
+    return (await checked(await send(url, { ...posted, headers: { ...headers }, signal }))).json();
+  };
+  return { post, askJson };
 }
