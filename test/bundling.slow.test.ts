@@ -41,7 +41,12 @@ const BUNDLERS = {
   async 'esbuild, as ESM'(directory: string, out: string, external: string[], hasPeers: boolean) {
     // A CommonJS peer needs it to reach Node's own modules.
     const js = hasPeers ? "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" : '';
-    await esbuild(join(directory, 'main.mjs'), join(out, 'bundle.mjs'), { format: 'esm', minify: true, external, banner: { js } });
+    await esbuild(join(directory, 'main.mjs'), join(out, 'bundle.mjs'), {
+      format: 'esm',
+      minify: true,
+      external,
+      banner: { js },
+    });
     return join(out, 'bundle.mjs');
   },
   async 'esbuild, as CommonJS'(directory: string, out: string, external: string[]) {

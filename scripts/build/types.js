@@ -24,10 +24,14 @@ export async function buildTypes() {
   });
   rmSync(LOOSE, { recursive: true });
 
-  // Both formats use one copy of the shared types. Each has its own entries, which import a peer's types in kind.
+  // Both formats use one copy of the types, but an entry that mentions a peer's has to import them in its own format.
   for (const { fileName, code } of output.filter((file) => file.isEntry)) {
     const toDist = '../'.repeat(fileName.split('/').length);
     mkdirSync(dirname(`dist/esm/${fileName}`), { recursive: true });
-    writeFileSync(`dist/esm/${fileName}`, code.replace(/"[./]+chunks\//g, `"${toDist}cjs/chunks/`));
+    const isSame = !/ from "(?!\.|node:)|\bdefault\b.*};$/m.test(code);
+    const text = isSame
+      ? `export * from "${toDist}cjs/${fileName.replace(/d\.ts$/, 'js')}";\n`
+      : code.replace(/"[./]+chunks\//g, `"${toDist}cjs/chunks/`);
+    writeFileSync(`dist/esm/${fileName}`, text);
   }
 }
