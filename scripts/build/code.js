@@ -38,9 +38,18 @@ const keepApart = (apart) => ({
   renderChunk: (code, { fileName }) => code.replaceAll(APART, '../'.repeat(fileName.split('/').length)),
 });
 
+/** Only build tools load the generator, and Node lets them require an ES module. */
+const shareGenerator = {
+  name: 'share-generator',
+  resolveId: {
+    filter: { id: /\/generator\/index\.js$/ },
+    handler: () => ({ id: `${APART}esm/generator.js`, external: true }),
+  },
+};
+
 export async function buildCode() {
   const apart = new Map();
-  const split = (format, entries) =>
+  const split = (format, entries, ...plugins) =>
     bundle(
       entries,
       {
@@ -55,10 +64,11 @@ export async function buildCode() {
         exports: 'named',
       },
       keepApart(apart),
+      ...plugins,
     );
   await Promise.all([
     split('esm', { ...subpaths('esm'), ...programs }),
-    split('cjs', subpaths('cjs')),
+    split('cjs', subpaths('cjs'), shareGenerator),
     // Temporal runs the workflow in a sandbox without Node, so it shares no file with the rest.
     bundle('src/temporal/workflow/index.ts', { format: 'esm', file: 'dist/workflow.js' }),
   ]);

@@ -28,11 +28,12 @@ function entriesIn(targets, format) {
 /** The source of each file that users import, by its name in dist/FORMAT. */
 export const subpaths = (format) => entriesIn(manifest.exports, format);
 
-/** What runs in a process or thread of its own, and so is needed in one format only. `builtFile` finds these. */
+/** What runs only in a build, or in a process or thread of its own, and so is needed in one format only. */
 export const programs = {
   ...entriesIn(manifest.bin, 'esm'),
   'cli/import-hooks': 'src/cli/load/import-hooks.ts',
   'cli/inspector-hooks': 'src/inspector/host/import-hooks.ts',
   'cli/inspector-host': 'src/inspector/host/main.ts',
+  generator: 'src/generator/index.ts',
   'generator-child': 'src/generator/child.ts',
 };
