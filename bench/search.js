@@ -1,11 +1,9 @@
 // How often tool search finds the right tool, on the Berkeley Function Calling Leaderboard's questions.
 // Run: npm run bench:setup && node bench/search.js BFCL_FOLDER [--embed]. With --embed it downloads a 90 MB model.
-import { countTokens } from 'gpt-tokenizer';
 import MiniSearch from 'minisearch';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Agent, ToolRegistry, renderTool } from 'toolwright';
-import { scriptedModel } from 'toolwright/testing';
+import { ToolRegistry } from 'toolwright';
 
 const [folder, flag] = process.argv.slice(2);
 const lines = (file) => readFileSync(join(folder, file), 'utf8').trim().split('\n').map(JSON.parse);
@@ -81,12 +79,4 @@ for (const length of [1000, 10_000]) {
   console.log(
     `\n${length} tools: first search ${first.toFixed(0)} ms, then median ${at(0.5)} ms, 99th percentile ${at(0.99)} ms`,
   );
-
-  const model = scriptedModel(() => 'Done.');
-  const agent = new Agent({ name: 'Search', model, tools: many });
-  for (const { text } of questions.filter((_, index) => index % 10 === 0)) await agent.run(text);
-  const tokens = (list) =>
-    countTokens(JSON.stringify(list.map((tool) => renderTool({ ...tool, strict: false }, 'openai'))));
-  const shown = model.requests.reduce((sum, request) => sum + tokens(request.tools), 0) / model.requests.length;
-  console.log(`tool tokens in a first request: ${shown.toFixed(0)} instead of ${tokens([...many])}`);
 }

@@ -35,10 +35,19 @@ export function chunkGroups() {
     return importedIds.every((next) => layerOf(next, graph) || isHelper(next, graph));
   }
 
+  /** Whether it is of the command line, and loads no library that a start of that has not. */
+  function isCommand(id, graph) {
+    const { isEntry, importedIds = [] } = graph.getModuleInfo(id) ?? {};
+    if (!isCli(id) || isEntry) return false;
+    const isLight = (next) => layerOf(next, graph) || isHelper(next, graph) || isCommand(next, graph);
+    return importedIds.every((next) => /^(node:|picocolors$)/.test(next) || isLight(next));
+  }
+
   return [
     ...Object.keys(LAYERS).map((layer) => ({
       name: (id, graph) => (layerOf(id, graph) === layer && id !== resolve('src/index.ts') ? layer : null),
     })),
     { name: (id, graph) => (isHelper(id, graph) && !isCli(id) ? 'helpers' : null), minShareCount: 2 },
+    { name: (id, graph) => (isCommand(id, graph) ? 'commands' : null) },
   ];
 }
