@@ -3,6 +3,8 @@ import { MinLength, ValidateNested } from 'class-validator';
 import { extractTools, tool } from 'toolwright';
 import { Search as SearchA } from './fixtures/search-a.js';
 import { Search as SearchB } from './fixtures/search-b.js';
+import { sourceFrames } from './stack-frames.js';
+import { captureSite } from './tool.js';
 
 const propertiesOf = (instance: object, name: string) => extractTools(instance).get(name)!.inputSchema.properties;
 
@@ -75,6 +77,15 @@ describe('from source', () => {
   test('namesakes that cannot be told apart are refused', () => {
     const makers = [() => class Twin extends Crud<string> {}, () => class Twin extends Crud<number> {}];
     expect(() => extractTools(new (makers[0]())())).toThrow(/several classes of this name.*Rename one/);
+  });
+
+  test('a process that keeps no stack frames still finds the source', () => {
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    const site = captureSite(captureSite);
+    expect(Error.stackTraceLimit).toBe(0);
+    Error.stackTraceLimit = stackTraceLimit;
+    expect(sourceFrames(site)[0].file).toMatch(/signature-of\.test\.ts$/);
   });
 
   test('a generic toolset itself is refused', () => {

@@ -10,10 +10,16 @@ export interface ToolDecorator {
   (method: (...parameters: never[]) => unknown, context: ClassMethodDecoratorContext): void;
 }
 
+const FRAMES = 10;
+
 /** Records who called `entry`. The text is only formatted if someone reads it. */
 export function captureSite(entry: (...parameters: never[]) => unknown): Site {
   const site = {};
+  // The source is found by these frames, so a process that keeps none must still give some.
+  const { stackTraceLimit } = Error;
+  const isShort = stackTraceLimit < FRAMES && Reflect.set(Error, 'stackTraceLimit', FRAMES);
   Error.captureStackTrace(site, entry);
+  if (isShort) Error.stackTraceLimit = stackTraceLimit;
   return site;
 }
 
