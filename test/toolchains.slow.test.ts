@@ -275,6 +275,14 @@ describe('stale or missing schemas', () => {
     }
   });
 
+  test.each(['tsc5', 'typescript', 'tsc7'])('%s refuses to build once an imported type has changed', (version) => {
+    const directory = generatedApp(ESM);
+    edit(directory, 'src/types.ts', (text) => text.replace("'left'", "'left' | 'up'"));
+    expect(attempt(directory, tsc(version)).output).toContain(
+      'Search.search has changed. Run `npx toolwright generate`',
+    );
+  });
+
   test('a cached start runs no compiler, and an edit to an imported type is seen', () => {
     const directory = app(CJS);
     const cache = join(root, 'node_modules/.cache/toolwright');

@@ -8,6 +8,8 @@ const LITERAL_TOKEN = /^(["'].*|\d.*|true|false|null|[-+*/!.,:[\]{}()])$/s;
 function literalValue(tokens: string[]): unknown {
   const isKey = (index: number) => tokens[index + 1] === ':' && /^[{,]$/.test(tokens[index - 1] ?? '');
   if (!tokens.every((token, index) => LITERAL_TOKEN.test(token) || isKey(index))) return undefined;
+  const [first = ''] = tokens;
+  if (tokens.length === 1 && /^\d+$/.test(first)) return Number(first);
   try {
     // eslint-disable-next-line @typescript-eslint/no-implied-eval
     return (new Function(`return ${tokens.join('')}`) as () => unknown)();

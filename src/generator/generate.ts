@@ -105,7 +105,8 @@ function sourceRoot(project: Project, files: string[], paths: string[]): string 
   return root;
 }
 
-function draftModule(program: ts.Program, files: ts.SourceFile[], path: string): Draft {
+/** Reads the schemas of the toolsets in some files, for a module at `path`. */
+export function draftModule(program: ts.Program, files: ts.SourceFile[], path: string): Draft {
   const checker = program.getTypeChecker();
   const imports = new Imports(program, path);
   const classes = new Map<number, ts.ClassLikeDeclaration>();

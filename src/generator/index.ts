@@ -1,4 +1,5 @@
 export { generate, type Generated, type Target } from './generate.js';
+export { Registrar } from './registrar.js';
 export { GENERATED_HEADER } from './render.js';
 export { loadProject, type Project } from './project.js';
 export { Embedder, type Embedding, type EmbedOptions } from './embed/embedder.js';

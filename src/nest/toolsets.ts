@@ -4,6 +4,7 @@ import type { Module } from '@nestjs/core/injector/module.js';
 import { andThen, type Constructor } from '../core/json.js';
 import type { Listing } from '../decorators/index.js';
 import { ToolRegistry, ToolwrightError, extractTools, hasTools } from '../index.js';
+import { CLI_METADATA } from './cli-metadata.js';
 import type { Invocation, Tool } from '../index.js';
 import { providerGuidance } from './guidance.js';
 import { Instances, isSingleton, type Wrapper } from './instances.js';
@@ -48,6 +49,7 @@ export class Toolsets {
     @Inject(Shutdown) readonly shutdown: Shutdown,
     @Inject(Routes) private readonly routes: Routes,
     @Inject(ModuleRef) moduleRef: ModuleRef,
+    @Inject(CLI_METADATA) _registered: boolean,
   ) {
     this.instances = new Instances(moduleRef);
   }

@@ -1,5 +1,6 @@
 import { Global, Module, type DynamicModule } from '@nestjs/common';
 import { agentProviders } from './agent-providers.js';
+import { CLI_METADATA, registerCliMetadata } from './cli-metadata.js';
 import { RunErrorFilter } from './http-status.js';
 import { mcpModuleParts, type McpEndpointOptions } from './mcp-endpoint.js';
 import { ConfigurableModuleClass, TOOLWRIGHT_OPTIONS } from './options.js';
@@ -14,6 +15,7 @@ import { ToolwrightService, duplicateAgent } from './toolwright.service.js';
 @Global()
 @Module({
   providers: [
+    { provide: CLI_METADATA, useFactory: () => registerCliMetadata().then(() => true) },
     Routes,
     RunErrorFilter,
     Shutdown,

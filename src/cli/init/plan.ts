@@ -4,6 +4,7 @@ import { type Project, loadProject } from '../../generator/index.js';
 import { planBundler } from './bundler.js';
 import type { Change } from './change.js';
 import { JsonFile } from './json-file.js';
+import { planNest } from './nest.js';
 import { TSCONFIG, firstToolset } from './templates.js';
 
 export interface Plan {
@@ -27,10 +28,12 @@ export function planInit(): Plan {
   const tsconfig = relative('.', project?.configs[0] ?? 'tsconfig.json');
   const toolset = planToolset(project, isNest);
   const bundler = isNest ? undefined : planBundler(manifest?.content.scripts?.build);
-  const changes = [bundler?.change ?? planManifest(manifest, tsconfig), planTsconfig(project, tsconfig), toolset];
+  const nest = isNest ? planNest() : undefined;
+  const build = nest ?? [bundler?.change ?? planManifest(manifest, tsconfig)];
+  const changes = [...build, planTsconfig(project, tsconfig), toolset];
   const generated = join(dirname(toolset.file), 'toolwright.gen.ts');
   const register = `The build writes ${generated}. Call its registerSchemas() first thing in ${isNest ? 'main.ts' : 'your entry point'}.`;
-  const buildSteps = bundler ? [bundler.step ?? []].flat() : [register];
+  const buildSteps = (nest ?? bundler) ? [bundler?.step ?? []].flat() : [register];
   return { changes, toolset, isNest, hasCompiler: 'typescript' in dependencies, buildSteps };
 }
 

@@ -1,0 +1,37 @@
+import { dirname, resolve, sep } from 'node:path';
+import { SCHEMAS_KEY, SCHEMAS_VERSION } from '../schema/stored-signature.js';
+import { LiveProgram } from './embed/live-program.js';
+import { draftModule } from './generate.js';
+import { loadProject, sourceFilesOf } from './project.js';
+import { asCode } from './render.js';
+
+/** Writes the code that registers a folder's schemas, for a module that another tool writes anew in every build. */
+export class Registrar {
+  readonly #live: LiveProgram;
+
+  constructor(tsconfig: string) {
+    this.#live = new LiveProgram(loadProject(tsconfig));
+  }
+
+  /** An async function. Its imports are untyped, or a renamed class would stop the build that is to write it again. */
+  write(path: string): { code: string; errors: string[] } {
+    const program = this.#live.rebuild();
+    const files = sourceFilesOf(program).filter(({ fileName }) => resolve(fileName).startsWith(dirname(path) + sep));
+    const { toolsets, imports, errors } = draftModule(program, files, path);
+    const classes = imports.map(({ specifier, path }) =>
+      [`(await import(${JSON.stringify(specifier)} as string))`, ...path].join('.'),
+    );
+    const tables = toolsets.map(({ $class, name, methods }) => {
+      const table = asCode({ version: SCHEMAS_VERSION, name, methods }, (index) => `classes[${index}]`);
+      return `[classes[${$class}], ${table}]`;
+    });
+    const code = `async () => {
+      const classes: any[] = [${classes.join(', ')}];
+      const tables: [object, object][] = [${tables.join(', ')}];
+      const key = Symbol.for("${SCHEMAS_KEY}");
+      for (const [toolset, value] of tables)
+        if (!Object.getOwnPropertyDescriptor(toolset, key)) Object.defineProperty(toolset, key, { value, configurable: true });
+    }`;
+    return { code, errors };
+  }
+}
