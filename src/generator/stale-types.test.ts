@@ -60,8 +60,10 @@ test('after random edits, the compiler refuses the methods whose schemas changed
   const stale = refused(directory);
   expect(changed.length).toBeGreaterThan(50);
   expect(changed.filter((name) => !stale.includes(name))).toEqual([]);
-  const isUntouched = (n: number) => written(edits[n].before, []) === written(edits[n].after, []);
-  expect(edits.filter((_, n) => isUntouched(n) && stale.includes(`m${n}`))).toEqual([]);
+  const whole = (tree, declared = []) => [written(tree, declared), ...declared].join('\n');
+  const isUntouched = (n: number) => whole(edits[n].before) === whole(edits[n].after);
+  expect(edits.filter((_, n) => isUntouched(n)).length).toBeGreaterThan(10);
+  expect([...edits.keys()].filter((n) => isUntouched(n) && stale.includes(`m${n}`))).toEqual([]);
 });
 
 const ring = Array.from(
