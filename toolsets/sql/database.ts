@@ -3,15 +3,20 @@ import { ToolError, registerSecret } from '../../src/index.js';
 import { limitsFor, readerOf, type Caller } from '../caller.js';
 import type { Connection, QueryResult, SqlLimits, TableDescription } from './connection.js';
 import { unknownTable } from './errors.js';
+import { FileDatabase } from './files/file-database.js';
+import { sourcesOf } from './files/options.js';
 import { Guide } from './guidance/guide.js';
 import { findTable, tablesMatching } from './names.js';
-import { checkedLimits, type GuidanceLimits, type SqlToolsOptions } from './options.js';
+import { checkedLimits, invalid, type GuidanceLimits, type SqlToolsOptions } from './options.js';
 import { Pool } from './pool.js';
 import { connectPostgres } from './postgres/connection.js';
 import { limitDescription, limitRows, missingFrom, pageOfTables, withSamples, type TableList } from './results.js';
 import { connectSqlite } from './sqlite/connection.js';
 
 const forCode = (size: number) => ({ maxRows: size / 64, maxBytes: size, maxValueLength: size / 4 });
+
+const noted = <T extends { note?: string }>(result: T, note?: string): T =>
+  note ? { ...result, note: [note, result.note].filter(Boolean).join(' ') } : result;
 
 const SAMPLE_ROWS = 50;
 const SAMPLE_LENGTH = 60;
@@ -29,6 +34,7 @@ export class SqlDatabase {
   /** @internal */
   readonly guide: Guide;
   private readonly pool: Pool;
+  private readonly files?: FileDatabase;
   private readonly chosen: Partial<SqlLimits>;
 
   constructor(options: SqlToolsOptions) {
@@ -36,11 +42,19 @@ export class SqlDatabase {
     const { sqlite = '', postgres, tables, functions, ...chosen } = options;
     this.chosen = chosen;
     const access = structuredClone({ tables, functions });
-    const path = resolve(sqlite);
+    if (options.files) {
+      this.files = new FileDatabase(sourcesOf(options.files, options.reading ?? {}, invalid), {
+        maxFileBytes: limits.maxFileBytes,
+        tables: access.tables,
+        showValues: options.showValues ?? true,
+        onLoad: () => this.guide.forget(),
+      });
+    }
+    const file = this.files ?? { path: resolve(sqlite) };
     if (postgres) registerSecret(postgres);
     this.dialect = postgres ? 'PostgreSQL' : 'SQLite';
-    const connect = () => (postgres ? connectPostgres(postgres, access) : connectSqlite(path, access, limits));
-    this.pool = new Pool(connect, limits.maxConnections);
+    const connect = () => (postgres ? connectPostgres(postgres, access) : connectSqlite(file, access, limits));
+    this.pool = new Pool(connect, limits.maxConnections, this.files?.refresh.bind(this.files));
     this.guide = new Guide(this.pool, this.dialect, limits);
   }
 
@@ -50,7 +64,7 @@ export class SqlDatabase {
     const found = tablesMatching(search, all);
     if (found.length === 0 && all.length > 0) throw unknownTable(search, all);
     const list = pageOfTables(this.dialect, found, page, limits);
-    return marked(list, list.note);
+    return marked(noted(list, this.files?.doubts.all()), list.note);
   }
 
   async describe(name: string, caller?: Caller): Promise<TableDescription> {
@@ -62,18 +76,25 @@ export class SqlDatabase {
       return connection.describe(table);
     }, signal);
     const shown = limitDescription(await this.sample(description, signal), limits);
-    return marked(shown, shown.columns.length < description.columns.length ? shown.note : undefined);
+    const doubts = this.files?.doubts.onTable(shown.name);
+    return marked(noted(shown, doubts), shown.columns.length < description.columns.length ? shown.note : undefined);
   }
 
   async query(sql: string, caller?: Caller): Promise<QueryResult> {
     const { signal, limits, marked } = this.callFor(caller);
-    const result = limitRows(await this.use((connection) => connection.query(sql, limits), signal), limits);
-    return marked(result, missingFrom(result, limits));
+    let doubts: string | undefined;
+    const rows = await this.use((connection) => {
+      doubts = this.files?.doubts.onQuery(sql);
+      return connection.query(sql, limits);
+    }, signal);
+    const result = limitRows(rows, limits);
+    return marked(noted(result, doubts), missingFrom(result, limits));
   }
 
   /** Waits for running queries, then closes every connection. A later query opens a new one. */
-  close(): Promise<void> {
-    return this.pool.close();
+  async close(): Promise<void> {
+    await this.pool.close();
+    await this.files?.close();
   }
 
   private callFor(caller: Caller | undefined) {

@@ -21,8 +21,8 @@ export function findTable(name: string, tables: Table[]): Table | undefined {
 }
 
 /** The tables whose names are among a query's words. */
-export function tablesIn(sql: string, tables: Table[]): Table[] {
-  const words = new Set(sql.toLowerCase().match(/"[^"]*"|[\p{L}\w]+/gu));
+export function tablesIn<T extends { name: string }>(sql: string, tables: T[]): T[] {
+  const words = new Set(sql.toLowerCase().match(/"[^"]*"|[\p{L}\p{M}\p{N}_]+/gu));
   return tables.filter((table) => {
     const word = table.name.toLowerCase().replace(/^.*\./, '');
     return words.has(word) || words.has(`"${word}"`);

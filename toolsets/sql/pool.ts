@@ -12,14 +12,16 @@ export class Pool {
   constructor(
     private readonly connect: () => Promise<Connection>,
     size: number,
+    /** Comes before each piece of work, and outside its time. */
+    private readonly prepare?: (cancel?: AbortSignal) => Promise<void>,
   ) {
     this.turns = new Turns(size);
   }
 
   /** The clock starts once there is a connection. */
   use<T>(work: (connection: Connection) => Promise<T>, timeoutMs: number, cancel?: AbortSignal): Promise<T> {
-    const result = this.turns
-      .take(async (signal) => {
+    const run = () =>
+      this.turns.take(async (signal) => {
         const connection = this.idle.take() ?? (await this.open());
         try {
           signal.throwIfAborted();
@@ -27,8 +29,8 @@ export class Pool {
         } finally {
           this.idle.keep(connection);
         }
-      }, cancel)
-      .finally(() => this.running.delete(result));
+      }, cancel);
+    const result = (this.prepare?.(cancel).then(run) ?? run()).finally(() => this.running.delete(result));
     this.running.add(result);
     return result;
   }

@@ -9,7 +9,7 @@ import type { TableList } from './results.js';
 const READ = { readOnly: true, timeoutMs: Infinity, maxResultLength: Infinity };
 
 /**
- * Lets a model explore and query a SQLite or PostgreSQL database, and change nothing.
+ * Lets a model explore and query a SQLite or PostgreSQL database, or spreadsheets, and change nothing.
  *
  * @example
  * const tools = extractTools(new SqlTools({ sqlite: 'shop.db', tables: ['orders', 'products'] }));
@@ -20,7 +20,7 @@ export class SqlTools {
   private readonly showValues?: boolean;
 
   constructor(options: SqlToolsOptions) {
-    this.database = new SqlDatabase(options);
+    this.database = new SqlDatabase({ ...options, showValues: showsValues(this, options.showValues) });
     this.showValues = options.showValues;
   }
 

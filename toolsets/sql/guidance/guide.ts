@@ -38,6 +38,11 @@ export class Guide {
     return overview;
   }
 
+  /** For when the data is known to have changed. */
+  forget(): void {
+    this.known = undefined;
+  }
+
   /** Adds to a query's result or error what leads a model to the right query. */
   async advise(asked: Asked, running: Promise<QueryResult>): Promise<QueryResult> {
     const result = await running.catch(async (error: unknown) => {

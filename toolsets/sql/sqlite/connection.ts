@@ -22,9 +22,20 @@ interface Schema {
   decoder: TextDecoder;
 }
 
-export async function connectSqlite(path: string, access: SqlAccess, limits: SqlLimits): Promise<Connection> {
+export interface SqliteFile {
+  /** It may change between queries. */
+  readonly path: string;
+  /** Adds the comments that SQLite has no place for. */
+  commented?(table: TableDescription): TableDescription;
+}
+
+export async function startSqlite(): Promise<SqliteProcess> {
   const driver = await importPeer('libsql', 'SqlTools on SQLite', () => Promise.resolve(locatePackage('libsql')));
-  return new SqliteConnection(new SqliteProcess(driver), path, access, limits.maxMemoryBytes);
+  return new SqliteProcess(driver);
+}
+
+export async function connectSqlite(file: SqliteFile, access: SqlAccess, limits: SqlLimits): Promise<Connection> {
+  return new SqliteConnection(await startSqlite(), file, access, limits.maxMemoryBytes);
 }
 
 class SqliteConnection implements Connection {
@@ -32,7 +43,7 @@ class SqliteConnection implements Connection {
 
   constructor(
     private readonly sqlite: SqliteProcess,
-    private readonly path: string,
+    private readonly file: SqliteFile,
     private readonly access: SqlAccess,
     private readonly maxMemoryBytes: number,
   ) {}
@@ -61,7 +72,8 @@ class SqliteConnection implements Connection {
     const { catalog } = await this.schema();
     const table = catalog.tables.find((other) => other.name === name);
     if (!table) throw unknownTable(name, catalog.tables);
-    return describe(this.sqlite, table, catalog);
+    const description = await describe(this.sqlite, table, catalog);
+    return this.file.commented?.(description) ?? description;
   }
 
   async query(text: string, limits: SqlLimits): Promise<QueryResult> {
@@ -96,32 +108,33 @@ class SqliteConnection implements Connection {
   /** Follows migrations, and a file that is replaced by another. */
   private async schema(): Promise<Schema> {
     try {
-      if (this.known && this.known.version === (await this.version())) return this.known;
+      if (this.known && this.known.version === (await this.version(this.file.path))) return this.known;
       this.known = undefined;
       return (this.known = await this.open());
     } catch (cause) {
       if (cause instanceof ToolwrightError) throw cause;
       if (cause instanceof SqliteError && cause.code === 'SQLITE_BUSY') throw forModel(cause, '', []);
-      const message = `SqlTools cannot read ${this.path}: ${(cause as Error).message}. Give the path of a SQLite file.`;
+      const message = `SqlTools cannot read ${this.file.path}: ${(cause as Error).message}. Give the path of a SQLite file.`;
       throw new ToolwrightError('sql_connection_failed', message, { cause });
     }
   }
 
   private async open(): Promise<Schema> {
-    statSync(this.path); // Says more about a wrong path than SQLite does.
+    const { path } = this.file;
+    statSync(path); // Says more about a wrong path than SQLite does.
     // The driver ignores its readonly option, but honours the URI's.
-    await this.sqlite.send({ on: 'file', open: `${pathToFileURL(this.path).href}?mode=ro` });
+    await this.sqlite.send({ on: 'file', open: `${pathToFileURL(path).href}?mode=ro` });
     await this.pragma('busy_timeout = 5000');
     await this.sqlite.send({ on: 'file', run: 'PRAGMA temp_store = FILE' });
-    const version = await this.version();
+    const version = await this.version(path);
     const catalog = await readCatalog(this.sqlite, this.access.tables);
     const guard = await Guard.create(this.sqlite, catalog, this.access);
     await this.sqlite.send({ on: 'file', run: 'PRAGMA query_only = 1' });
     return { version, catalog, guard, decoder: new TextDecoder(await this.pragma('encoding'), { ignoreBOM: true }) };
   }
 
-  private async version(): Promise<string> {
-    return `${statSync(this.path).ino} ${await this.pragma('schema_version')}`;
+  private async version(path: string): Promise<string> {
+    return `${path} ${statSync(path).ino} ${await this.pragma('schema_version')}`;
   }
 
   private async pragma(text: string): Promise<string> {

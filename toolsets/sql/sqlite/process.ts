@@ -8,6 +8,8 @@ export type Value = string | number | bigint | null;
 export type Step =
   | { on: Target; open: string }
   | { on: Target; run: string }
+  /** Unlike `run`, it frees its statements at once. */
+  | { on: Target; script: string }
   | { on: Target; columnsOf: string }
   /** Rows are dropped once those before them hold `maxLength` characters. */
   | { on: Target; rowsOf: string; maxLength?: number };
@@ -42,13 +44,15 @@ const PROGRAM = `
   const [driver, parent] = process.argv.slice(1);
   const Database = require(driver);
   const databases = {};
-  function perform({ on, open, run, columnsOf, rowsOf, maxLength = Infinity }) {
+  function perform({ on, open, run, script, columnsOf, rowsOf, maxLength = Infinity }) {
     const rows = [];
     if (open) {
       databases[on]?.close();
       databases[on] = new Database(open);
     } else if (run) {
       databases[on].prepare(run).run();
+    } else if (script) {
+      databases[on].exec(script);
     } else if (columnsOf) {
       rows.push(databases[on].prepare(columnsOf).columns().map((column) => column.name));
     } else {

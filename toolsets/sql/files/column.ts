@@ -1,0 +1,124 @@
+import { quoteText } from '../names.js';
+import { DATE_ORDERS } from './dates.js';
+import { meaningOf, type Kind, type Meaning } from './meaning.js';
+import { DECIMAL_MARKS } from './numbers.js';
+import type { SheetReading } from './options.js';
+import { UNCALCULATED, type Cell, type Remark } from './sheet.js';
+
+type Place = Pick<Remark, 'line' | 'value'>;
+
+/** What the cells of one kind in a column have shown. */
+interface Evidence {
+  count: number;
+  first: Place;
+  /** For each reading, the first cell that it does not fit. */
+  misfits: (Place | undefined)[];
+  /** For each two readings, at the sum of their indexes, the first cell on which they differ. */
+  splits: (Place | undefined)[];
+}
+
+export interface ColumnType {
+  type: string;
+  comment?: string;
+  doubt?: Remark;
+  /** Whether it holds numbers or dates that had to be left as text. */
+  isUnread?: boolean;
+  /** A cell as an SQL literal. */
+  literal: (cell: Cell) => string;
+}
+
+const DATE_NAME = /(^|_)(date|datum|day)(_|$)|_(at|on)$/;
+
+/** Sees every value of a column, and then decides its type. */
+export class ColumnProfile {
+  private readonly kinds: Partial<Record<Kind, Evidence>> = {};
+  private readonly units = new Map<string | undefined, Place>();
+  private hasTime = false;
+  private hasFractions = false;
+  private mayBeDays = true;
+  isEmpty = true;
+
+  constructor(private readonly reading: SheetReading) {}
+
+  see(value: Cell, line: number, { kind, values, unit, hasTime }: Meaning): void {
+    this.isEmpty &&= value === '';
+    if (kind === 'missing' || this.reading.nulls?.includes(String(value))) return;
+    const evidence = (this.kinds[kind] ??= { count: 0, first: { line, value }, misfits: [], splits: [] });
+    evidence.count++;
+    for (let index = 0; index < values.length; index++) {
+      const read = values[index];
+      if (read === undefined) evidence.misfits[index] ??= { line, value };
+      for (let other = 0; other < index; other++)
+        if (read !== values[other]) evidence.splits[index + other] ??= { line, value };
+    }
+    this.hasTime ||= !!hasTime;
+    if (kind !== 'number') return;
+    if (this.units.size < 3 && !this.units.has(unit)) this.units.set(unit, { line, value });
+    const number = (values[0] ?? values[1]) as number;
+    this.hasFractions ||= !Number.isSafeInteger(number) || !Number.isSafeInteger(values[1] ?? 0);
+    this.mayBeDays &&= number > 10_000 && number < 80_000;
+  }
+
+  decide(name: string): ColumnType {
+    const { kinds, reading } = this;
+    const isNull = (cell: Cell) => cell === '' || reading.nulls?.includes(String(cell));
+    const text: ColumnType = {
+      type: 'TEXT',
+      literal: (cell) => (isNull(cell) || /^#?n\/a$/i.test(String(cell)) ? 'NULL' : quoteText(String(cell))),
+    };
+    if (reading.textColumns?.includes(name)) return text;
+    const unread = (place: Place, why: string, remedy: string): ColumnType => ({
+      ...text,
+      isUnread: true,
+      doubt: { ...place, text: `was left as text: ${why}`, remedy },
+    });
+    const failed = kinds.error && { ...kinds.error.first, ...failureOf(kinds.error) };
+    const countOf = (kind: Kind) => kinds[kind]?.count ?? 0;
+    const kind = (['number', 'date', 'boolean'] as const).reduce((a, b) => (countOf(b) > countOf(a) ? b : a));
+    const evidence = kinds[kind];
+    const isCodes = kinds.code && !this.hasFractions;
+    if (!evidence || isCodes || countOf('text') > evidence.count * 4) return { ...text, doubt: failed };
+
+    const stray = (['text', 'code', 'number', 'date', 'boolean'] as const).find((it) => it !== kind && kinds[it]);
+    if (stray)
+      return unread(kinds[stray]!.first, `not every value is a ${kind}`, 'Mend it, or set nulls or textColumns');
+    const [unit, secondUnit] = [...this.units.keys()].filter((it) => it !== undefined);
+    // A bare number among amounts of one currency is one too. Among percentages or weights it could be anything.
+    if (secondUnit || (unit && this.units.has(undefined) && !/\p{Sc}|^[A-Z]{3}$/u.test(unit)))
+      return unread(this.units.get(secondUnit ?? unit)!, 'its units differ', 'Mend it, or set textColumns');
+
+    const [option, choices] =
+      kind === 'date' ? (['dateOrder', DATE_ORDERS] as const) : (['decimal', DECIMAL_MARKS] as const);
+    const fitting = [...choices.keys()].filter((index) => !evidence.misfits[index]);
+    const chosen = fitting.find((index) => choices[index] === reading[option]);
+    const index = chosen ?? fitting[0];
+    if (index === undefined) {
+      const last = evidence.misfits.slice(0, 2).reduce((a, b) => (b!.line > a!.line ? b : a))!;
+      return unread(last, `its ${kind}s are written in conflicting ways`, 'Mend it, or set textColumns');
+    }
+    const split = fitting.map((other) => other > index && evidence.splits[index + other]).find(Boolean);
+    if (split && chosen === undefined) {
+      const settings = fitting.map((it) => `'${choices[it]}'`).join(' or ');
+      return unread(split, `its ${kind}s can be read in more than one way`, `Set ${option} to ${settings}`);
+    }
+
+    const isDays = kind === 'number' && this.mayBeDays && DATE_NAME.test(name);
+    const days = { ...evidence.first, text: "may hold Excel's numbers for days", remedy: 'Format it as dates' };
+    const numeric = this.hasFractions ? 'REAL' : 'INTEGER';
+    return {
+      type: { number: numeric, date: this.hasTime ? 'DATETIME' : 'DATE', boolean: 'BOOLEAN' }[kind],
+      comment: unit === '%' ? '0.25 is 25%' : unit && `in ${unit}`,
+      doubt: failed ?? (isDays ? days : undefined),
+      literal: (cell) => {
+        const value = isNull(cell) ? undefined : meaningOf(cell).values[index];
+        if (typeof value !== 'string') return String(value ?? 'NULL');
+        return quoteText(this.hasTime && !value.includes(' ') ? `${value} 00:00:00` : value);
+      },
+    };
+  }
+}
+
+const failureOf = ({ count, first }: Evidence) => ({
+  text: `lacks the results of formulas (${count} in all)`,
+  remedy: first.value === UNCALCULATED ? 'Open and save the file in a spreadsheet program' : 'Mend it, or set nulls',
+});

@@ -1,0 +1,51 @@
+import type { Meaning } from './meaning.js';
+
+export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'];
+
+const DATE =
+  /^(?:\p{L}+, )?(\d{1,4}|\p{L}{3,})(?:st|nd|rd|th)?(?:[-/年]|\.? (?:de )?|\.)(\d\d?|\p{L}{3,})(?:st|nd|rd|th)?(?:[-/月]|[.,]? (?:de )?|\.)(\d{4}|\d\d?)日?(?:(?:T|,? )(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([ap]m)? ?(Z|UTC|[-+]\d\d:?\d\d)?)?$/iu;
+
+let months: Map<string, number> | undefined;
+
+function monthOf(word: string): number {
+  if (/^\d\d?$/.test(word)) return Number(word);
+  months ??= new Map(
+    ['de', 'fr', 'es', 'it', 'pt', 'nl', 'en-GB', 'en'].flatMap((language) =>
+      (['long', 'short'] as const).flatMap((month) => {
+        const names = new Intl.DateTimeFormat(language, { month, timeZone: 'UTC' });
+        const nameOf = (index: number) => names.format(Date.UTC(2000, index)).toLowerCase().replace('.', '');
+        return Array.from({ length: 12 }, (_, index) => [nameOf(index), index + 1] as const);
+      }),
+    ),
+  );
+  return months.get(word.toLowerCase()) ?? NaN;
+}
+
+const padded = (value: number) => String(value).padStart(2, '0');
+
+function dayOf(yearText: string, monthText: string, dayText: string): string | undefined {
+  if (!/^(\d\d|[1-9]\d{3})$/.test(yearText) || dayText.length > 2) return undefined;
+  const [written, month, day] = [Number(yearText), monthOf(monthText), Number(dayText)];
+  // Excel's rule for a year of two digits.
+  const year = written > 99 ? written : written + (written < 30 ? 2000 : 1900);
+  const exists = month >= 1 && month <= 12 && new Date(Date.UTC(year, month - 1, day)).getUTCDate() === day;
+  return exists ? `${year}-${padded(month)}-${padded(day)}` : undefined;
+}
+
+/** A date as people write it, in SQLite's form under each order that fits. Midnight is left off. */
+export function dateIn(text: string): Meaning | undefined {
+  const [, a, b = '', c = '', hour = '0', minute = '00', second = '00', fraction = '', half, zone = ''] =
+    DATE.exec(text) ?? [];
+  if (!a) return undefined;
+  const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
+  if (hours > 23 || Number(minute) > 59) return undefined;
+  const offset = zone.replace(/utc|z/i, 'Z').replace(/(\d\d)(\d\d)/, '$1:$2');
+  const clock = ` ${padded(hours)}:${minute}:${second}${Number(fraction) ? fraction : ''}${offset}`;
+  const time = clock === ' 00:00:00' ? '' : clock;
+  // A year in front or a month's name leaves one reading, whatever the order of the column's other dates.
+  const only = a.length === 4 && Number(a) ? dayOf(a, b, c) : Number(a) ? !Number(b) && dayOf(c, b, a) : dayOf(c, a, b);
+  const days = only === false ? [dayOf(c, b, a), dayOf(c, a, b), dayOf(a, b, c)] : [only, only, only];
+  return days.some(Boolean)
+    ? { kind: 'date', values: days.map((day) => day && day + time), hasTime: !!time }
+    : undefined;
+}

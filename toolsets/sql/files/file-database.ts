@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { TableDescription } from '../connection.js';
+import { isSameName } from '../names.js';
+import { Doubts } from './doubts.js';
+import { listFiles, loadFiles } from './load.js';
+import type { Source } from './options.js';
+import { makeFolder, removeFolder } from './scratch.js';
+
+const DATABASE = 'tables.db';
+
+interface Settings {
+  maxFileBytes: number;
+  tables?: readonly string[];
+  showValues: boolean;
+  onLoad: () => void;
+}
+
+/** A temporary SQLite database that is kept the same as some spreadsheets. */
+export class FileDatabase {
+  /** Of the visible tables only. */
+  doubts = new Doubts([], false);
+  private readonly sources: Source[];
+  private loaded?: { folder: string; listing: string };
+  private latest: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    sources: Source[],
+    private readonly settings: Settings,
+  ) {
+    this.sources = sources.map((source) => ({ ...source, path: resolve(source.path) }));
+  }
+
+  get path(): string {
+    return this.loaded ? join(this.loaded.folder, DATABASE) : '';
+  }
+
+  commented(table: TableDescription): TableDescription {
+    return this.doubts.commented(table);
+  }
+
+  /** Loads the files if they have changed. A caller that gives up leaves the load running for the next. */
+  refresh(signal?: AbortSignal): Promise<void> {
+    const done = this.inTurn(() => this.load());
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const onAbort = () => reject(signal!.reason as Error);
+      signal?.addEventListener('abort', onAbort);
+      void done.then(resolve, reject).finally(() => signal?.removeEventListener('abort', onAbort));
+    });
+  }
+
+  close(): Promise<void> {
+    return this.inTurn(() => this.discard());
+  }
+
+  private inTurn(work: () => void | Promise<void>): Promise<void> {
+    const done = this.latest.then(work);
+    this.latest = done.catch(() => undefined);
+    return done;
+  }
+
+  private async load(): Promise<void> {
+    const files = await listFiles(this.sources);
+    const listing = JSON.stringify(files);
+    // A system may clear out old temporary files under a process that runs for long.
+    if (listing === this.loaded?.listing && existsSync(this.path)) return;
+    const { maxFileBytes, tables: allowed, showValues, onLoad } = this.settings;
+    const folder = makeFolder();
+    const tables = await loadFiles(files, join(folder, DATABASE), maxFileBytes).catch((error: unknown) => {
+      removeFolder(folder);
+      throw error;
+    });
+    this.discard();
+    this.loaded = { folder, listing };
+    const visible = tables.filter((table) => allowed?.some((name) => isSameName(name, table.name)) ?? true);
+    this.doubts = new Doubts(visible, showValues);
+    onLoad();
+  }
+
+  private discard(): void {
+    if (this.loaded) removeFolder(this.loaded.folder);
+    this.loaded = undefined;
+  }
+}

@@ -1,0 +1,88 @@
+import { quoteName } from '../names.js';
+import { ColumnProfile, type ColumnType } from './column.js';
+import { Layout } from './layout.js';
+import type { SheetReading } from './options.js';
+import { Spool } from './scratch.js';
+import { freeName, type Cell, type Remark, type Sheet } from './sheet.js';
+
+/** The characters of rows that are converted and stored in one turn of the event loop. */
+const BATCH_LENGTH = 2 ** 16;
+
+export type Execute = (sql: string) => Promise<unknown>;
+
+export interface SheetColumn extends Omit<ColumnType, 'literal'> {
+  name: string;
+}
+
+export interface StoredSheet {
+  columns: SheetColumn[];
+  remarks: Remark[];
+}
+
+/** Stores a sheet as a table, unless it is empty. Its rows wait on disk until all have been seen and the types are known. */
+export async function storeSheet(
+  sheet: Sheet,
+  table: string,
+  reading: SheetReading,
+  { folder, execute }: { folder: string; execute: Execute },
+): Promise<StoredSheet | undefined> {
+  const batches = new Spool(folder);
+  try {
+    const { layout, profiles } = await survey(sheet, reading, batches);
+    const columns = columnsOf(layout.header ?? [], profiles, reading);
+    if (columns.length === 0) return undefined;
+    await execute(`CREATE TABLE ${table} (${columns.map(({ name, type }) => `${quoteName(name)} ${type}`).join()})`);
+
+    const mergedAbove: { cell: Cell; until: number }[] = [];
+    const rowOf = ([line, cells]: [number, Cell[]]) =>
+      columns.map(({ index, type, literal }) => {
+        const cell = cells[index] ?? '';
+        // A merged label holds for each of its rows. A merged amount counts once.
+        if (!sheet.merged?.size || type === 'REAL' || type === 'INTEGER') return literal(cell);
+        const until = sheet.merged.get(`${line}:${index}`);
+        if (until) mergedAbove[index] = { cell, until };
+        const above = mergedAbove[index];
+        return literal(above && line <= above.until ? above.cell : cell);
+      });
+    let storing: Promise<unknown> | undefined;
+    for (let batch = 0; batch < batches.length; batch++) {
+      const rows = (JSON.parse(`[${batches.get(batch)}]`) as [number, Cell[]][]).map(rowOf);
+      await storing;
+      storing = execute(`INSERT INTO ${table} VALUES (${rows.join('),(')})`);
+    }
+    await storing;
+    return { columns, remarks: [...layout.remarks.values()] };
+  } finally {
+    batches.close();
+  }
+}
+
+async function survey(sheet: Sheet, reading: SheetReading, batches: Spool) {
+  const profiles: ColumnProfile[] = [];
+  let batch = '';
+  const flush = () => {
+    if (batch) batches.add(batch.slice(1));
+    batch = '';
+  };
+  const layout = new Layout(reading, ({ line, cells, meanings }) => {
+    cells.forEach((cell, index) => (profiles[index] ??= new ColumnProfile(reading)).see(cell, line, meanings[index]!));
+    if ((batch += `,${JSON.stringify([line, cells])}`).length > BATCH_LENGTH) flush();
+  });
+  await sheet.read((row) => layout.add(row));
+  layout.end();
+  flush();
+  return { layout, profiles };
+}
+
+function columnsOf(header: Cell[], profiles: ColumnProfile[], reading: SheetReading) {
+  const taken = new Set<string>();
+  return Array.from({ length: Math.max(header.length, profiles.length) }).flatMap((_, index) => {
+    const [title, profile] = [String(header[index] ?? ''), profiles[index] ?? new ColumnProfile(reading)];
+    if (!title && profile.isEmpty) return [];
+    const name = freeName(title, `column_${index + 1}`, taken);
+    const decided = profile.decide(name);
+    // A sign that the name has lost may be the unit.
+    const comment = [/[%#\p{Sc}]/u.test(title) && JSON.stringify(title), decided.comment, decided.doubt?.text];
+    return { ...decided, name, index, comment: comment.filter(Boolean).join('; ') || undefined };
+  });
+}
