@@ -19,3 +19,39 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   }
   return best;
 }
+
+/** Words that say nothing of what a tool does. */
+const FILLERS = new Set(['get', 'functions', 'tool', 'tools']);
+
+const wordsOf = (name: string): string[] =>
+  (
+    name
+      .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu) ?? []
+  ).filter((word) => !FILLERS.has(word));
+
+const sorted = (word: string) => Array.from(word).sort().join('');
+
+/** A letter dropped, added or out of place. One that is changed often makes another word: `lock` and `look`. */
+function isSlip(a: string, b: string): boolean {
+  if (a[0] !== b[0]) return false;
+  const changes = distance(a, b);
+  if (changes <= 1) return changes === 0 || a.length !== b.length || a.length > 5;
+  return changes === 2 && sorted(a) === sorted(b);
+}
+
+/** As `nearest`, among the tools that `name` is a spelling of. `delete_file` is near `write_file`, but means something else. */
+export function nearestTool(name: string, tools: readonly string[]): string | undefined {
+  if (name.length > LONGEST_NAME) return undefined;
+  const asked = wordsOf(name);
+  if (asked.length === 0) return undefined;
+  const isIn = (words: string[]) => asked.every((word) => words.some((other) => isSlip(word, other)));
+  const fits = tools.filter((tool) => {
+    const words = wordsOf(tool);
+    if (isSlip(asked.join(''), words.join('')) && asked.length !== words.length) return true;
+    // The start of a name holds its verb, unless that is a toolset's prefix.
+    return isIn(words.slice(0, asked.length)) || (asked.length > 1 && isIn(words.slice(-asked.length)));
+  });
+  return fits.length === 1 ? fits[0] : nearest(name, fits);
+}

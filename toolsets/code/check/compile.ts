@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { dirname } from 'node:path';
 import { locatePackage } from '../../../src/core/locate-package.js';
 import { untilAborted } from '../../../src/core/abort.js';
-import { nearest } from '../../../src/core/nearest.js';
+import { nearest, nearestTool } from '../../../src/core/nearest.js';
 import { ToolwrightError, type ToolSpec } from '../../../src/index.js';
 import { Spares, Thread } from '../../spares.js';
 import { declareTools } from '../declarations.js';
@@ -68,7 +68,14 @@ function declarationsFor(code: string, tools: readonly ToolSpec[]): string {
 
 function describe({ line, problem, name, choices = [] }: Mistake, tools: readonly ToolSpec[]): string {
   const isTool = problem.startsWith('there is no tool');
-  const guess = name && nearest(name, isTool ? tools.map((tool) => tool.name) : choices);
+  const guess =
+    name &&
+    (isTool
+      ? nearestTool(
+          name,
+          tools.map((tool) => tool.name),
+        )
+      : nearest(name, choices));
   return `Line ${line}: ${problem}.${guess ? ` Did you mean "${guess}"?` : ''}${isTool ? CALL_DIRECTLY : ''}`;
 }
 
