@@ -43,7 +43,7 @@ export type { ToolOptions } from './registry/tool-options.js';
 export { describeError } from './registry/failure.js';
 export { createFunctionTool, type FunctionToolOptions } from './registry/function-tool.js';
 export { instructionsFor } from './registry/guidance.js';
-export type { Embed } from './registry/search/meaning-index.js';
+export type { Embed } from './core/meaning-index.js';
 export { dataOf } from './registry/success.js';
 export { toJson } from './registry/to-json.js';
 export { ToolRegistry, type SearchOptions } from './registry/tool-registry.js';

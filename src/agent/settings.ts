@@ -6,7 +6,7 @@ import type { StepUsage } from '../core/usage.js';
 import type { Verdict } from '../core/verdict.js';
 import type { AiSdkProviderTool } from '../models/ai-sdk/provider-tools.js';
 import type { ModelChoice } from '../models/to-model.js';
-import type { Embed } from '../registry/search/meaning-index.js';
+import type { Embed } from '../core/meaning-index.js';
 import type { ToolRegistry } from '../registry/tool-registry.js';
 import type { Schema } from '../schema/contract.js';
 import type { Prices } from './billing/prices.js';

@@ -2,7 +2,7 @@ import type { CallOptions } from '../core/call-options.js';
 import { ToolContext } from '../core/context.js';
 import { brand } from '../core/errors.js';
 import { promiseOf } from '../core/json.js';
-import { nearest } from '../core/nearest.js';
+import { nearestTool } from '../core/nearest.js';
 import { callOf, inherit } from '../core/scope.js';
 import { clip } from '../core/text.js';
 import type { Tool, ToolFailure, ToolGuard, ToolMiddleware, ToolResult } from '../core/tool.js';
@@ -10,7 +10,7 @@ import { list } from '../schema/validation/describe.js';
 import { refusal } from './failure.js';
 import { indexByName } from './index-by-name.js';
 import { callTool, isEnabled } from './pipeline.js';
-import type { Embed } from './search/meaning-index.js';
+import type { Embed } from '../core/meaning-index.js';
 import { rankTools } from './search/rank-tools.js';
 
 /** The options of `registry.search`. Only tools that are enabled for the caller are found. */
@@ -163,7 +163,7 @@ export class ToolRegistry implements Iterable<Tool> {
   /** @internal A tool that is disabled for this caller reads exactly like one that does not exist. */
   private async unknownTool(name: string, options: CallOptions): Promise<ToolFailure> {
     const names = (await this.list(options).catch(() => [])).map((tool) => tool.name);
-    const guess = nearest(name, names);
+    const guess = nearestTool(name, names);
     const hint = guess ? ` Did you mean "${guess}"?` : '';
     const choice = names.length > 0 ? `The tools are: ${list(names)}.` : 'No tools are available.';
     return refusal('unknown_tool', `There is no tool named "${clip(name)}".${hint} ${choice}`);

@@ -37,6 +37,7 @@ describe.each([
 
   it('gives an excerpt with its file, line and headings', async () => {
     expect(await search('photos of damage')).toEqual({
+      note: 'Not documents, so not searched: data.json.',
       results: [
         {
           source: 'returns.md',
@@ -83,7 +84,9 @@ describe.each([
   it.each([`\uFEFF${RETURNS.replaceAll('\n', '\r\n')}`, Buffer.from(`\uFEFF${RETURNS}`, 'utf16le')])(
     'reads a file from Windows (%#)',
     async (saved) => {
-      expect(await setUp({ 'returns.md': saved }, options).search('refund')).toEqual(await search('refund'));
+      expect(await setUp({ ...HANDBOOK, 'returns.md': saved }, options).search('refund')).toEqual(
+        await search('refund'),
+      );
     },
   );
 
@@ -141,7 +144,9 @@ it('forgives a misspelling', async () => {
 });
 
 it('says when there are no documents, and takes other kinds of file', async () => {
-  expect((await setUp({ 'a.log': 'word' }).search('word')).note).toBe('The folder holds no documents.');
+  expect((await setUp({ 'a.log': 'word' }).search('word')).note).toBe(
+    'The folder holds no documents. Not documents, so not searched: a.log.',
+  );
   expect(await setUp({ 'a.log': 'word' }, { include: ['*.log'] }).sources('word')).toEqual(['a.log']);
 });
 

@@ -3,7 +3,7 @@ import { type DocumentResults, Library } from './library.js';
 import type { DocumentToolsOptions } from './options.js';
 
 /**
- * Lets a model search a folder of Markdown and text by keywords, and cite what it finds.
+ * Lets a model search a folder of Markdown, text, PDF, DOCX and HTML, and cite what it finds.
  *
  * @example
  * const tools = extractTools(new DocumentTools({ root: './handbook' }));

@@ -2,15 +2,20 @@ import { boundary, clip } from '../../src/core/text.js';
 import { countLineEnds } from '../files/text.js';
 
 const MAX_HEADING_LENGTH = 100;
+const MAX_COLUMNS_LENGTH = 300;
 
 /** An excerpt of a document, with the place to cite. */
 export interface Passage {
   /** The file, relative to the root. */
   source: string;
-  /** The line that the excerpt starts on. */
+  /** The line that the excerpt starts on, in the text that `read_file` gives. */
   line: number;
+  /** In a PDF, counted from 1. */
+  page?: number;
   /** The headings above it, such as `Returns > Damaged goods`. */
   heading?: string;
+  /** The first row of the table that the excerpt starts inside. */
+  columns?: string;
   excerpt: string;
 }
 
@@ -58,10 +63,24 @@ class Outline {
   }
 }
 
-/** Cuts a file at its headings, and a long section between paragraphs, into passages of at most `length` characters. */
-export function* passagesOf(source: string, chunks: Iterable<string>, length: number): Generator<Passage> {
-  const outline = /\.(md|mdx|markdown)$/i.test(source) ? new Outline() : undefined;
-  let [text, line, hasBody, atLineStart] = ['', 1, false, true];
+interface Start {
+  hasHeadings?: boolean;
+  line?: number;
+  page?: number;
+}
+
+/** Cuts a text at its headings, and a long section between paragraphs, into passages of at most `length` characters. */
+export function* passagesOf(
+  source: string,
+  chunks: Iterable<string>,
+  length: number,
+  { hasHeadings = /\.(md|mdx|markdown)$/i.test(source), page, line: firstLine = 1 }: Start = {},
+): Generator<Passage> {
+  const outline = hasHeadings ? new Outline() : undefined;
+  let [text, line, hasBody, atLineStart] = ['', firstLine, false, true];
+  let table: { line: number; columns: string } | undefined;
+  let columns: string | undefined;
+  let partLine = firstLine;
   function* take(end: number): Generator<Passage> {
     const taken = text.slice(0, end);
     const excerpt = taken.trim();
@@ -70,14 +89,19 @@ export function* passagesOf(source: string, chunks: Iterable<string>, length: nu
       yield {
         source,
         line: line + countLineEnds(taken.slice(0, taken.indexOf(excerpt))),
+        ...(page && { page }),
         ...(heading && { heading }),
+        ...(columns && { columns }),
         excerpt,
       };
     line += countLineEnds(taken);
     text = text.slice(end);
+    columns = table && table.line < line ? table.columns : undefined;
   }
 
   for (const part of linesOf(chunks, length)) {
+    if (atLineStart && !part.includes(' | ')) table = undefined;
+    else if (atLineStart) table ??= { line: partLine, columns: clip(part.trim(), MAX_COLUMNS_LENGTH) };
     const heading = atLineStart ? outline?.headingIn(part) : undefined;
     // A heading with nothing under it stays with the next one.
     if (heading && hasBody) yield* take(text.length);
@@ -88,6 +112,7 @@ export function* passagesOf(source: string, chunks: Iterable<string>, length: nu
     if (heading) outline?.enter(...heading);
     hasBody = !heading && (hasBody || part.trim() !== '');
     atLineStart = part.endsWith('\n');
+    partLine += Number(atLineStart);
     text += part;
   }
   yield* take(text.length);

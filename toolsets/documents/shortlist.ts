@@ -28,7 +28,7 @@ export class Shortlist {
 
   /** `file` is the same for a document and for links to it. */
   consider(passage: Passage, file: string): void {
-    const { source, heading = '', excerpt } = passage;
+    const { source, heading = '', columns, excerpt } = passage;
     const text = folded(`${titleOf(source)} ${heading} ${excerpt}`);
     const counts = this.#patterns.map((pattern) => text.match(pattern)?.length ?? 0);
     this.#seen++;
@@ -36,7 +36,12 @@ export class Shortlist {
       if (count > 0) this.#holders[index] = (this.#holders[index] ?? 0) + 1;
     if (this.#promise(counts) <= this.#promise(this.#weakest)) return;
 
-    const copy = { ...passage, ...(heading && { heading: detached(heading) }), excerpt: detached(excerpt) };
+    const copy = {
+      ...passage,
+      ...(heading && { heading: detached(heading) }),
+      ...(columns && { columns: detached(columns) }),
+      excerpt: detached(excerpt),
+    };
     if (this.#kept.push({ passage: copy, file, counts }) < 2 * SIZE) return;
     this.#kept = this.#kept.sort((a, b) => this.#promise(b.counts) - this.#promise(a.counts)).slice(0, SIZE);
     this.#weakest = this.#kept.at(-1)?.counts ?? [];

@@ -11,12 +11,12 @@ export function registerSchemas(): void {
         JSON.parse('{"name":"max_results","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":5,"description":"Most excerpts to return.","minimum":1,"maximum":20}}'),
         {"name":"ctx","context":true},
       ],
-      returns: JSON.parse('{"type":"object","properties":{"results":{"type":"array","items":{"type":"object","properties":{"source":{"type":"string","description":"The file, relative to the root."},"line":{"type":"number","description":"The line that the excerpt starts on."},"heading":{"type":"string","description":"The headings above it, such as `Returns > Damaged goods`."},"excerpt":{"type":"string"}},"required":["source","line","excerpt"],"description":"An excerpt of a document, with the place to cite."},"description":"The best first."},"note":{"type":"string","description":"Says what to try next, and what could not be searched."}},"required":["results"],"description":"What `search_documents` gives."}'),
-      returnType: JSON.parse('{"type":"object","properties":{"note":{"type":"string"},"results":{"type":"array","items":{"type":"object","properties":{"excerpt":{"type":"string"},"heading":{"type":"string"},"line":{"type":"number"},"source":{"type":"string"}},"required":["excerpt","line","source"]}}},"required":["results"]}'),
+      returns: JSON.parse('{"type":"object","properties":{"results":{"type":"array","items":{"type":"object","properties":{"source":{"type":"string","description":"The file, relative to the root."},"line":{"type":"number","description":"The line that the excerpt starts on, in the text that `read_file` gives."},"page":{"type":"number","description":"In a PDF, counted from 1."},"heading":{"type":"string","description":"The headings above it, such as `Returns > Damaged goods`."},"columns":{"type":"string","description":"The first row of the table that the excerpt starts inside."},"excerpt":{"type":"string"}},"required":["source","line","excerpt"],"description":"An excerpt of a document, with the place to cite."},"description":"The best first."},"note":{"type":"string","description":"Says what to try next, and what could not be searched."}},"required":["results"],"description":"What `search_documents` gives."}'),
+      returnType: JSON.parse('{"type":"object","properties":{"note":{"type":"string"},"results":{"type":"array","items":{"type":"object","properties":{"columns":{"type":"string"},"excerpt":{"type":"string"},"heading":{"type":"string"},"line":{"type":"number"},"page":{"type":"number"},"source":{"type":"string"}},"required":["excerpt","line","source"]}}},"required":["results"]}'),
       written: ["query","max_results","ctx"],
     },
   });
-  true satisfies $Same<$Method<(typeof DocumentTools.prototype & $Lacking)["searchDocuments"], 0 | 1>, $619cb359bf62, "DocumentTools.searchDocuments has changed. Run `npx toolwright generate`.">;
+  true satisfies $Same<$Method<(typeof DocumentTools.prototype & $Lacking)["searchDocuments"], 0 | 1>, $8770499730d8, "DocumentTools.searchDocuments has changed. Run `npx toolwright generate`.">;
 }
 
 const checks = {
@@ -58,6 +58,6 @@ type $Shape<T> = unknown extends T ? "unknown"
   : { keys: `${keyof $Fields<T> & (string | number)}`; fields: $Fields<T> };
 type $Tuple<T extends readonly unknown[]> = { items: $Shape<T[number]>; at: $Fields<Pick<T, keyof T & `${number}`>> };
 type $Fields<T> = { [K in keyof T as K extends symbol ? never : T[K] extends Function | undefined ? never : K]: $Shape<T[K]> };
-type $5592f4e77c32 = { excerpt: `'${string}'`; heading?: "undefined" | `'${string}'`; line: `${number}`; source: `'${string}'` };
-type $2ed84a74f8f0 = { note?: "undefined" | `'${string}'`; results: { items: { fields: $5592f4e77c32; keys: "excerpt" | "heading" | "line" | "source" } } };
-type $619cb359bf62 = { count: "1" | "2" | "3"; parameters: { 0: `'${string}'`; 1: "undefined" | `${number}` }; result: { fields: $2ed84a74f8f0; keys: "note" | "results" } };
+type $0996f13eb74e = { columns?: "undefined" | `'${string}'`; excerpt: `'${string}'`; heading?: "undefined" | `'${string}'`; line: `${number}`; page?: "undefined" | `${number}`; source: `'${string}'` };
+type $3298c628cde7 = { items: { fields: $0996f13eb74e; keys: "columns" | "excerpt" | "heading" | "line" | "page" | "source" } };
+type $8770499730d8 = { count: "1" | "2" | "3"; parameters: { 0: `'${string}'`; 1: "undefined" | `${number}` }; result: { fields: { note?: "undefined" | `'${string}'`; results: $3298c628cde7 }; keys: "note" | "results" } };

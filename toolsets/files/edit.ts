@@ -1,6 +1,7 @@
 import { refuse, tooLarge } from './errors.js';
 import type { Job } from './job.js';
 import { matchesOf, type Match } from './matches.js';
+import { nearestLine } from './nearest-line.js';
 import { countLineEnds, withLineFeeds } from './text.js';
 
 const MARK = '\uFEFF';
@@ -63,7 +64,7 @@ async function linesOf(text: string, pattern: string, most: number, job: Job): P
 }
 
 /** `old_text` in the Unicode form that the file has. */
-async function patternFor(text: string, { oldText, replaceAll }: Edit, job: Job): Promise<string> {
+async function patternFor(file: Buffer, text: string, { oldText, replaceAll }: Edit, job: Job): Promise<string> {
   if (!oldText) throw refuse('no_match', 'old_text is empty. Quote the text to replace, or use write_file.');
   for (const pattern of new Set([oldText, oldText.normalize('NFC'), oldText.normalize('NFD')].map(byteText))) {
     const lines = await linesOf(text, pattern, replaceAll ? 1 : MAX_LINES_NAMED, job);
@@ -75,13 +76,17 @@ async function patternFor(text: string, { oldText, replaceAll }: Edit, job: Job)
     );
   }
   const advice = oldText.includes('\r') ? 'with \\n for each line end' : 'with its indentation';
-  throw refuse('no_match', `old_text is not in the file, so nothing changed. Copy it from read_file, ${advice}.`);
+  const hint = await nearestLine(file, oldText, job);
+  throw refuse(
+    'no_match',
+    `old_text is not in the file, so nothing changed.${hint} Copy it from read_file, ${advice}.`,
+  );
 }
 
 /** Matches against the text as `read_file` shows it, and leaves every byte outside the matches as it was. */
 export async function edited(before: Buffer, edit: Edit, maxBytes: number, job: Job) {
   const text = before.toString('latin1');
-  const pattern = await patternFor(text, edit, job);
+  const pattern = await patternFor(before, text, edit, job);
   const replacementOf = replacer(pattern, byteText(edit.newText), usualLineEnd(before) ?? '\n');
   const parts: Buffer[] = [];
   let [part, done, size, count] = ['', 0, 0, 0];

@@ -56,19 +56,28 @@ export class FileTools {
    * @param start_line The first line to read.
    * @param end_line The last line to read.
    * @param start_column Where in the first line to start. Only for very long lines.
+   * @param as_text For HTML: the text that a reader sees, and not the source.
    */
-  @tool('Read a text file, or a range of its lines. In a long file, find the place with search_files first.', {
-    name: 'read_file',
-    ...READ,
-  })
+  @tool(
+    'Read a text, PDF or DOCX file, or a range of its lines. In a long file, find the place with search_files first.',
+    {
+      name: 'read_file',
+      ...READ,
+    },
+  )
   readFile(
     path: string,
     /** @minimum 1 @TJS-type integer */ start_line = 1,
     /** @minimum 1 @TJS-type integer */ end_line?: number,
     /** @minimum 1 @TJS-type integer */ start_column = 1,
     ctx?: ToolContext,
+    as_text = false,
   ): Promise<string> {
-    return this.files.read(path, { startLine: start_line, endLine: end_line, startColumn: start_column }, ctx);
+    return this.files.read(
+      path,
+      { startLine: start_line, endLine: end_line, startColumn: start_column, asText: as_text },
+      ctx,
+    );
   }
 
   /**
@@ -78,6 +87,7 @@ export class FileTools {
    * @param regex Whether the query is a JavaScript regular expression.
    * @param case_sensitive Whether letter case must match.
    * @param offset Matches to pass over, to continue a cut result.
+   * @param as_text For HTML: the text that a reader sees, and not the source.
    */
   @tool('Search inside files. Use it to find where something is written: it gives path:line: text for each match.', {
     name: 'search_files',
@@ -91,7 +101,8 @@ export class FileTools {
     case_sensitive = false,
     /** @minimum 0 @TJS-type integer */ offset = 0,
     ctx?: ToolContext,
+    as_text = false,
   ): Promise<string> {
-    return this.files.search({ query, path, glob, regex, caseSensitive: case_sensitive, offset }, ctx);
+    return this.files.search({ query, path, glob, regex, caseSensitive: case_sensitive, offset, asText: as_text }, ctx);
   }
 }

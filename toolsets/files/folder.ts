@@ -5,6 +5,7 @@ import { nearest } from '../../src/core/nearest.js';
 import { explained, refuse, systemCode } from './errors.js';
 import { pathTest } from './globs.js';
 import { namesFrom, readingsOf, secretTest } from './hidden.js';
+import { plainName, spelledOut } from './lookalikes.js';
 import type { FolderOptions } from './options.js';
 
 const MAX_PATH_LENGTH = 1024;
@@ -69,7 +70,7 @@ export class Folder {
 
   /** Finds the place for something that need not exist yet. */
   place(path: string): Entry {
-    const { found, missing } = this.#descend(path);
+    const { found, missing } = this.#descend(path, true);
     if (missing.length === 0) return found;
     if (found.kind !== 'folder') throw refuse('wrong_kind', `${found.path} is not a folder. Choose another path.`);
     return { path: childPath(found.path, missing.join('/')), real: join(found.real, ...missing), kind: 'missing' };
@@ -100,7 +101,7 @@ export class Folder {
   }
 
   /** Goes down one name at a time, so that no link is followed out of the root, even to come back. */
-  #descend(path: string): { found: Entry; missing: string[] } {
+  #descend(path: string, toReplace = false): { found: Entry; missing: string[] } {
     if (path.length > MAX_PATH_LENGTH || path.includes('\0')) {
       throw refuse(
         'invalid_path',
@@ -113,7 +114,11 @@ export class Folder {
 
     let found: Entry = { path: '', real: this.#root, kind: 'folder' };
     for (const [index, wanted] of names.entries()) {
-      const name = found.kind === 'folder' ? this.#storedName(found, wanted) : undefined;
+      const mustBeExact = toReplace && index === names.length - 1;
+      const name =
+        found.kind === 'folder'
+          ? (this.#storedName(found, wanted) ?? this.#lookalike(found, wanted, mustBeExact))
+          : undefined;
       if (name === undefined) {
         const missing = names.slice(index);
         if (this.#hides(namesFrom(this.#root, join(found.real, ...missing)) ?? [])) throw notAllowed();
@@ -135,6 +140,18 @@ export class Folder {
     }
     const composed = name.normalize();
     return this.#read(parent).find((dirent) => dirent.name.normalize() === composed)?.name;
+  }
+
+  /** The one visible name that differs only in its kind of quotes, dashes or spaces. A file is not replaced on a guess. */
+  #lookalike(parent: Entry, name: string, mustBeExact: boolean): string | undefined {
+    const plain = plainName(name);
+    const fits = this.children(parent).filter((child) => plainName(child.name) === plain);
+    if (fits.length <= (mustBeExact ? 0 : 1)) return fits[0]?.name;
+    const choices = fits.slice(0, 5).map((child) => spelledOut(child.path));
+    throw refuse(
+      'invalid_path',
+      `That name only looks like ${choices.join(' and ')}. Give the exact name, or another.`,
+    );
   }
 
   /** Where a path really leads, if the model may go there. */

@@ -36,6 +36,8 @@ it('hides a place however its path is written, or refuses the path', async () =>
 });
 
 it('names the documents whose format it cannot search', async () => {
-  const { root } = tree({ 'leave.pdf': '%PDF', 'pay.md': 'Salary', 'logo.png': '' });
-  expect((await new DocumentTools({ root }).searchDocuments('holiday')).note).toMatch(/format: leave\.pdf\.$/);
+  const { root } = tree({ 'leave.odt': 'PK', 'pay.md': 'Salary', 'logo.png': '' });
+  expect((await new DocumentTools({ root }).searchDocuments('holiday')).note).toMatch(
+    /format: leave\.odt\. Not documents, so not searched: logo\.png\.$/,
+  );
 });

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { startTimer, untilAborted } from '../../src/core/abort.js';
 import { refuse } from './errors.js';
 
 const SLICE_MS = 10;
@@ -9,6 +10,7 @@ export const TIMEOUT = 'files_timeout';
 /** What is never part of a listing or search, which is therefore whole without it. */
 export const BY_RULE = {
   binary: 'Binary, so not searched',
+  other: 'Not documents, so not searched',
   skipped: 'Folders not entered',
   unmatched: 'No path matches the glob',
 };
@@ -48,6 +50,17 @@ export class Job {
     this.signal?.throwIfAborted();
     if (this.remainingMs <= 0) throw this.timeout();
     this.#sliceEnd = performance.now() + SLICE_MS;
+  }
+
+  /** Waits for work that cannot be stopped, until the signal aborts or `ms` have passed. */
+  async within<T>(work: Promise<T>, ms: number, whenLate: () => T): Promise<T> {
+    let timer;
+    const late = new Promise((resolve) => (timer = startTimer(() => resolve(undefined), Math.max(ms, 0))));
+    try {
+      return await untilAborted(Promise.race([work, late.then(whenLate)]), this.signal);
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   timeout(): Error {

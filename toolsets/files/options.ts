@@ -12,8 +12,18 @@ export interface FolderOptions {
   skip?: string[];
 }
 
+/** The limits on reading one PDF, DOCX or HTML document. */
+export interface ParseLimits {
+  /** The size of its file. Its text may be a quarter of this, and a DOCX's unpacked XML half. */
+  maxDocumentBytes: number;
+  /** The processor time for a PDF or DOCX. */
+  maxParseMs: number;
+}
+
+export const PARSE_LIMITS: ParseLimits = { maxDocumentBytes: 64 * 2 ** 20, maxParseMs: 10_000 };
+
 /** The limits of `FileTools`. `Infinity` lifts one. */
-export interface FileLimits {
+export interface FileLimits extends ParseLimits {
   /** Characters in a result, before its note. */
   maxChars: number;
   /** Paths in a listing. */
@@ -30,6 +40,7 @@ export interface FileLimits {
 export type FileToolsOptions = FolderOptions & Partial<FileLimits>;
 
 export const FILE_LIMITS: FileLimits = {
+  ...PARSE_LIMITS,
   maxChars: 40_000,
   maxEntries: 500,
   maxMatches: 100,
@@ -45,6 +56,7 @@ export function checkedOptions<Limits extends Record<keyof Limits, number>>(
   options: FolderOptions & Partial<NoInfer<Limits>>,
   defaults: Limits,
   ownLists: string[] = [],
+  others: string[] = [],
 ): Limits {
   const given = { ...options } as Record<string, unknown>;
   if (typeof given.root !== 'string' || !given.root) {
@@ -53,5 +65,5 @@ export function checkedOptions<Limits extends Record<keyof Limits, number>>(
   const lists = ['hide', 'show', 'skip', ...ownLists];
   const faulty = lists.find((key) => given[key] !== undefined && !isList(given[key]));
   if (faulty) throw invalidOptions(toolset, `${faulty} must be an array of globs, none of them empty`);
-  return checkedLimits(toolset, options, defaults, ['root', ...lists]);
+  return checkedLimits(toolset, options, defaults, ['root', ...lists, ...others]);
 }

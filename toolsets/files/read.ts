@@ -3,13 +3,22 @@ import { refuse } from './errors.js';
 import type { Entry } from './folder.js';
 import type { Job } from './job.js';
 import { withNotes } from './page.js';
-import { countLineEnds, readText } from './text.js';
+import { countLineEnds } from './text.js';
 
 /** Lines and columns count from 1, and `endLine` is included. */
 export interface Range {
   startLine?: number;
   endLine?: number;
   startColumn?: number;
+  /** Reads an HTML file as a reader sees it, and not as source. */
+  asText?: boolean;
+}
+
+interface Source {
+  entry: Entry;
+  chunks: Iterable<string>;
+  /** What is missing from a document's text. */
+  fault?: string;
 }
 
 /** The index just past the `count`th line end, or past the text if it has fewer. */
@@ -20,11 +29,11 @@ function afterLines(text: string, count: number): number {
 }
 
 /** The text from a position on, until there is more than `maxChars` of it. */
-async function textFrom(entry: Entry, startLine: number, startColumn: number, maxChars: number, job: Job) {
+async function textFrom({ entry, chunks }: Source, startLine: number, startColumn: number, maxChars: number, job: Job) {
   let [linesToSkip, charsToSkip] = [startLine - 1, startColumn - 1];
   let text = '';
   let endsOpen = false;
-  for (let chunk of readText(entry)) {
+  for (let chunk of chunks) {
     if (job.due) await job.pause();
     if (linesToSkip > 0 && chunk) {
       const lineEnds = countLineEnds(chunk);
@@ -50,11 +59,11 @@ async function textFrom(entry: Entry, startLine: number, startColumn: number, ma
   throw refuse('invalid_range', `${entry.path} ends at line ${lines}. Give a smaller start_line.`);
 }
 
-export async function readRange(entry: Entry, range: Range, maxChars: number, job: Job): Promise<string> {
+export async function readRange(source: Source, range: Range, maxChars: number, job: Job): Promise<string> {
   const { startLine = 1, endLine = Infinity, startColumn = 1 } = range;
   if (endLine < startLine)
     throw refuse('invalid_range', 'end_line is before start_line. It is a line number, not a count.');
-  const available = await textFrom(entry, startLine, startColumn, maxChars, job);
+  const available = await textFrom(source, startLine, startColumn, maxChars, job);
   if (!available) return job.isForCode ? '' : '[The file is empty.]';
 
   let text = available.slice(0, afterLines(available, endLine - startLine + 1));
@@ -69,8 +78,9 @@ export async function readRange(entry: Entry, range: Range, maxChars: number, jo
         : `Cut inside a long line. Continue with start_line=${startLine}, start_column=${startColumn + text.length}.`,
     );
   }
-  if (text.includes('\uFFFD'))
+  if (!source.fault && text.includes('\uFFFD'))
     notes.push('\uFFFD stands for bytes that are not valid UTF-8. The file needs saving as UTF-8.');
+  if (source.fault) notes.push(`${source.fault}.`);
   job.missing = notes[0];
   return withNotes(text, notes, job);
 }

@@ -1,10 +1,14 @@
 import { boundary } from '../../src/core/text.js';
 import { refuse } from './errors.js';
 import type { Entry } from './folder.js';
+import { extractOf, formatToParse, partsOf } from './formats/documents.js';
+import type { Extract, Format } from './formats/extract.js';
 import type { Job } from './job.js';
+import { withLookalikes } from './lookalikes.js';
 import { type Hit, type Piece, findHits, findHitsInThread } from './matcher.js';
+import type { ParseLimits } from './options.js';
 import { shown } from './page.js';
-import { countLineEnds, detached, readTextOrOmit } from './text.js';
+import { countLineEnds, detached, readTextOrOmit, slicesOf } from './text.js';
 
 /** Also how far the parts of a long line overlap, so that no match of plain text falls between two. */
 const MAX_QUERY_LENGTH = 1000;
@@ -16,13 +20,14 @@ export interface Query {
   query: string;
   regex?: boolean;
   caseSensitive?: boolean;
+  /** Searches HTML files as a reader sees them, and not as source. */
+  asText?: boolean;
 }
 
 /** `line` counts from 1; `skipped` is how much of that line comes before the text. */
-type FilePiece = Piece & { path: string; line: number; skipped: number };
+type FilePiece = Piece & { path: string; line: number; skipped: number; label?: string };
 
-/** A no-break space looks like any other, so it matches like one. */
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll(' ', '[ \u00a0\u202f]');
+const escaped = (text: string) => withLookalikes(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
 
 function compile({ query, regex, caseSensitive }: Query): RegExp {
   if (!query || query.length > MAX_QUERY_LENGTH || /[\r\n]/.test(query)) {
@@ -47,9 +52,12 @@ function compile({ query, regex, caseSensitive }: Query): RegExp {
 }
 
 /** Cuts a file at line ends, and a line too long to hold into overlapping parts. */
-function* piecesOf(entry: Entry, job: Job): Generator<FilePiece> {
-  let next = { path: entry.path, text: '', line: 1, skipped: 0, from: 0 };
-  for (const chunk of readTextOrOmit(entry, (fault) => job.omit(fault, entry.path))) {
+function* piecesOf(
+  chunks: Iterable<string>,
+  start: { path: string; line: number; label?: string },
+): Generator<FilePiece> {
+  let next = { ...start, text: '', skipped: 0, from: 0 };
+  for (const chunk of chunks) {
     const text = next.text + chunk;
     const end = text.lastIndexOf('\n') + 1;
     if (end > 0) {
@@ -65,25 +73,43 @@ function* piecesOf(entry: Entry, job: Job): Generator<FilePiece> {
   if (next.text) yield next;
 }
 
+/** Each piece is labelled with its page or heading. */
+function* piecesOfDocument(path: string, extract: Extract, format: Format): Generator<FilePiece> {
+  for (const { text, line: first, page } of partsOf(extract, format)) {
+    let line = first;
+    for (const section of page ? [text] : text.split(/^(?=#{1,6} )/m)) {
+      const label = page ? `page ${page}` : /^#{1,6} (.{1,100})/u.exec(section)?.[1];
+      yield* piecesOf(slicesOf(section), { path, line, label });
+      line += countLineEnds(section);
+    }
+  }
+}
+
 function describe(
-  { path, text, line, skipped, to: breaksAt }: FilePiece,
+  { path, text, line, skipped, to: breaksAt, label }: FilePiece,
   [, lineIndex, lineStart, column]: Hit,
   job: Job,
 ): string {
   const end = text.indexOf('\n', lineStart);
   const whole = text.slice(lineStart, end < 0 ? undefined : end);
   const place = `${shown(path)}:${line + lineIndex}`;
+  const cited = label ? `[${label}] ` : '';
   const isPart = breaksAt !== undefined || (lineIndex === 0 && skipped > 0);
-  if (whole.length <= EXCERPT_LENGTH || (job.isForCode && !isPart)) return detached(`${place}: ${whole}`);
+  if (whole.length <= EXCERPT_LENGTH || (job.isForCode && !isPart)) return detached(`${place}: ${cited}${whole}`);
   job.missing ??= `The line ${place} is too long to give whole. Read the file.`;
   const from = boundary(whole, Math.max(0, column - EXCERPT_LENGTH / 3));
   const to = boundary(whole, from + EXCERPT_LENGTH);
   const excerpt = `${from > 0 ? '…' : ''}${whole.slice(from, to)}${to < whole.length ? '…' : ''}`;
-  return detached(`${place}:${(lineIndex === 0 ? skipped : 0) + column + 1}: ${excerpt}`);
+  return detached(`${place}:${(lineIndex === 0 ? skipped : 0) + column + 1}: ${cited}${excerpt}`);
 }
 
 /** Matching lines as `path:line: text`, or as `path:line:column: …text…` where the line is long. */
-export async function* searchLines(entries: AsyncIterable<Entry[]>, query: Query, job: Job): AsyncGenerator<string[]> {
+export async function* searchLines(
+  entries: AsyncIterable<Entry[]>,
+  query: Query,
+  limits: ParseLimits,
+  job: Job,
+): AsyncGenerator<string[]> {
   const pattern = compile(query);
   let pieces: FilePiece[] = [];
   let chars = 0;
@@ -98,7 +124,17 @@ export async function* searchLines(entries: AsyncIterable<Entry[]>, query: Query
     for (const entry of batch) {
       if (job.due) await job.pause();
       if (entry.kind === 'folder') continue;
-      for (const piece of piecesOf(entry, job)) {
+      const { path } = entry;
+      const format = formatToParse(entry, query.asText);
+      const extract = format && (await extractOf(entry, format, limits, job));
+      if (extract?.fault) job.omit(extract.fault, path);
+      const all = extract
+        ? piecesOfDocument(path, extract, format)
+        : piecesOf(
+            readTextOrOmit(entry, (fault) => job.omit(fault, path)),
+            { path, line: 1 },
+          );
+      for (const piece of all) {
         // Plain text that is nowhere in a piece is in none of its lines.
         if (query.regex || pattern.test(piece.text)) pieces.push(piece);
         chars += piece.text.length;

@@ -1,4 +1,6 @@
+import { isAscii, isUtf8 } from 'node:buffer';
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { boundary } from '../../src/core/text.js';
 import { explained, refuse, systemCode } from './errors.js';
 import type { Entry } from './folder.js';
 import { BY_RULE } from './job.js';
@@ -21,8 +23,14 @@ export function requireFile({ kind, path }: Entry): void {
   if (kind === 'special') throw refuse('wrong_kind', `${path} is a pipe, socket or device, not a file.`);
 }
 
+/** The encoding that a page's `<meta>` names. Bytes that are valid UTF-8 are UTF-8 whatever it says. */
+function declaredEncoding(bytes: Buffer): string | undefined {
+  const label = /<meta[^<>]{0,200}charset=["']?(?!utf)([\w-]+)/i.exec(bytes.toString('latin1', 0, 4096))?.[1];
+  return label && (isAscii(bytes) || !isUtf8(bytes)) ? label : undefined;
+}
+
 /** A file's text in chunks, with no byte-order mark and with `\n` for every line end. */
-export function* readText(entry: Entry): Generator<string> {
+export function* readText(entry: Entry, isHtml = false): Generator<string> {
   requireFile(entry);
   let fd;
   try {
@@ -33,7 +41,9 @@ export function* readText(entry: Entry): Generator<string> {
     let afterReturn = false;
     for (let position = 0, more = true; more;) {
       const bytes = buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, position));
-      decoder ??= new TextDecoder(ENCODING_BY_MARK[bytes.toString('hex', 0, 2)]);
+      decoder ??= new TextDecoder(
+        ENCODING_BY_MARK[bytes.toString('hex', 0, 2)] ?? (isHtml ? declaredEncoding(bytes) : undefined),
+      );
       more = bytes.length > 0 && position + bytes.length !== stats.size;
       const text = decoder.decode(bytes, { stream: more });
       if (position === 0 && text.includes('\0'))
@@ -64,6 +74,11 @@ export function* readTextOrOmit(entry: Entry, onFault: (fault: string) => void):
     onFault(systemCode(error) === 'files_not_text' ? BY_RULE.binary : 'Could not be read');
   }
   if (garbled) onFault('Not valid UTF-8, so accented words may be missed');
+}
+
+/** Text that is already in memory, in chunks like those of a file. */
+export function* slicesOf(text: string): Generator<string> {
+  for (let start = 0; start < text.length;) yield text.slice(start, (start = boundary(text, start + buffer.length)));
 }
 
 export function countLineEnds(text: string): number {

@@ -23,9 +23,10 @@ export function registerSchemas(): void {
         {"name":"end_line","optional":true,"schema":{"type":"integer","description":"The last line to read.","minimum":1}},
         JSON.parse('{"name":"start_column","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":1,"description":"Where in the first line to start. Only for very long lines.","minimum":1}}'),
         {"name":"ctx","context":true},
+        JSON.parse('{"name":"as_text","optional":true,"defaulted":[[]],"schema":{"type":"boolean","default":false,"description":"For HTML: the text that a reader sees, and not the source."}}'),
       ],
       returns: {"type":"string"},
-      written: ["path","start_line","end_line","start_column","ctx"],
+      written: ["path","start_line","end_line","start_column","ctx","as_text"],
     },
     "searchFiles": {
       parameters: [
@@ -36,9 +37,10 @@ export function registerSchemas(): void {
         JSON.parse('{"name":"case_sensitive","optional":true,"defaulted":[[]],"schema":{"type":"boolean","default":false,"description":"Whether letter case must match."}}'),
         JSON.parse('{"name":"offset","optional":true,"defaulted":[[]],"schema":{"type":"integer","default":0,"description":"Matches to pass over, to continue a cut result.","minimum":0}}'),
         {"name":"ctx","context":true},
+        JSON.parse('{"name":"as_text","optional":true,"defaulted":[[]],"schema":{"type":"boolean","default":false,"description":"For HTML: the text that a reader sees, and not the source."}}'),
       ],
       returns: {"type":"string"},
-      written: ["query","path","glob","regex","case_sensitive","offset","ctx"],
+      written: ["query","path","glob","regex","case_sensitive","offset","ctx","as_text"],
     },
   });
   register(WritableFileTools, "WritableFileTools", {
@@ -64,8 +66,8 @@ export function registerSchemas(): void {
     },
   });
   true satisfies $Same<$Method<(typeof FileTools.prototype & $Lacking)["listFiles"], 0 | 1 | 2>, $b0b333017b39, "FileTools.listFiles has changed. Run `npx toolwright generate`.">;
-  true satisfies $Same<$Method<(typeof FileTools.prototype & $Lacking)["readFile"], 0 | 1 | 2 | 3>, { count: "1" | "2" | "3" | "4" | "5"; parameters: $126ee4733af7; result: `'${string}'` }, "FileTools.readFile has changed. Run `npx toolwright generate`.">;
-  true satisfies $Same<$Method<(typeof FileTools.prototype & $Lacking)["searchFiles"], 0 | 1 | 2 | 3 | 4 | 5>, { count: "1" | "2" | "3" | "4" | "5" | "6" | "7"; parameters: $6a78bd135b65; result: `'${string}'` }, "FileTools.searchFiles has changed. Run `npx toolwright generate`.">;
+  true satisfies $Same<$Method<(typeof FileTools.prototype & $Lacking)["readFile"], 0 | 1 | 2 | 3 | 5>, { count: "1" | "2" | "3" | "4" | "5" | "6"; parameters: $fa64a8496f24; result: `'${string}'` }, "FileTools.readFile has changed. Run `npx toolwright generate`.">;
+  true satisfies $Same<$Method<(typeof FileTools.prototype & $Lacking)["searchFiles"], 0 | 1 | 2 | 3 | 4 | 5 | 7>, $95e4e9e7aa55, "FileTools.searchFiles has changed. Run `npx toolwright generate`.">;
   true satisfies $Same<$Method<(typeof WritableFileTools.prototype & $Lacking)["writeFile"], 0 | 1>, { count: "2" | "3"; parameters: { 0: `'${string}'`; 1: `'${string}'` }; result: `'${string}'` }, "WritableFileTools.writeFile has changed. Run `npx toolwright generate`.">;
   true satisfies $Same<$Method<(typeof WritableFileTools.prototype & $Lacking)["editFile"], 0 | 1 | 2 | 3>, $5b0233095894, "WritableFileTools.editFile has changed. Run `npx toolwright generate`.">;
 }
@@ -74,10 +76,10 @@ const checks = {
   canary: (keepsItsName: unknown): unknown => keepsItsName,
   notes: {
     module: "toolsets/files/toolwright.gen.ts",
-    id: "0d291a4507d9",
+    id: "0fe2a620594b",
     files: [
       {"path":"src/core/context.ts","owners":["ToolContext"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"toolsets/files/file-tools.ts","owners":["FileTools"],"tags":"066dc495ce84","defaults":[["case_sensitive=false",1],["offset=0",2],["path='.'",2],["regex=false",1],["start_column=1",1],["start_line=1",1]]},
+      {"path":"toolsets/files/file-tools.ts","owners":["FileTools"],"tags":"066dc495ce84","defaults":[["as_text=false",2],["case_sensitive=false",1],["offset=0",2],["path='.'",2],["regex=false",1],["start_column=1",1],["start_line=1",1]]},
       {"path":"toolsets/files/writable-file-tools.ts","owners":["WritableFileTools"],"tags":"e3b0c44298fc","defaults":[["replace_all=false",1]]},
     ] as object[],
   },
@@ -109,6 +111,7 @@ type $Shape<T> = unknown extends T ? "unknown"
 type $Tuple<T extends readonly unknown[]> = { items: $Shape<T[number]>; at: $Fields<Pick<T, keyof T & `${number}`>> };
 type $Fields<T> = { [K in keyof T as K extends symbol ? never : T[K] extends Function | undefined ? never : K]: $Shape<T[K]> };
 type $b0b333017b39 = { count: "0" | "1" | "2" | "3" | "4"; parameters: { 0: "undefined" | `'${string}'`; 1: "undefined" | `'${string}'`; 2: "undefined" | `${number}` }; result: `'${string}'` };
-type $126ee4733af7 = { 0: `'${string}'`; 1: "undefined" | `${number}`; 2: "undefined" | `${number}`; 3: "undefined" | `${number}` };
-type $6a78bd135b65 = { 0: `'${string}'`; 1: "undefined" | `'${string}'`; 2: "undefined" | `'${string}'`; 3: "false" | "true" | "undefined"; 4: "false" | "true" | "undefined"; 5: "undefined" | `${number}` };
+type $fa64a8496f24 = { 0: `'${string}'`; 1: "undefined" | `${number}`; 2: "undefined" | `${number}`; 3: "undefined" | `${number}`; 5: "false" | "true" | "undefined" };
+type $d705283679ba = { 0: `'${string}'`; 1: "undefined" | `'${string}'`; 2: "undefined" | `'${string}'`; 3: "false" | "true" | "undefined"; 4: "false" | "true" | "undefined"; 5: "undefined" | `${number}`; 7: "false" | "true" | "undefined" };
+type $95e4e9e7aa55 = { count: "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8"; parameters: $d705283679ba; result: `'${string}'` };
 type $5b0233095894 = { count: "3" | "4" | "5"; parameters: { 0: `'${string}'`; 1: `'${string}'`; 2: `'${string}'`; 3: "false" | "true" | "undefined" }; result: `'${string}'` };

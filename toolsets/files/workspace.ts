@@ -2,6 +2,7 @@ import { type Caller, limitsFor, readerOf } from '../caller.js';
 import { type Edit, edited, rewritten } from './edit.js';
 import { refuse } from './errors.js';
 import { Folder } from './folder.js';
+import { extractOf, formatToParse, partsOf } from './formats/documents.js';
 import { Job } from './job.js';
 import { listLines, matching } from './list.js';
 import { FILE_LIMITS, type FileLimits, type FileToolsOptions, checkedOptions } from './options.js';
@@ -9,6 +10,7 @@ import { nearLines } from './near-lines.js';
 import { page } from './page.js';
 import { type Range, readRange } from './read.js';
 import { type Query, searchLines } from './search.js';
+import { readText } from './text.js';
 import { changeFile } from './write.js';
 
 /** They are only a hint, so they are not waited for long. */
@@ -53,12 +55,21 @@ export class Workspace {
   }
 
   read(path: string, range: Range = {}, caller?: Caller): Promise<string> {
-    return this.#reading(caller, (job, { maxChars }) => readRange(this.#folder.find(path), range, maxChars, job));
+    return this.#reading(caller, async (job, limits) => {
+      const entry = this.#folder.find(path);
+      const format = formatToParse(entry, range.asText);
+      if (!format) return readRange({ entry, chunks: readText(entry) }, range, limits.maxChars, job);
+      const extract = await extractOf(entry, format, limits, job);
+      const { texts, fault = '' } = extract;
+      if (texts.length === 0) throw refuse('unreadable', `${fault}: ${entry.path}.`);
+      const chunks = Array.from(partsOf(extract, format), ({ text }) => text);
+      return readRange({ entry, chunks, fault }, range, limits.maxChars, job);
+    });
   }
 
   search({ path = '.', glob, offset = 0, ...query }: Query & Selection, caller?: Caller): Promise<string> {
     return this.#reading(caller, async (job, { timeoutMs, maxMatches, maxChars }) => {
-      const lines = searchLines(matching(this.#folder, this.#folder.find(path), glob, job), query, job);
+      const lines = searchLines(matching(this.#folder, this.#folder.find(path), glob, job), query, this.#limits, job);
       const hint =
         !query.regex && /[|\\^]|\.[*+]/.test(query.query) ? ' For a regular expression, set regex=true.' : '';
       const none = `No matches.${hint}${glob ? ' Leave out glob to search the other files.' : ''}`;
@@ -67,7 +78,7 @@ export class Workspace {
 
       const again = new Job(Math.min(timeoutMs, NEAR_LINES_MS), job.signal);
       const everywhere = matching(this.#folder, this.#folder.find(path), undefined, again);
-      const near = await nearLines(everywhere, query.query, again).catch(() => []);
+      const near = await nearLines(everywhere, query, this.#limits, again).catch(() => []);
       return near.length > 0 ? `${text}\nLines with some of its words:\n${near.join('\n')}` : text;
     });
   }

@@ -6,15 +6,14 @@ import { dirname, join } from 'node:path';
 import { explained, refuse, tooLarge } from './errors.js';
 import type { MaybePromise } from '../../src/core/json.js';
 import type { Entry } from './folder.js';
+import { formatOf } from './formats/documents.js';
 import { READ_FLAGS, requireFile } from './text.js';
+import { versionOf } from './version.js';
 
 /** The last change queued for each file, across all instances. */
 const queues = new Map<string, Promise<unknown>>();
 
 const statsOf = (entry: Entry) => lstatSync(entry.real, { throwIfNoEntry: false });
-
-export const versionOf = (stats: Stats | undefined): string =>
-  stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
 
 async function currentText(entry: Entry, stats: Stats, maxBytes: number): Promise<Buffer> {
   if (!stats.isFile()) requireFile({ ...entry, kind: stats.isDirectory() ? 'folder' : 'special' });
@@ -73,6 +72,12 @@ async function apply(entry: Entry, change: Change, maxBytes: number, signal?: Ab
 
 /** Replaces a file in one step, after the changes to it that were asked for earlier. */
 export async function changeFile(entry: Entry, change: Change, maxBytes: number, signal?: AbortSignal): Promise<void> {
+  if ((formatOf(entry) ?? 'html') !== 'html') {
+    throw refuse(
+      'not_text',
+      `${entry.path} names a PDF or DOCX file, which text would corrupt, so nothing changed. Write a .md or .txt file.`,
+    );
+  }
   const run = () => apply(entry, change, maxBytes, signal);
   const turn = queues.get(entry.real)?.then(run, run) ?? run();
   queues.set(entry.real, turn);

@@ -36,7 +36,7 @@ class TextWriter {
   private prefix = '';
 
   constructor(
-    private readonly out: Excerpt,
+    private readonly out: Pick<Excerpt, 'seen' | 'write'>,
     private base: URL,
   ) {}
 
@@ -167,7 +167,7 @@ class TextWriter {
   }
 }
 
-export async function htmlConverter(out: Excerpt, url: URL): Promise<Converter> {
+export async function htmlConverter(out: Pick<Excerpt, 'seen' | 'write'>, url: URL): Promise<Converter> {
   const { Parser } = await importPeer('htmlparser2', 'HttpTools on HTML', () => import('htmlparser2'));
   const writer = new TextWriter(out, url);
   const parser = new Parser(writer);

@@ -1,13 +1,12 @@
 import type { JsonSchema } from '../../core/json.js';
+import { MeaningIndex, type Embed } from '../../core/meaning-index.js';
 import type { Tool } from '../../core/tool.js';
 import { memoise } from '../../schema/memoise.js';
-import { MeaningIndex, type Embed } from './meaning-index.js';
 import { scoresByRequest } from './requests.js';
+import { parameterText, wordsOf } from './terms.js';
 import { WordIndex } from './word-index.js';
 
 const MAX_QUERY_LENGTH = 2000;
-/** How much more meaning counts than wording, when both are known. */
-const MEANING_WEIGHT = 2;
 
 type Spec = Pick<Tool, 'name' | 'description' | 'inputSchema'>;
 
@@ -19,6 +18,10 @@ interface Indexes {
 
 /** A registry that is made anew for each request has new tools with the same schemas, and keeps its index. */
 const indexesByFirstSchema = new WeakMap<JsonSchema, Indexes>();
+
+const vectorsByText = memoise<Embed, Map<string, Float32Array>>(() => new Map());
+
+const textOf = (tool: Spec) => `${wordsOf(tool.name).join(' ')}: ${tool.description} ${parameterText(tool).prose}`;
 
 const sameSpec = (a: Spec, b: Spec | undefined): boolean =>
   a.inputSchema === b?.inputSchema && a.name === b.name && a.description === b.description;
@@ -32,18 +35,11 @@ const indexesOf = memoise((tools: readonly Tool[]): Indexes => {
   const indexes = {
     specs,
     words: new WordIndex(specs),
-    meaning: memoise((embed: Embed) => new MeaningIndex(specs, embed)),
+    meaning: memoise((embed: Embed) => new MeaningIndex(specs.map(textOf), embed, vectorsByText(embed))),
   };
   indexesByFirstSchema.set(key, indexes);
   return indexes;
 });
-
-/** Puts scores of different kinds on one scale. */
-function standardised(scores: number[]): number[] {
-  const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
-  const spread = Math.sqrt(scores.reduce((sum, score) => sum + (score - mean) ** 2, 0) / scores.length) || 1;
-  return scores.map((score) => (score - mean) / spread);
-}
 
 /** The tools that fit a query, best first. */
 export async function rankTools(tools: readonly Tool[], fullQuery: string, embed?: Embed): Promise<Tool[]> {
@@ -55,9 +51,6 @@ export async function rankTools(tools: readonly Tool[], fullQuery: string, embed
   const { words, meaning } = indexesOf(tools);
   let scores = scoresByRequest(words, query);
   const found = [...scores.keys()].filter((index) => embed ?? scores[index]);
-  if (embed) {
-    const closeness = standardised(await meaning(embed).scores(query));
-    scores = standardised(scores).map((score, index) => score + MEANING_WEIGHT * (closeness[index] as number));
-  }
+  if (embed) scores = await meaning(embed).scores(query, scores);
   return found.sort((a, b) => (scores[b] as number) - (scores[a] as number)).map((index) => tools[index] as Tool);
 }

@@ -1,0 +1,96 @@
+import { locatePackage } from '../../../src/core/locate-package.js';
+import { importPeer } from '../../../src/core/optional-peer.js';
+import { htmlConverter } from '../../http/html-text.js';
+import { systemCode } from '../errors.js';
+import type { Entry } from '../folder.js';
+import { Job } from '../job.js';
+import type { ParseLimits } from '../options.js';
+import { readText, slicesOf } from '../text.js';
+import { type Fault, parse } from './parser.js';
+
+export type Format = 'pdf' | 'docx' | 'html';
+
+/** What a reader would see of a document. */
+export interface Extract {
+  /** A PDF's pages, or else one text in light Markdown. There are none if it could not be read. */
+  texts: string[];
+  /** Why there is no text, or what is missing from it. */
+  fault?: string;
+  /** Another try may go better, though the file is the same. */
+  isPassing?: boolean;
+}
+
+const LIBRARIES = { pdf: ['pdfjs-dist'], docx: ['mammoth', 'yauzl', 'htmlparser2'], html: ['htmlparser2'] };
+const MOST_PAGES_NAMED = 10;
+
+const FAULTS: Record<Fault, string> = {
+  encrypted: 'Encrypted, so not read',
+  legacy: 'Encrypted, or in the older .doc format, so not read',
+  damaged: 'Damaged, or not in the format that its name says',
+  expands: 'Expands past the limit, so not read',
+  slow: 'Takes longer than maxParseMs, so not read',
+  unreadable: 'Could not be read',
+  library: 'Not read, since its library does not load on this version of Node',
+};
+
+const failed = (fault: Fault): Extract => ({ texts: [], fault: FAULTS[fault], isPassing: fault === 'unreadable' });
+
+async function fromHtml(chunks: Iterable<string>, maxText: number): Promise<Extract> {
+  let text = '';
+  const out = {
+    seen: 0,
+    write(piece: string) {
+      out.seen = (text += piece).length;
+    },
+  };
+  const converter = await htmlConverter(out, new URL('file:///'));
+  const job = new Job(Infinity);
+  for (const chunk of chunks) {
+    converter.write(chunk);
+    if (text.length > maxText) return failed('expands');
+    if (job.due) await job.pause();
+  }
+  converter.end();
+  if (!text) return { texts: [], fault: 'No text (empty, a scan, or made by scripts)' };
+  const { title = '' } = converter;
+  const texts = [text.includes(title) ? text : `${title}\n\n${text}`];
+  return text.includes('\uFFFD') ? { texts, fault: 'Not valid UTF-8, so accented words may be missed' } : { texts };
+}
+
+function fromPages(texts: string[]): Extract {
+  const blank = texts.flatMap((text, index) => (text ? [] : index + 1));
+  const isEmpty = blank.length === texts.length;
+  const more = blank.length > MOST_PAGES_NAMED ? ` and ${blank.length - MOST_PAGES_NAMED} more` : '';
+  const where = isEmpty ? 'any page' : `page ${blank.slice(0, MOST_PAGES_NAMED).join(', ')}${more}`;
+  if (blank.length === 0 && !isEmpty) return { texts };
+  return { texts: isEmpty ? [] : texts, fault: `No text on ${where} (blank, or a scan that needs OCR)` };
+}
+
+/** Never rejects: whatever is wrong with one document is its `fault`. */
+export async function extract(entry: Entry, format: Format, limits: ParseLimits): Promise<Extract> {
+  const { maxParseMs, maxDocumentBytes } = limits;
+  const maxText = maxDocumentBytes / 4;
+  const names = LIBRARIES[format];
+  try {
+    if (format === 'html') return await fromHtml(readText(entry, true), maxText);
+    const libraries = await Promise.all(
+      names.map((name) => importPeer(name, format, () => Promise.resolve(locatePackage(name)))),
+    );
+    const {
+      fault,
+      pages,
+      html = '',
+      margins = [],
+    } = await parse({ format, path: entry.real, libraries, maxText, maxParseMs });
+    if (fault) return failed(fault);
+    if (pages) return fromPages(pages);
+    const body = await fromHtml(slicesOf(html), maxText);
+    const top = margins.map((line) => `Header or footer: ${line}\n\n`).join('');
+    return top ? { ...body, texts: [top + (body.texts[0] ?? '')] } : body;
+  } catch (error) {
+    const code = systemCode(error);
+    if (code !== 'missing_peer') return failed(code === 'files_unavailable' ? 'unreadable' : 'damaged');
+    const fault = `Not read, for want of a library (run: npm install ${names.join(' ')})`;
+    return { texts: [], fault, isPassing: true };
+  }
+}

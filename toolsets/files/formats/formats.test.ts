@@ -1,0 +1,198 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { DocumentTools } from 'toolwright/toolsets/documents';
+import { docx, paragraph, pdf, wordPart, zip } from '../fixtures/documents.js';
+import { setUp, tree } from '../fixtures/tree.js';
+import { pageText } from './page-text.js';
+
+const RATES = [
+  ['City', 'Hotel', 'Meals'],
+  ['Oslo', '', '50'],
+  ['Rome', '120', '40'],
+];
+const PAGE = '<title>Help</title><script>var zebra</script><h2>Caf&eacute;</h2><p>Open <b>daily</b></p>';
+const library = (files, options = {}) => new DocumentTools({ root: tree(files).root, ...options });
+
+it('reads and searches a PDF by page, with its table in columns', async () => {
+  const { text } = setUp({ 'a.PDF': pdf([['Travel'], ['Rates', RATES]]) });
+  expect(await text('read_file', { path: 'a.PDF' })).toBe(
+    '[Page 1]\nTravel\n[Page 2]\nRates\n\nCity | Hotel | Meals\nOslo |  | 50\nRome | 120 | 40\n',
+  );
+  expect(await text('search_files', { query: 'rome' })).toBe('a.PDF:8: [page 2] Rome | 120 | 40');
+  expect(await text('read_file', { path: 'a.PDF', start_line: 8 })).toBe('Rome | 120 | 40\n');
+});
+
+it('keeps every cell of a PDF table in its column, however they are aligned', () => {
+  const cell = fc.stringMatching(/^\d{0,6}$/);
+  const rows = fc.array(fc.tuple(cell, cell, cell, cell).filter((row) => row.filter(Boolean).length > 1));
+  fc.assert(
+    fc.property(rows, fc.constantFrom(0, 0.5, 1), (body, alignment) => {
+      const table = [['A', 'Second', 'C', 'Last'], ...body];
+      const runs = table.flatMap((cells, row) =>
+        cells.map((str, column) => {
+          const width = 5 * str.length;
+          return { str, width, transform: [10, 0, 0, 10, 80 * column - alignment * width, -12 * row] };
+        }),
+      );
+      const cells = (line) => [0, 1, 2, 3].map((index) => line.split('|')[index]?.trim() ?? '');
+      expect(
+        pageText(runs as any)
+          .split('\n')
+          .map(cells),
+      ).toEqual(table);
+    }),
+    { seed: 20 },
+  );
+});
+
+it('reads and searches a DOCX by heading, with its header', async () => {
+  const header = { 'word/header1.xml': wordPart('hdr', paragraph('Ref HX-22')) };
+  const { text } = setUp({ 'a.docx': await docx(['# Travel', 'It’s <paid>', '## Rates', RATES], header) });
+  expect(await text('read_file', { path: 'a.docx' })).toMatch(
+    /^Header or footer: Ref HX-22\n\n# Travel\n\nIt’s <paid>\n\n## Rates\n\nCity \| Hotel \| Meals\nOslo \| +\| 50\n/,
+  );
+  expect(await text('search_files', { query: "it's" })).toBe('a.docx:5: [Travel] It’s <paid>');
+});
+
+it('shows and edits HTML as source, and gives its text when asked', async () => {
+  const { text, stored } = setUp({ 'a.html': PAGE });
+  expect(await text('read_file', { path: 'a.html' })).toBe(PAGE);
+  expect(await text('search_files', { query: 'zebra' })).toBe(`a.html:1: ${PAGE}`);
+  expect(await text('read_file', { path: 'a.html', as_text: true })).toBe('Help\n\n## Café\n\nOpen daily\n');
+  expect(await text('search_files', { query: 'open daily', as_text: true })).toBe('a.html:5: [Café] Open daily');
+  await text('edit_file', { path: 'a.html', old_text: '<b>daily</b>', new_text: 'weekly' });
+  expect(stored('a.html')).toBe(PAGE.replace('<b>daily</b>', 'weekly'));
+});
+
+it.each(['latin1', 'utf8'] as const)('reads a page that says it is Windows-1252 and is %s', async (encoding) => {
+  const { text } = setUp({ 'a.htm': Buffer.from('<meta charset="windows-1252">Café', encoding) });
+  expect(await text('read_file', { path: 'a.htm', as_text: true })).toBe('Café\n');
+});
+
+it('never writes text over a PDF or DOCX, even one that is all ASCII or behind a link', async () => {
+  const { code, stored } = setUp({ 'a.pdf': '%PDF-1.4 Rome', 'link.txt': { link: 'a.pdf' } });
+  for (const path of ['a.pdf', 'link.txt', 'new.docx', 'a.pdf/.']) {
+    expect(await code('write_file', { path, content: 'Oslo' })).toBe('files_not_text');
+  }
+  expect(await code('edit_file', { path: 'a.pdf', old_text: 'Rome', new_text: 'Oslo' })).toBe('files_not_text');
+  expect(stored('a.pdf')).toBe('%PDF-1.4 Rome');
+});
+
+it.each([4 * 2 ** 20, 1])('cites pages and headings, with maxIndexBytes %d', async (maxIndexBytes) => {
+  const files = {
+    'a.pdf': pdf([['One'], ['Ferries']]),
+    'b.docx': await docx(['# Pay', '## Bonus', 'Yearly']),
+    'c.html': PAGE,
+  };
+  const tools = library(files, { maxIndexBytes });
+  const found = async (query) => (await tools.searchDocuments(query)).results;
+  expect(await tools.searchDocuments('ferries')).toEqual({
+    results: [{ source: 'a.pdf', line: 4, page: 2, excerpt: 'Ferries' }],
+  });
+  expect(await found('yearly')).toMatchObject([{ source: 'b.docx', heading: 'Pay > Bonus' }]);
+  expect(await found('daily')).toMatchObject([{ source: 'c.html', heading: 'Café' }]);
+  expect(await found('zebra page')).toEqual([]);
+});
+
+it('gives the first row with an excerpt from inside a long table', async () => {
+  const rows = Array.from({ length: 200 }, (_, index) => [`Town${index}`, `${index}`, '9']);
+  const { results } = await library({ 'a.docx': await docx([[RATES[0], ...rows]]) }).searchDocuments('Town150');
+  expect(results).toMatchObject([{ columns: 'City | Hotel | Meals' }]);
+});
+
+it('follows a document that changes', async () => {
+  const { root } = tree({ 'a.pdf': pdf([['Before']]) });
+  const tools = new DocumentTools({ root });
+  expect((await tools.searchDocuments('before')).results).toHaveLength(1);
+  writeFileSync(join(root, 'a.pdf'), pdf([['Latest']]));
+  expect((await tools.searchDocuments('before latest')).results).toMatchObject([{ excerpt: 'Latest' }]);
+});
+
+const key = `<${'ab'.repeat(32)}>`;
+const locked = pdf([['Secret']], { trailer: `/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${key}/U${key}>>/ID[<00><00>]` });
+
+/** Each form draws the next ten times over. */
+function endless() {
+  const form = (next) => {
+    const [resources, commands] =
+      next < 16
+        ? [`/XObject<</X ${next} 0 R>>`, '/X Do '.repeat(10)]
+        : ['/Font<</F<</Subtype/Type1/BaseFont/Helvetica>>>>', 'BT /F 9 Tf 5 5 Td (a) Tj ET'];
+    return `<</Subtype/Form/BBox[0 0 9 9]/Resources<<${resources}>>/Length ${commands.length}>>stream\n${commands}\nendstream`;
+  };
+  const objects = Array.from({ length: 13 }, (_, index) => form(index + 4));
+  return pdf([Buffer.from('/X Do')], { objects, resources: '/XObject<</X 3 0 R>>' });
+}
+
+const inflating = () => zip({ 'word/document.xml': ' '.repeat(2 ** 20) });
+async function understated() {
+  const file = await inflating();
+  file.writeUInt32LE(10, file.lastIndexOf('PK\x01\x02') + 24);
+  return file;
+}
+
+it.each([
+  ['scan.pdf', () => pdf([[], []]), 'No text on any page (blank, or a scan that needs OCR)'],
+  ['locked.pdf', () => locked, 'Encrypted, so not read'],
+  ['locked.docx', () => Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'Encrypted, or in the older .doc format'],
+  ['cut.pdf', () => pdf([['One']]).subarray(0, 60), 'Damaged'],
+  ['empty.pdf', () => '', 'Damaged'],
+  ['text.docx', () => 'One', 'Damaged'],
+  ['blank.docx', () => docx([]), 'No text'],
+  ['big.pdf', () => Buffer.alloc(100_001), 'Larger than 100000 bytes'],
+  ['wordy.html', () => 'word '.repeat(10_000), 'Expands past the limit'],
+  ['inflating.docx', inflating, 'Expands past the limit'],
+  ['understated.docx', understated, 'Damaged'],
+  ['endless.pdf', endless, 'Takes longer than maxParseMs'],
+])('names %s and why it is not read, and reads the rest', async (path, make, reason) => {
+  const limits = { maxDocumentBytes: 100_000, maxParseMs: 2000 };
+  const { root, call, text } = setUp({ [path]: await make(), 'z.pdf': pdf([['Ferries']]) }, limits);
+  const { results, note } = await new DocumentTools({ root, ...limits }).searchDocuments('ferries');
+  const read: any = await call('read_file', { path, as_text: true });
+  expect(results).toHaveLength(1);
+  expect(read.error.code).toBe('files_unreadable');
+  for (const said of [note, read.text, await text('search_files', { query: 'nowhere', as_text: true })]) {
+    expect(said).toContain(reason);
+    expect(said).toContain(path);
+  }
+});
+
+it('names the pages that have no text', async () => {
+  const { root, text } = setUp({ 'a.pdf': pdf([['One'], [], ['Three'], []]) });
+  expect(await text('read_file', { path: 'a.pdf' })).toMatch(/Three\n.*\[No text on page 2, 4 /s);
+  expect((await new DocumentTools({ root }).searchDocuments('one')).note).toMatch(/page 2, 4 .*: a\.pdf/);
+});
+
+it('answers from the other files while one is still being read', async () => {
+  const tools = library({ 'a.pdf': endless(), 'b.md': 'Ferries' }, { timeoutMs: 2000, maxParseMs: 4000 });
+  expect(await tools.searchDocuments('ferries')).toMatchObject({
+    results: [{ source: 'b.md' }],
+    note: 'Not read in the time allowed, so ask again: a.pdf.',
+  });
+});
+
+it('fetches nothing and opens no other file', async () => {
+  let requests = 0;
+  const server = createServer((_, response) => response.end(String(++requests)));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as any).port}/`;
+  const outside = join(tree({ 'note.txt': 'outside' }).root, 'note.txt');
+  const entities = `<!DOCTYPE d [<!ENTITY a SYSTEM "file://${outside}"><!ENTITY b SYSTEM "${url}">]>`;
+  const body = wordPart('document', '<w:body><w:p><w:r><w:t>inside &a; &b;</w:t></w:r></w:p></w:body>');
+  const stream = (file) => `<</Subtype/Form/BBox[0 0 9 9]/F${file}/Length 0>>stream\n\nendstream`;
+  const { results } = await library({
+    'a.docx': await zip({ 'word/document.xml': entities + body }),
+    'b.html': `inside <iframe src="file://${outside}"></iframe><img src="${url}"><link rel=stylesheet href="${url}">`,
+    'c.pdf': pdf([Buffer.from('/A Do /B Do BT /F 9 Tf 9 9 Td (inside) Tj ET')], {
+      objects: [stream(`(${outside})`), stream(`<</FS/URL/F(${url})>>`)],
+      resources: '/XObject<</A 3 0 R/B 4 0 R>>',
+    }),
+  }).searchDocuments('inside outside');
+  server.close();
+  expect(results.map(({ source }) => source)).toEqual(expect.arrayContaining(['b.html', 'c.pdf']));
+  expect(JSON.stringify(results)).not.toContain('outside');
+  expect(requests).toBe(0);
+});

@@ -1,0 +1,102 @@
+import { pageText } from './page-text.js';
+
+/** Each page that is read earns more time, so that a long document is told from an endless one. */
+const MS_PER_PAGE = 25;
+const EARNING_PAGES = 2000;
+
+/** A busy main thread notices nothing, so a second one watches the limits and the parent, and prints which was passed. */
+const WATCHDOG = `
+  const { parentPort, workerData: parent } = require('node:worker_threads');
+  const used = () => { const { user, system } = process.cpuUsage(); return (user + system) / 1000; };
+  let until = Infinity, most = Infinity;
+  parentPort.on('message', ({ maxParseMs = Infinity, maxMemory = Infinity, earnedMs }) => {
+    [until, most] = earnedMs ? [until + earnedMs, most] : [used() + maxParseMs, maxMemory];
+  });
+  setInterval(() => {
+    try {
+      const fault = process.memoryUsage.rss() > most ? 'expands' : used() > until ? 'slow' : '';
+      if (fault) require('node:fs').writeSync(1, fault);
+      else if (process.ppid === parent) return process.kill(parent, 0);
+    } catch {}
+    process.kill(process.pid, 'SIGKILL');
+  }, 50);`;
+
+/** Text rather than a file, so that it runs the same from source, from either build and under test runners. */
+export const PROGRAM = `
+  const watchdog = new (require('node:worker_threads').Worker)(${JSON.stringify(WATCHDOG)}, { eval: true, workerData: +process.argv[1] });
+  const pageText = ${pageText.toString()};
+  console.log = console.info = console.warn = () => {};
+  process.on('unhandledRejection', () => {});
+  // PDF.js makes one as it loads, though only drawing needs it.
+  globalThis.DOMMatrix ??= class {};
+
+  const load = {
+    pdf: ([main]) => import(new URL('../legacy/build/pdf.mjs', require('node:url').pathToFileURL(main))),
+    docx: (paths) => paths.map((path) => require(path)),
+  };
+
+  async function pdf(buffer, { getDocument }, { libraries: [main], maxText }) {
+    const cMapUrl = require('node:path').join(main, '../../cmaps') + '/';
+    const loading = getDocument({ data: new Uint8Array(buffer), cMapUrl, isEvalSupported: false, verbosity: 0 });
+    async function textOf(page) {
+      const lines = [pageText((await page.getTextContent()).items)];
+      for (const { fieldName, fieldValue, subtype, contentsObj } of await page.getAnnotations().catch(() => [])) {
+        if (fieldValue?.length) lines.push(fieldName + ': ' + fieldValue);
+        else if (contentsObj?.str && !['Popup', 'Link'].includes(subtype)) lines.push('Comment: ' + contentsObj.str);
+      }
+      page.cleanup();
+      return lines.join('\\n').trim();
+    }
+    try {
+      const file = await loading.promise;
+      const pages = [];
+      for (let number = 1; number <= file.numPages; number++) {
+        pages.push(await file.getPage(number).then(textOf).catch(() => ''));
+        if (number <= ${EARNING_PAGES}) watchdog.postMessage({ earnedMs: ${MS_PER_PAGE} });
+        if ((maxText -= pages.at(-1).length) < 0) return { fault: 'expands' };
+      }
+      return { pages };
+    } finally {
+      await loading.destroy();
+    }
+  }
+
+  async function docx(buffer, [mammoth, yauzl, { parseDocument, DomUtils }], { maxText }) {
+    // Word keeps an encrypted document in the container of its older format.
+    if (buffer.toString('hex', 0, 4) === 'd0cf11e0') return { fault: 'legacy' };
+    const zip = await yauzl.fromBufferPromise(buffer);
+    const margins = new Set();
+    let room = 2 * maxText;
+    for await (const entry of zip.eachEntry()) {
+      if (/\\/(media|embeddings|fonts)\\//.test(entry.fileName)) continue;
+      if ((room -= entry.uncompressedSize) < 0) return { fault: 'expands' };
+      // This fails as soon as a part outgrows the size that it states.
+      const xml = await require('node:stream/consumers').text(await zip.openReadStreamPromise(entry));
+      // mammoth leaves these out.
+      if (!/^word\\/(header|footer)\\d*\\.xml$/.test(entry.fileName)) continue;
+      for (const paragraph of DomUtils.getElementsByTagName('w:p', parseDocument(xml, { xmlMode: true }))) {
+        const runs = DomUtils.getElementsByTagName((name) => name === 'w:t' || name === 'w:tab', paragraph);
+        margins.add(runs.map((run) => DomUtils.textContent(run) || ' ').join('').trim());
+      }
+    }
+    const { value: html } = await mammoth.convertToHtml({ buffer }, {
+      externalFileAccess: false,
+      includeEmbeddedStyleMap: false,
+      styleMap: ["p[style-name='Title'] => h1:fresh", 'comment-reference => sup'],
+      convertImage: mammoth.images.imgElement(() => ({ src: '' })),
+    });
+    return html.length > 2 * maxText ? { fault: 'expands' } : { html, margins: [...margins].filter(Boolean) };
+  }
+
+  process.on('message', async (task) => {
+    let reply, library;
+    try {
+      library = await load[task.format](task.libraries);
+      watchdog.postMessage(task);
+      reply = await { pdf, docx }[task.format](require('node:fs').readFileSync(task.path, { flag: task.flag }), library, task);
+    } catch ({ syscall, name }) {
+      reply = { fault: !library ? 'library' : syscall ? 'unreadable' : name === 'PasswordException' ? 'encrypted' : 'damaged' };
+    }
+    watchdog.postMessage({});
+    process.send({ ...reply, isBloated: process.memoryUsage.rss() > task.maxMemory / 3 });
+  });`;
