@@ -11,6 +11,7 @@ import { type Project, createProgram, loadProject, sourceFilesOf } from './proje
 import type { MarkClass } from './reading.js';
 import { optionTypes } from './refusals.js';
 import { type RenderedToolset, renderModule } from './render.js';
+import { sdkSection } from './sdk/section.js';
 import { placeOf, storedMethods } from './stored-methods.js';
 import { memberDefaults } from './take-notes.js';
 import { type ToolMethod, type Toolset, findToolsets, instanceMemberName, nameOf } from './toolsets.js';
@@ -50,16 +51,14 @@ export function generate(tsconfig: string, targets: Target[]): { modules: Genera
     // A tsconfig may list only an entry point, and leave the rest, a monorepo's libraries too, to its imports.
     const isImported = (file: ts.SourceFile) => paths.length === 0 && !program.isSourceFileFromExternalLibrary(file);
     const chosen = sources.filter((file) => listed.has(resolve(file.fileName)) || isImported(file));
-    return draftModule(
-      program,
-      chosen.sort((a, b) => (a.fileName < b.fileName ? -1 : 1)),
-      path,
-    );
+    chosen.sort((a, b) => (a.fileName < b.fileName ? -1 : 1));
+    return { ...draftModule(program, chosen, path), sdk: sdkSection(project, program, chosen, path) };
   });
   const expectations = expectationsOf(project, program, drafts);
-  const modules = drafts.map(({ path, toolsets, imports, errors }, index) => {
-    const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, 0);
-    return { path, text: renderModule(toolsets, imports, expectations[index]), tools, errors };
+  const modules = drafts.map(({ path, toolsets, imports, errors, sdk }, index) => {
+    const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, sdk.tools);
+    const text = renderModule(toolsets, imports, expectations[index]) + sdk.text;
+    return { path, text, tools, errors: [...errors, ...sdk.errors] };
   });
   const inputs = [...project.configs, ...project.files, ...sources.map(({ fileName }) => fileName)];
   const directories = new Set(inputs.map((file) => dirname(resolve(file))));

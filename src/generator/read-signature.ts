@@ -81,7 +81,7 @@ export function readSignature(
 }
 
 /** One argument of a call. */
-interface Slot {
+export interface Slot {
   /** Absent when it is destructured. */
   name?: string;
   type: ts.Type;
@@ -91,7 +91,7 @@ interface Slot {
 }
 
 /** A parameter is one slot, but `...args: Parameters<F>` is one for each of F's. */
-function slotsOf(checker: ts.TypeChecker, parameter: ts.Symbol): Slot[] {
+export function slotsOf(checker: ts.TypeChecker, parameter: ts.Symbol): Slot[] {
   const declaration = parameter.valueDeclaration as ts.ParameterDeclaration;
   const type = checker.getTypeOfSymbol(parameter);
   const rest = declaration.dotDotDotToken !== undefined;
@@ -122,7 +122,7 @@ function isContext(checker: ts.TypeChecker, type: ts.Type): boolean {
   return (checker.getBaseConstraintOfType(present) ?? present).getProperties().some(isContextField);
 }
 
-function readParameter(
+export function readParameter(
   reader: TypeReader,
   { name, type, declaration }: Slot & { name: string },
   comment: MethodComment,
@@ -172,12 +172,12 @@ function readResult(checker: ts.TypeChecker, signature: ts.Signature, comment: C
   }
 }
 
-function definitionsOf({ $defs }: TypeReader): Record<string, TypeSchema> | undefined {
+export function definitionsOf({ $defs }: TypeReader): Record<string, TypeSchema> | undefined {
   return Object.keys($defs).length > 0 ? mapValues($defs, finish) : undefined;
 }
 
 /** Appends what an enum's values mean to its description, now that no comment can replace it, and leaves each `$ref` bare. */
-function finish({ $legend, ...schema }: TypeSchema): TypeSchema {
+export function finish({ $legend, ...schema }: TypeSchema): TypeSchema {
   if (typeof $legend === 'string')
     schema.description = schema.description ? `${schema.description} (${$legend})` : $legend;
   const { $ref, ...beside } = schema;

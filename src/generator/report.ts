@@ -14,10 +14,11 @@ import { type Listed, listedMethods } from './listed.js';
 import { createProgram, groupByProject, nearestPackageJson, sourceFilesOf } from './project.js';
 import type { MarkClass } from './reading.js';
 import { isDecimal } from './runtime-only.js';
+import { describeCall, sdkCalls } from './sdk/calls.js';
 import { type Toolset, findToolsets, instanceMemberName, instanceTypeOf, nameOf } from './toolsets.js';
 
 /** Describes every toolset that some files declare or import, for a program that is running from them. */
-export function reportOn({ files, wholeProject }: SourceRequest): SourceReport {
+export function reportOn({ files, wholeProject, sdks }: SourceRequest): SourceReport {
   const report: SourceReport = { toolsets: [], classes: [], inputs: [], incomplete: false };
   for (const [project, roots] of groupByProject(files)) {
     const program = createProgram(project, wholeProject ? [...roots, ...project.files] : roots);
@@ -32,7 +33,8 @@ export function reportOn({ files, wholeProject }: SourceRequest): SourceReport {
       return { $class };
     };
     const listed = listedMethods(checker, sources);
-    for (const source of sources) {
+    if (sdks) (report.sdkCalls ??= []).push(...sdkCalls(checker, sources).map(describeCall));
+    for (const source of sdks ? [] : sources) {
       const asked = roots.includes(resolve(source.fileName));
       // The program knows which methods are tools, so any decorator will do where it saw one: a package's wrapper too.
       const isMarked = (member: ts.ClassElement) =>
@@ -47,7 +49,9 @@ export function reportOn({ files, wholeProject }: SourceRequest): SourceReport {
     const manifests = roots.flatMap((root) => nearestPackageJson(root) ?? []);
     report.inputs.push(...project.configs, ...new Set(manifests), ...read.map(({ fileName }) => fileName));
   }
-  report.incomplete = JSON.stringify(report.toolsets).includes('cannot be found');
+  report.incomplete =
+    JSON.stringify([report.toolsets, report.sdkCalls]).includes('cannot be found') ||
+    !!report.sdkCalls?.some(({ methods }) => Object.keys(methods).length === 0);
   return report;
 }
 

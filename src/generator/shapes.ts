@@ -29,12 +29,15 @@ export class ShapeWriter {
   /** How near to the method each type that is new to it comes. */
   #nearest = new Map<ts.Type, number>();
 
-  constructor(private readonly checker: ts.TypeChecker) {}
+  constructor(
+    private readonly checker: ts.TypeChecker,
+    private readonly maxDepth = MAX_DEPTH,
+  ) {}
 
   write(shape: ts.Type): string {
-    this.#nearest = new Map([[shape, 0]]);
+    this.#nearest = new Map(membersOf(shape).map((member) => [member, 0]));
     for (const [type, depth] of this.#nearest) {
-      if (depth >= MAX_DEPTH || this.#nearest.size > MAX_NEW_TYPES) break;
+      if (depth >= this.maxDepth || this.#nearest.size > MAX_NEW_TYPES) break;
       if (this.#isOfPlatform(type)) continue;
       for (const inner of this.#entries(type).flatMap(([, value]) => membersOf(value))) {
         const isNew = inner.flags & ts.TypeFlags.Object && !this.#nearest.has(inner) && !this.#written.has(inner);
@@ -67,8 +70,8 @@ export class ShapeWriter {
   /** A type that holds itself, or lies too deep, is given in outline: its keys tell it from other types. */
   #object(type: ts.Type, depth: number): Written {
     const known = this.#written.get(type);
-    if (known && known !== 'open' && depth + known.height <= MAX_DEPTH) return known;
-    const deepest = Math.min(MAX_DEPTH, (this.#nearest.get(type) ?? -Infinity) + MAX_DETOUR);
+    if (known && known !== 'open' && depth + known.height <= this.maxDepth) return known;
+    const deepest = Math.min(this.maxDepth, (this.#nearest.get(type) ?? -Infinity) + MAX_DETOUR);
     if (known || depth > deepest) return this.#members(type, depth, true);
     this.#written.set(type, 'open');
     const written = this.#members(type, depth, false);

@@ -27,6 +27,7 @@ const SHARED = { types: 100_000, depth: 300 };
 const OUTGROWN = new Error('The type is too large to inline.');
 const { TypeFlags } = ts;
 const LEAF = TypeFlags.String | TypeFlags.Number | TypeFlags.Null | TypeFlags.Literal | TypeFlags.NonPrimitive;
+const CALLABLE = [ts.isMethodDeclaration, ts.isMethodSignature, ts.isCallSignatureDeclaration, ts.isFunctionTypeNode];
 
 /** Turns the types of one signature into schemas, which share their `$defs`. */
 export class TypeReader {
@@ -154,7 +155,7 @@ export class TypeReader {
   private leaveOpen(type: ts.Type): OpenSchema {
     const declaration = type.getSymbol()?.declarations?.find(ts.isTypeParameterDeclaration);
     // A method's own type parameter is never filled in, so all that is known of it is its constraint.
-    if (declaration && ts.isMethodDeclaration(declaration.parent)) {
+    if (declaration && CALLABLE.some((is) => is(declaration.parent))) {
       const constraint = this.checker.getBaseConstraintOfType(type);
       return constraint ? this.read(constraint, written(declaration.constraint, NO_SCOPE)) : {};
     }

@@ -1,3 +1,4 @@
+import type { SdkCall } from './sdk-method.js';
 import type { StoredSignature } from './stored-signature.js';
 
 /** What a running program asks of the generator's process. */
@@ -5,12 +6,15 @@ export interface SourceRequest {
   files: string[];
   /** Also read the project's files that `files` do not import. */
   wholeProject: boolean;
+  /** Describe the calls of `toolsFrom`, in place of the toolsets. */
+  sdks?: true;
 }
 
 /** What the generator's process answers. Each `instanceOf` in it is a marker that indexes `classes`. */
 export interface SourceReport {
   toolsets: SourceToolset[];
   classes: SourceClass[];
+  sdkCalls?: SdkCall[];
   /** Every file that the answer depends on. */
   inputs: string[];
   /** Some import was not found, so the answer may change though no input does. */

@@ -4,6 +4,7 @@ import { contains, ts } from '../compiler.js';
 import { decoratorsOf } from '../decorators.js';
 import { LISTER } from '../listed.js';
 import { groupByProject, loadProject } from '../project.js';
+import { SDK_LISTER } from '../sdk/calls.js';
 import { ancestorsOf } from '../toolsets.js';
 import { type Dependencies, dependenciesOf } from './dependencies.js';
 import { hiddenClasses } from './hidden-classes.js';
@@ -38,7 +39,10 @@ export class Embedder {
     if (!mayNeedSchemas(text)) return nothing;
     const path = resolve(fileName);
     const alone = ts.createSourceFile(path, text, ts.ScriptTarget.ESNext, true);
-    const found = text.includes(LISTER) || contains(alone, mayHaveTools) ? this.read(path, text) : nothing;
+    const found =
+      [LISTER, SDK_LISTER].some((name) => text.includes(name)) || contains(alone, mayHaveTools)
+        ? this.read(path, text)
+        : nothing;
     const exports = [...hiddenClasses(alone).values()].map(({ local, exported }) => ({
       at: text.length,
       text: `\nexport { ${local} as ${exported} };`,

@@ -3,6 +3,7 @@ import { classOf, ts } from '../compiler.js';
 import { toolDecorator } from '../decorators.js';
 import { instanceMadeBy, listedMethods } from '../listed.js';
 import { asCode } from '../render.js';
+import { sdkCalls, sdkInsertions } from '../sdk/calls.js';
 import { storedMethods } from '../stored-methods.js';
 import { type Toolset, findToolsets, nameOf, readToolset } from '../toolsets.js';
 import { type Linking, References } from './references.js';
@@ -80,8 +81,12 @@ export function insertionsFor(
   }
   if (calls.size > 0) insertions.push({ at: file.end, text: ADD_SCHEMAS });
 
+  const sdks = sdkCalls(checker, [file]);
+  insertions.push(...sdkInsertions(sdks, file));
+  errors.push(...sdks.flatMap((call) => call.errors));
+
   insertions.push(...placeImports(file, references.declarations, linking));
-  return { insertions, errors, hasTools: toolsets.length + calls.size > 0 };
+  return { insertions, errors, hasTools: toolsets.length + calls.size + sdks.length > 0 };
 }
 
 /** After the file's own imports, so that modules load in the same order as before. */

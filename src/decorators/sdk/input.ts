@@ -1,0 +1,132 @@
+import { andThen, isRecord, type Json, type JsonSchema, type MaybePromise } from '../../core/json.js';
+import { mapSubschemas, mapValues } from '../../core/map-subschemas.js';
+import type { Checked, Issue } from '../../core/tool.js';
+import type { ToolInput } from '../../registry/define-tool.js';
+import { namesIn } from '../../schema/branches.js';
+import { Contract, contractOfType } from '../../schema/contract.js';
+import type { SdkMethod, SdkParameter, SdkSchema } from '../../schema/sdk-method.js';
+import { stepsOf } from '../../schema/shape.js';
+import { distinct, unionOf } from '../../schema/subschemas.js';
+import { Narrowing, type Paths } from './narrow.js';
+
+type Arguments = Record<string, unknown>;
+
+/** One way to call a method: an overload, or one part of the union that it takes. */
+interface Form {
+  type: SdkSchema;
+  toParameters: (args: Arguments) => unknown[];
+}
+
+const branchesIn = (schema: SdkSchema): SdkSchema[] => schema.anyOf?.flatMap(branchesIn) ?? [schema];
+const dataIn = (overload: SdkParameter[]) => overload.filter(({ schema }) => !schema.withheld || schema.doubtful);
+const withDates = (schema: SdkSchema): SdkSchema =>
+  schema.instanceOf ? { ...schema, instanceOf: Date } : mapSubschemas(schema, withDates);
+
+/** @param spread The parameter whose fields are the arguments, and its type. */
+function formOf(overload: SdkParameter[], spread?: SdkParameter, object: SdkSchema = {}): Form {
+  const named = overload.filter((it) => it !== spread && !namesIn(object).includes(it.name));
+  const type: SdkSchema = {
+    type: 'object',
+    properties: { ...object.properties, ...Object.fromEntries(named.map(({ name, schema }) => [name, schema])) },
+    required: [...(object.required ?? []), ...named.flatMap((it) => (it.optional || it.rest ? [] : it.name))],
+  };
+  const toParameters = (args: Arguments) => {
+    const given = new Map(Object.entries(args));
+    const fields = [...given].filter(([key]) => !named.some(({ name }) => name === key));
+    const values = overload.flatMap((parameter): unknown[] => {
+      if (parameter === spread) return [Object.fromEntries(fields)];
+      const value = named.includes(parameter) ? given.get(parameter.name) : undefined;
+      return parameter.rest ? ((value ?? []) as unknown[]) : [value];
+    });
+    // A client may tell its overloads apart by counting.
+    return values.slice(0, values.findLastIndex((value) => value !== undefined) + 1);
+  };
+  return { type, toParameters };
+}
+
+/** As for `@tool`, the fields of a sole object are the arguments. */
+function formsOf(overloads: SdkParameter[][]): Form[] {
+  const isObject = ({ schema }: SdkParameter) => !schema.withheld && branchesIn(schema).every((it) => it.properties);
+  const spreads = overloads.map(dataIn).every((data) => data.length <= 1 && data.every(isObject));
+  return overloads.flatMap((overload) => {
+    const [sole] = spreads ? dataIn(overload) : [];
+    return sole ? branchesIn(sole.schema).map((object) => formOf(overload, sole, object)) : formOf(overload);
+  });
+}
+
+/** Providers need one object, so it has the fields of every form. */
+function merged(schemas: JsonSchema[]): JsonSchema {
+  const names = distinct(schemas.flatMap(namesIn));
+  const typeOf = (name: string) =>
+    unionOf(distinct(schemas.flatMap<JsonSchema>(({ properties }) => properties?.[name] ?? [])));
+  const required = names.filter((name) => schemas.every((schema) => schema.required?.includes(name)));
+  const definitions = schemas.flatMap(({ $defs = {} }) => Object.entries($defs));
+  return {
+    type: 'object',
+    properties: Object.fromEntries(names.map((name) => [name, typeOf(name)])),
+    ...(required.length > 0 && { required }),
+    additionalProperties: false,
+    ...(definitions.length > 0 && { $defs: Object.fromEntries(definitions) }),
+  };
+}
+
+/** Escaping leaves these as they are, and in a URL `labels/..` is whatever holds the labels, and `labels/` all of them. */
+const pathIssues = (args: object, { required, properties }: JsonSchema): Issue[] =>
+  Object.entries(args).flatMap(([key, value]) => {
+    const isEmpty = value === '' && required?.includes(key) && properties?.[key]?.type === 'string';
+    return isEmpty || value === '.' || value === '..'
+      ? [{ path: [key], message: `must not be "${String(value)}"` }]
+      : [];
+  });
+
+function copy(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(copy);
+  return isRecord(value) && !(value instanceof Date) ? mapValues(value, copy) : value;
+}
+
+/** How a model's arguments become those of the first overload that they fit. */
+export function sdkInput(method: SdkMethod, paths: Paths, origin: string): ToolInput {
+  const narrowing = new Narrowing(method.$defs, paths, origin);
+  const all = formsOf(method.overloads);
+  const types = narrowing.apply(all.map(({ type }) => type));
+  const forms = all.flatMap((form, index) => {
+    const type = types[index];
+    return type ? [{ ...form, contract: contractOfType(withDates(type), { place: origin }) }] : [];
+  });
+  const chosen = new WeakMap<object, Form>();
+
+  function build(json: unknown): MaybePromise<Checked<unknown>> {
+    const tried = forms.map((form) => ({ form, issues: form.contract.validator.verify(json as Json).issues }));
+    const { form, issues } = tried.reduce((best, next) => (next.issues.length < best.issues.length ? next : best));
+    const faults = method.sendsRequests ? [...issues, ...pathIssues(json as object, form.contract.schema)] : issues;
+    if (faults.length > 0) return { issues: faults };
+    return andThen(form.contract.build?.(json) ?? { value: json }, (built) => {
+      if (!built.issues) chosen.set(built.value as object, form);
+      return built;
+    });
+  }
+
+  function filled(holder: unknown, steps: string[], depth: number, value: unknown): unknown {
+    const key = steps[depth];
+    if (key === undefined) return value;
+    if (Array.isArray(holder)) return holder.map((item) => filled(item, steps, depth, value));
+    if (holder === undefined && narrowing.lists.has(steps.slice(0, depth).join('.'))) return undefined;
+    const fields = isRecord(holder) ? holder : {};
+    const inner = filled(Object.hasOwn(fields, key) ? fields[key] : undefined, steps, depth + 1, value);
+    return inner === undefined ? fields : { ...fields, [key]: inner };
+  }
+
+  return {
+    contract: new Contract(merged(forms.map(({ contract }) => contract.schema)), build),
+    injectedFields: [],
+    defaulted: [],
+    toParameters(value, _ctx, injected = {}) {
+      // A client may change what it is given, and the arguments are on record.
+      const args = Object.entries(injected).reduce(
+        (holder, [path, given]) => filled(holder, stepsOf(path), 0, given),
+        copy(value),
+      );
+      return (chosen.get(value as object) as Form).toParameters(args as Arguments);
+    },
+  };
+}

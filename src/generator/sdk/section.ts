@@ -1,0 +1,142 @@
+import { dirname, resolve } from 'node:path';
+import { SDK_TABLES_KEY, sdkKey } from '../../schema/sdk-method.js';
+import { digestOf } from '../../schema/source-notes.js';
+import { SCHEMAS_VERSION } from '../../schema/stored-signature.js';
+import { contains, ts } from '../compiler.js';
+import { projectView } from '../project-view.js';
+import { type Project, nearestPackageJson } from '../project.js';
+import { SHAPE_TYPES } from '../shape-types.js';
+import { ShapeWriter } from '../shapes.js';
+import { placeOf } from '../stored-methods.js';
+import { takeNotes } from '../take-notes.js';
+import { type FoundCall, jsonLiteral, sdkCalls } from './calls.js';
+
+/** An API's objects refer to each other, so following a result further would compare the whole API. */
+const RESULT_DEPTH = 7;
+const ASK = '__toolwright_ask';
+
+/** A conditional type sees only so many overloads, and repeats the first where there are fewer. A generic
+ * method may not extend what was inferred from it, hence `Function`. */
+const OVERLOADS = [0, 1, 2, 3, 4, 5];
+const TYPES = [
+  ...SHAPE_TYPES.filter((line) => !line.startsWith('type $Lacking')),
+  `type $Overloads<M> = NonNullable<M> extends { ${OVERLOADS.map((n) => `(...p: infer P${n}): infer R${n}`).join('; ')} } | Function`,
+  `  ? { takes: $Shape<${OVERLOADS.map((n) => `$Listed<P${n}>`).join(' | ')}>; gives: $Shape<${OVERLOADS.map((n) => `R${n}`).join(' | ')}> } : never;`,
+  'type $Listed<P> = { [I in keyof P & `${number}`]: P[I] } & { count: P["length" & keyof P] };',
+];
+
+/** `''` with no prefix, and nothing where it is worked out as the program runs. */
+function prefixOf(checker: ts.TypeChecker, { arguments: [, , options] }: ts.CallExpression): string | undefined {
+  const prefix = options && checker.getTypeAtLocation(options).getProperty('prefix');
+  const type = prefix && checker.getTypeOfSymbol(prefix);
+  return type ? (type.isStringLiteral() ? type.value : undefined) : '';
+}
+
+/** By `ASK` and a call's index, the shapes of its object's methods as the project's own compiler sees them. */
+function askShapes(project: Project, program: ts.Program, calls: FoundCall[]) {
+  const texts = new Map<string, string>();
+  const edits = calls.flatMap(
+    (
+      {
+        node,
+        node: {
+          arguments: [object = node],
+        },
+      },
+      index,
+    ) => {
+      const file = node.getSourceFile();
+      return [
+        { file, at: object.getStart(), text: `${ASK}(${index}, ` },
+        { file, at: object.end, text: ').object' },
+      ];
+    },
+  );
+  const asking = `declare function ${ASK}<T>(call: number, object: T): { object: T; shapes: { [K in keyof T]-?: $Overloads<T[K]> } };`;
+  for (const { file, at, text } of edits.sort((a, b) => b.at - a.at)) {
+    const before = texts.get(resolve(file.fileName)) ?? [file.text, asking, ...TYPES].join('\n');
+    texts.set(resolve(file.fileName), before.slice(0, at) + text + before.slice(at));
+  }
+  const view = projectView(project, program, texts);
+  const checker = view.getTypeChecker();
+  const answers: ts.Type[] = [];
+  for (const path of texts.keys()) {
+    contains(view.getSourceFile(path) as ts.SourceFile, (node) => {
+      if (ts.isCallExpression(node) && node.expression.getText() === ASK)
+        answers[Number(node.arguments[0]?.getText())] = checker.getTypeAtLocation(node);
+      return false;
+    });
+  }
+  const field = (type: ts.Type | undefined, name: string) => {
+    const symbol = type?.getProperty(name);
+    return symbol ? checker.getTypeOfSymbol(symbol) : checker.getAnyType();
+  };
+  return { checker, at: (call: number, ...path: string[]) => path.reduce(field, field(answers[call], 'shapes')) };
+}
+
+/**
+ * The part of a generated module that serves `toolsFrom`. It cannot name the objects, so it adds to an interface that
+ * the type of `toolsFrom` consults, and a stale schema fails to compile at the call itself.
+ */
+export function sdkSection(project: Project, program: ts.Program, files: ts.SourceFile[], path: string) {
+  const calls = sdkCalls(program.getTypeChecker(), files);
+  const errors = calls.flatMap((call) => call.errors);
+  if (calls.length === 0) return { text: '', tools: 0, errors };
+
+  const shapes = askShapes(project, program, calls);
+  const [taken, given] = [new ShapeWriter(shapes.checker), new ShapeWriter(shapes.checker, RESULT_DEPTH)];
+  const entries = new Map<string, { node: ts.Node; json: string; shapes: Set<string> }>();
+  for (const [index, { node, methods }] of calls.entries()) {
+    const prefix = prefixOf(program.getTypeChecker(), node);
+    if (prefix === undefined) errors.push(`${placeOf(node)}: the prefix is not a literal. Write it out.`);
+    for (const [name, method] of Object.entries(methods)) {
+      const [key, json] = [sdkKey(prefix ?? '', name), jsonLiteral(method)];
+      const entry = entries.get(key) ?? { node, json, shapes: new Set() };
+      if (entry.json !== json) {
+        const other = placeOf(entry.node);
+        errors.push(`${placeOf(node)}: another "${name}" is listed at ${other}. Give each toolsFrom its own prefix.`);
+      }
+      const [takes, gives] = [
+        taken.write(shapes.at(index, name, 'takes')),
+        given.write(shapes.at(index, name, 'gives')),
+      ];
+      entry.shapes.add(`{ takes: ${takes}; gives: ${gives} }`);
+      entries.set(key, entry);
+    }
+  }
+
+  const members = [...calls.flatMap((call) => call.members), ...taken.fields];
+  const notes = takeNotes(program, members, dirname(nearestPackageJson(path) ?? project.configs[0] ?? path), path);
+  const checks = [...entries].flatMap(([key, entry]) =>
+    [...entry.shapes].map((shape) => {
+      const message = 'This method has changed. Run `npx toolwright generate`.';
+      // Modules that are compiled together may have the same key.
+      const name = JSON.stringify(`${key} ${digestOf(notes.module + shape)}`);
+      return `    ${name}: $Same<$Overloads<Method>, ${shape}, "${message}">;`;
+    }),
+  );
+  const lines = [
+    '// For `toolsFrom`, which is often called as its file loads.',
+    `((globalThis as Record<symbol, object[] | undefined>)[Symbol.for("${SDK_TABLES_KEY}")] ??= []).push({`,
+    `  version: ${SCHEMAS_VERSION},`,
+    `  notes: ${JSON.stringify(notes)},`,
+    '  methods: {',
+    ...[...entries].map(([key, { json }]) => `    ${JSON.stringify(key)}: JSON.parse(${json}),`),
+    '  },',
+    '});',
+    '',
+    'declare global {',
+    '  interface ToolwrightGenerated<Method> extends $sdk.Checks<Method> {}',
+    '}',
+    '',
+    'declare namespace $sdk {',
+    '  interface Checks<Method> {',
+    ...checks,
+    '  }',
+    ...TYPES.map((line) => `  ${line}`),
+    ...[...new Map([...taken.aliases, ...given.aliases])].map(([name, shape]) => `  type ${name} = ${shape};`),
+    '}',
+    '',
+  ];
+  return { text: `\n${lines.join('\n')}`, tools: entries.size, errors };
+}

@@ -1,0 +1,51 @@
+import type { JsonSchema } from '../core/json.js';
+import type { TypeSchema } from './signature.js';
+import type { SourceNotes } from './source-notes.js';
+import type { Span } from './source-report.js';
+
+/** The key, on `globalThis`, of the list to which each generated module adds its {@link SdkTable}. */
+export const SDK_TABLES_KEY = 'toolwright.sdks';
+
+/** The type of a parameter, or of one of its own fields. */
+export interface SdkSchema extends TypeSchema {
+  /** Why the model may not give it. Only `inject` can. */
+  withheld?: string;
+  /** It may be data after all, so `pickInput` can show it by naming it. */
+  doubtful?: true;
+}
+
+export interface SdkParameter {
+  name: string;
+  optional: boolean;
+  rest: boolean;
+  schema: SdkSchema;
+}
+
+/** What the declarations say of a method that `toolsFrom` lists. It is plain JSON. */
+export interface SdkMethod {
+  summary?: string;
+  overloads: SdkParameter[][];
+  $defs?: Record<string, TypeSchema>;
+  returnType?: JsonSchema;
+  /** It takes request options, so its arguments may end up in a URL. */
+  sendsRequests: boolean;
+}
+
+export type SdkMethods = Record<string, SdkMethod>;
+
+/** One call of `toolsFrom` in the source. */
+export interface SdkCall extends Span {
+  /** The columns, from 1, at which it starts and ends. */
+  columns: [number, number];
+  methods: SdkMethods;
+}
+
+export interface SdkTable {
+  version: number;
+  /** By {@link sdkKey}. */
+  methods: SdkMethods;
+  notes: SourceNotes;
+}
+
+/** Compiled code knows no more of a call than its prefix and its methods' names. */
+export const sdkKey = (prefix: string, method: string): string => `${prefix}.${method}`;
