@@ -97,6 +97,8 @@ function refuseBehaviour(reader: Reading, type: ts.Type): void {
   if (symbol && (isPlatformClass(type) || (reader.markClass && isOpaque(type)))) {
     reader.refuse(type, REMEDIES.find(([names]) => names.test(symbol.name))?.[1] ?? INJECT);
   }
+  // A brand does not make a library's class plain data.
+  if (reader.markClass && type.isIntersection() && type.types.some(isOpaque)) reader.refuse(type, INJECT);
   if (type.getProperties().some(isContextField)) {
     throw new Unrepresentable('a ToolContext must be a parameter of its own, so that the model never fills it.');
   }

@@ -1,7 +1,6 @@
 import type { JsonSchema } from '../core/json.js';
 import type { TypeSchema } from './signature.js';
 import type { SourceNotes } from './source-notes.js';
-import type { Span } from './source-report.js';
 
 /** The key, on `globalThis`, of the list to which each generated module adds its {@link SdkTable}. */
 export const SDK_TABLES_KEY = 'toolwright.sdks';
@@ -34,7 +33,11 @@ export interface SdkMethod {
 export type SdkMethods = Record<string, SdkMethod>;
 
 /** One call of `toolsFrom` in the source. */
-export interface SdkCall extends Span {
+export interface SdkCall {
+  file: string;
+  /** The lines, from 1, from its start to its opening bracket. */
+  from: number;
+  to: number;
   /** The columns, from 1, at which it starts and ends. */
   columns: [number, number];
   methods: SdkMethods;

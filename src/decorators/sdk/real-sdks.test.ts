@@ -89,6 +89,11 @@ describe('Stripe', () => {
     );
   });
 
+  test('a field that only the library can build is left out', () => {
+    const fields = fieldsOf(toolsFrom(stripe.prices, { create: true }), 'create');
+    expect(fields.filter((name) => name.startsWith('unit_amount'))).toEqual(['unit_amount']);
+  });
+
   test('`url` is data where the request options have a parameter of their own', () => {
     expect(fieldsOf(toolsFrom(stripe.webhookEndpoints, { create: true }), 'create')).toContain('url');
   });
