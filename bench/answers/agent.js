@@ -1,7 +1,7 @@
 // The module that run.js gives to `toolwright eval`.
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, jsonSchema, stepCountIs, tool } from 'ai';
-import { Agent, extractTools, openaiModel } from '../../dist/esm/index.js';
+import { Agent, ToolRegistry, extractTools, openaiModel } from '../../dist/esm/index.js';
 import { DocumentTools } from '../../dist/esm/toolsets/documents.js';
 import { FileTools } from '../../dist/esm/toolsets/files.js';
 import { SqlTools } from '../../dist/esm/toolsets/sql.js';
@@ -14,9 +14,14 @@ const [about, create, mustCall] = {
   sql: ['the database', () => new SqlTools({ sqlite: path }), 'run_query'],
   files: ["the project's files", () => new FileTools({ root: path }), ['read_file', 'search_files']],
   documents: ['the company handbook', () => new DocumentTools({ root: path }), 'search_documents'],
+  office: [
+    "the shop's spreadsheets and documents",
+    () => [new SqlTools({ files: path }), new DocumentTools({ root: path })],
+    ['run_query', 'search_documents'],
+  ],
 }[toolset];
 const instructions = `Answer questions about ${about}, using the tools.`;
-const tools = extractTools(create());
+const tools = new ToolRegistry([create()].flat().flatMap((one) => extractTools(one).tools));
 
 /** The AI SDK's whole run stands in for one reply, so that the same command judges it. */
 async function runPeer({ messages }) {

@@ -6,7 +6,7 @@ const FIRST = 'Ada Bram Cleo Dev Esme Farid Gwen Hugo Ines Jonas Kira Luca Mina'
 const LAST = 'Abbott Baptiste Costa Duarte Eriksen Fontaine Grover Haas Ivanov Jansen Kowalski'.split(' ');
 const person = (index) => [FIRST[index % FIRST.length], LAST[index % LAST.length]];
 
-function write(path, schema, fill) {
+export function write(path, schema, fill) {
   const database = new Database(path);
   database.exec(`BEGIN; ${schema}`);
   fill((table, count, rowOf) => {

@@ -59,7 +59,7 @@ const HANDBOOK = {
   }),
 };
 
-const writer = (files) => (root) => {
+export const writer = (files) => (root) => {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);

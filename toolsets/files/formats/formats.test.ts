@@ -50,7 +50,7 @@ it('keeps every cell of a PDF table in its column, however they are aligned', ()
 
 it('reads and searches a DOCX by heading, with its header', async () => {
   const header = { 'word/header1.xml': wordPart('hdr', paragraph('Ref HX-22')) };
-  const { text } = setUp({ 'a.docx': await docx(['# Travel', 'It’s <paid>', '## Rates', RATES], header) });
+  const { text } = setUp({ 'a.docx': docx(['# Travel', 'It’s <paid>', '## Rates', RATES], header) });
   expect(await text('read_file', { path: 'a.docx' })).toMatch(
     /^Header or footer: Ref HX-22\n\n# Travel\n\nIt’s <paid>\n\n## Rates\n\nCity \| Hotel \| Meals\nOslo \| +\| 50\n/,
   );
@@ -84,7 +84,7 @@ it('never writes text over a PDF or DOCX, even one that is all ASCII or behind a
 it.each([4 * 2 ** 20, 1])('cites pages and headings, with maxIndexBytes %d', async (maxIndexBytes) => {
   const files = {
     'a.pdf': pdf([['One'], ['Ferries']]),
-    'b.docx': await docx(['# Pay', '## Bonus', 'Yearly']),
+    'b.docx': docx(['# Pay', '## Bonus', 'Yearly']),
     'c.html': PAGE,
   };
   const tools = library(files, { maxIndexBytes });
@@ -99,7 +99,7 @@ it.each([4 * 2 ** 20, 1])('cites pages and headings, with maxIndexBytes %d', asy
 
 it('gives the first row with an excerpt from inside a long table', async () => {
   const rows = Array.from({ length: 200 }, (_, index) => [`Town${index}`, `${index}`, '9']);
-  const { results } = await library({ 'a.docx': await docx([[RATES[0], ...rows]]) }).searchDocuments('Town150');
+  const { results } = await library({ 'a.docx': docx([[RATES[0], ...rows]]) }).searchDocuments('Town150');
   expect(results).toMatchObject([{ columns: 'City | Hotel | Meals' }]);
 });
 
@@ -128,8 +128,8 @@ function endless() {
 }
 
 const inflating = () => zip({ 'word/document.xml': ' '.repeat(2 ** 20) });
-async function understated() {
-  const file = await inflating();
+function understated() {
+  const file = inflating();
   file.writeUInt32LE(10, file.lastIndexOf('PK\x01\x02') + 24);
   return file;
 }
@@ -149,7 +149,7 @@ it.each([
   ['endless.pdf', endless, 'Takes longer than maxParseMs'],
 ])('names %s and why it is not read, and reads the rest', async (path, make, reason) => {
   const limits = { maxDocumentBytes: 100_000, maxParseMs: 2000 };
-  const { root, call, text } = setUp({ [path]: await make(), 'z.pdf': pdf([['Ferries']]) }, limits);
+  const { root, call, text } = setUp({ [path]: make(), 'z.pdf': pdf([['Ferries']]) }, limits);
   const { results, note } = await new DocumentTools({ root, ...limits }).searchDocuments('ferries');
   const read: any = await call('read_file', { path, as_text: true });
   expect(results).toHaveLength(1);
@@ -184,7 +184,7 @@ it('fetches nothing and opens no other file', async () => {
   const body = wordPart('document', '<w:body><w:p><w:r><w:t>inside &a; &b;</w:t></w:r></w:p></w:body>');
   const stream = (file) => `<</Subtype/Form/BBox[0 0 9 9]/F${file}/Length 0>>stream\n\nendstream`;
   const { results } = await library({
-    'a.docx': await zip({ 'word/document.xml': entities + body }),
+    'a.docx': zip({ 'word/document.xml': entities + body }),
     'b.html': `inside <iframe src="file://${outside}"></iframe><img src="${url}"><link rel=stylesheet href="${url}">`,
     'c.pdf': pdf([Buffer.from('/A Do /B Do BT /F 9 Tf 9 9 Td (inside) Tj ET')], {
       objects: [stream(`(${outside})`), stream(`<</FS/URL/F(${url})>>`)],
