@@ -26,7 +26,12 @@ export function requireFile({ kind, path }: Entry): void {
 /** The encoding that a page's `<meta>` names. Bytes that are valid UTF-8 are UTF-8 whatever it says. */
 function declaredEncoding(bytes: Buffer): string | undefined {
   const label = /<meta[^<>]{0,200}charset=["']?(?!utf)([\w-]+)/i.exec(bytes.toString('latin1', 0, 4096))?.[1];
-  return label && (isAscii(bytes) || !isUtf8(bytes)) ? label : undefined;
+  try {
+    return label && (isAscii(bytes) || !isUtf8(bytes)) ? new TextDecoder(label).encoding : undefined;
+  } catch {
+    // As in a browser, a name that is unknown counts for nothing.
+    return undefined;
+  }
 }
 
 /** A file's text in chunks, with no byte-order mark and with `\n` for every line end. */
@@ -45,7 +50,8 @@ export function* readText(entry: Entry, isHtml = false): Generator<string> {
         ENCODING_BY_MARK[bytes.toString('hex', 0, 2)] ?? (isHtml ? declaredEncoding(bytes) : undefined),
       );
       more = bytes.length > 0 && position + bytes.length !== stats.size;
-      const text = decoder.decode(bytes, { stream: more });
+      // Some releases of Node misread windows-1252 unless it is streamed.
+      const text = decoder.decode(bytes, { stream: more || decoder.encoding === 'windows-1252' });
       if (position === 0 && text.includes('\0'))
         throw refuse(
           'not_text',

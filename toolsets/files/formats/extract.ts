@@ -57,13 +57,15 @@ async function fromHtml(chunks: Iterable<string>, maxText: number): Promise<Extr
   return text.includes('\uFFFD') ? { texts, fault: 'Not valid UTF-8, so accented words may be missed' } : { texts };
 }
 
-function fromPages(texts: string[]): Extract {
-  const blank = texts.flatMap((text, index) => (text ? [] : index + 1));
-  const isEmpty = blank.length === texts.length;
-  const more = blank.length > MOST_PAGES_NAMED ? ` and ${blank.length - MOST_PAGES_NAMED} more` : '';
-  const where = isEmpty ? 'any page' : `page ${blank.slice(0, MOST_PAGES_NAMED).join(', ')}${more}`;
-  if (blank.length === 0 && !isEmpty) return { texts };
-  return { texts: isEmpty ? [] : texts, fault: `No text on ${where} (blank, or a scan that needs OCR)` };
+function fromPages(pages: string[], scans: number[]): Extract {
+  const texts = pages.some(Boolean) ? pages : [];
+  if (scans.length === 0 && texts.length > 0) return { texts };
+  const more = scans.length > MOST_PAGES_NAMED ? ` and ${scans.length - MOST_PAGES_NAMED} more` : '';
+  const lack =
+    texts.length > 0
+      ? `Little or no text on page ${scans.slice(0, MOST_PAGES_NAMED).join(', ')}${more}`
+      : 'No text on any page';
+  return { texts, fault: `${lack} (blank, or a scan that needs OCR)` };
 }
 
 /** Never rejects: whatever is wrong with one document is its `fault`. */
@@ -80,10 +82,11 @@ export async function extract(entry: Entry, format: Format, limits: ParseLimits)
       fault,
       pages,
       html = '',
+      scans = [],
       margins = [],
     } = await parse({ format, path: entry.real, libraries, maxText, maxParseMs });
     if (fault) return failed(fault);
-    if (pages) return fromPages(pages);
+    if (pages) return fromPages(pages, scans);
     const body = await fromHtml(slicesOf(html), maxText);
     const top = margins.map((line) => `Header or footer: ${line}\n\n`).join('');
     return top ? { ...body, texts: [top + (body.texts[0] ?? '')] } : body;

@@ -67,9 +67,12 @@ it('shows and edits HTML as source, and gives its text when asked', async () => 
   expect(stored('a.html')).toBe(PAGE.replace('<b>daily</b>', 'weekly'));
 });
 
-it.each(['latin1', 'utf8'] as const)('reads a page that says it is Windows-1252 and is %s', async (encoding) => {
-  const { text } = setUp({ 'a.htm': Buffer.from('<meta charset="windows-1252">Café', encoding) });
-  expect(await text('read_file', { path: 'a.htm', as_text: true })).toBe('Café\n');
+it.each([
+  Buffer.from('<meta charset="windows-1252">Caf\xe9\x92s \x80', 'latin1'),
+  Buffer.from('<meta charset="windows-1252">Café’s €'),
+  Buffer.from('<meta charset="unheard-of">Caf&eacute;&rsquo;s &euro;'),
+])('reads a page in the charset that it names, if that can be true (%#)', async (page) => {
+  expect(await setUp({ 'a.htm': page }).text('read_file', { path: 'a.htm', as_text: true })).toBe('Café’s €\n');
 });
 
 it('never writes text over a PDF or DOCX, even one that is all ASCII or behind a link', async () => {
@@ -162,8 +165,16 @@ it.each([
 
 it('names the pages that have no text', async () => {
   const { root, text } = setUp({ 'a.pdf': pdf([['One'], [], ['Three'], []]) });
-  expect(await text('read_file', { path: 'a.pdf' })).toMatch(/Three\n.*\[No text on page 2, 4 /s);
+  expect(await text('read_file', { path: 'a.pdf' })).toMatch(/Three\n.*\[Little or no text on page 2, 4 /s);
   expect((await new DocumentTools({ root }).searchDocuments('one')).note).toMatch(/page 2, 4 .*: a\.pdf/);
+});
+
+it('names a scan that has only a stamp for text', async () => {
+  const picture =
+    '<</Subtype/Image/Width 1700/Height 2200/BitsPerComponent 1/ColorSpace/DeviceGray/Length 0>>stream\n\nendstream';
+  const stamped = Buffer.from('/P Do BT /F 9 Tf 9 9 Td (Scanned by Acme) Tj ET');
+  const file = pdf([['Short'], stamped], { objects: [picture], resources: '/XObject<</P 3 0 R>>' });
+  expect((await library({ 'a.pdf': file }).searchDocuments('rent')).note).toMatch(/no text on page 2 .*: a\.pdf/);
 });
 
 it('answers from the other files while one is still being read', async () => {

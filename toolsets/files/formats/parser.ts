@@ -23,6 +23,8 @@ export interface Task {
 export interface Parsed {
   fault?: Fault;
   pages?: string[];
+  /** The numbers of the pages with no text, or none but a stamp on a picture. */
+  scans?: number[];
   html?: string;
   /** The lines of a DOCX's headers and footers. */
   margins?: string[];
@@ -74,7 +76,7 @@ class Parser implements Reusable {
 }
 
 const spares = new Spares<Parser>();
-let lastTurn: Promise<unknown> = Promise.resolve();
+let lastTurn = Promise.resolve<Parsed>({});
 
 /** Parses one document at a time, so that many callers need no more memory than one. */
 export function parse(task: Task): Promise<Parsed> {
@@ -84,6 +86,6 @@ export function parse(task: Task): Promise<Parsed> {
     spares.keep(parser);
     return parsed;
   });
-  lastTurn = turn.catch(() => undefined);
-  return turn;
+  // A process may fail to start, which is no fault of the document.
+  return (lastTurn = turn.catch((): Parsed => ({ fault: 'unreadable' })));
 }

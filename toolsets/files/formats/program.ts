@@ -3,6 +3,9 @@ import { pageText } from './page-text.js';
 /** Each page that is read earns more time, so that a long document is told from an endless one. */
 const MS_PER_PAGE = 25;
 const EARNING_PAGES = 2000;
+/** A large picture with as little text as this is a scan with a stamp, such as a page number. */
+const STAMP_LENGTH = 100;
+const SCAN_PIXELS = 400_000;
 
 /** A busy main thread notices nothing, so a second one watches the limits and the parent, and prints which was passed. */
 const WATCHDOG = `
@@ -25,7 +28,9 @@ const WATCHDOG = `
 export const PROGRAM = `
   const watchdog = new (require('node:worker_threads').Worker)(${JSON.stringify(WATCHDOG)}, { eval: true, workerData: +process.argv[1] });
   const pageText = ${pageText.toString()};
-  console.log = console.info = console.warn = () => {};
+  // PDF.js warns of each picture above maxImageSize, which is the only way to learn of one without decoding it.
+  let sawPicture;
+  console.log = console.info = console.warn = (message) => { sawPicture ||= /Image exceeded/.test(message); };
   process.on('unhandledRejection', () => {});
   // PDF.js makes one as it loads, though only drawing needs it.
   globalThis.DOMMatrix ??= class {};
@@ -37,13 +42,17 @@ export const PROGRAM = `
 
   async function pdf(buffer, { getDocument }, { libraries: [main], maxText }) {
     const cMapUrl = require('node:path').join(main, '../../cmaps') + '/';
-    const loading = getDocument({ data: new Uint8Array(buffer), cMapUrl, isEvalSupported: false, verbosity: 0 });
+    const loading = getDocument({ data: new Uint8Array(buffer), cMapUrl, isEvalSupported: false, maxImageSize: ${SCAN_PIXELS} });
+    const scans = [];
     async function textOf(page) {
       const lines = [pageText((await page.getTextContent()).items)];
       for (const { fieldName, fieldValue, subtype, contentsObj } of await page.getAnnotations().catch(() => [])) {
         if (fieldValue?.length) lines.push(fieldName + ': ' + fieldValue);
         else if (contentsObj?.str && !['Popup', 'Link'].includes(subtype)) lines.push('Comment: ' + contentsObj.str);
       }
+      sawPicture = false;
+      if (lines[0] && lines[0].length < ${STAMP_LENGTH}) await page.getOperatorList().catch(() => {});
+      if (!lines[0] || sawPicture) scans.push(page.pageNumber);
       page.cleanup();
       return lines.join('\\n').trim();
     }
@@ -51,11 +60,11 @@ export const PROGRAM = `
       const file = await loading.promise;
       const pages = [];
       for (let number = 1; number <= file.numPages; number++) {
-        pages.push(await file.getPage(number).then(textOf).catch(() => ''));
+        pages.push(await file.getPage(number).then(textOf).catch(() => (scans.push(number), '')));
         if (number <= ${EARNING_PAGES}) watchdog.postMessage({ earnedMs: ${MS_PER_PAGE} });
         if ((maxText -= pages.at(-1).length) < 0) return { fault: 'expands' };
       }
-      return { pages };
+      return { pages, scans };
     } finally {
       await loading.destroy();
     }
