@@ -9,8 +9,10 @@ import { setTimeout } from 'node:timers/promises';
 import { DocumentTools } from '../dist/esm/toolsets/documents.js';
 import { docx, pdf } from '../toolsets/files/fixtures/documents.js';
 
-const line = (page, at) => `Clause ${page}.${at} says that parcels for depot ${page * at} leave before noon on working days.`;
-const pagesOf = (count) => Array.from({ length: count }, (_, page) => Array.from({ length: 30 }, (_, at) => line(page, at)));
+const line = (page, at) =>
+  `Clause ${page}.${at} says that parcels for depot ${page * at} leave before noon on working days.`;
+const pagesOf = (count) =>
+  Array.from({ length: count }, (_, page) => Array.from({ length: 30 }, (_, at) => line(page, at)));
 const FORMATS = { pdf, docx: (pages) => docx(pages.flat()), html: (pages) => `<p>${pages.flat().join('<p>')}` };
 
 /** By the clock, since the parsing is in another process. */
@@ -36,5 +38,7 @@ for (const [format, make] of Object.entries(FORMATS)) {
     rmSync(root, { recursive: true });
   }
 }
-console.log('Milliseconds. The first row of each format includes loading its library. `held` is the longest stall of the event loop.');
+console.log(
+  'Milliseconds. The first row of each format includes loading its library. `held` is the longest stall of the event loop.',
+);
 console.table(report);

@@ -16,10 +16,17 @@ function tables() {
   const { between, pick, instant } = seeded(48_113);
   const many = (count, rowOf) => Array.from({ length: count }, (_, index) => rowOf(index));
   const day = () => instant('2025-01-01', '2025-12-31').slice(0, 10);
-  const [first, last] = ['Zoë Bram Cleo René Esme Farid Gwen', 'Müller Costa Haas Duarte Jansen Sørby'].map((names) => names.split(' '));
+  const [first, last] = ['Zoë Bram Cleo René Esme Farid Gwen', 'Müller Costa Haas Duarte Jansen Sørby'].map((names) =>
+    names.split(' '),
+  );
   const towns = Object.entries({ Dresden: '01067', Köln: '50667', Leipzig: '04109', Ulm: '89073' });
   const [brands, kinds] = ['Alder Comet Heron Tundra Vela', 'Helmet Lamp Saddle Tyre'].map((names) => names.split(' '));
-  const products = many(20, (at) => [`${brands[at % 5]} ${kinds[at % 4]}`, kinds[at % 4], between(900, 48_000) / 100, between(0, 90)]);
+  const products = many(20, (at) => [
+    `${brands[at % 5]} ${kinds[at % 4]}`,
+    kinds[at % 4],
+    between(900, 48_000) / 100,
+    between(0, 90),
+  ]);
   return {
     customers: many(42, (at) => [`${first[at % 7]} ${last[at % 6]}`, ...pick(towns)]),
     orders: many(600, () => {
@@ -27,8 +34,16 @@ function tables() {
       return [between(1, 42), product, day(), quantity, Number((quantity * products[product - 1][2]).toFixed(2))];
     }),
     stock_products: products,
-    stock_deliveries: many(80, () => [pick(['Norrland Parts', 'Okapi Trading', 'Brandt Metall']), day(), between(20_000, 400_000) / 100]),
-    repairs: many(150, () => [pick(['Ilse', 'Tomas', 'Yara']), pick(['puncture', 'brakes', 'gears', 'wheel']), between(1, 16) / 4]),
+    stock_deliveries: many(80, () => [
+      pick(['Norrland Parts', 'Okapi Trading', 'Brandt Metall']),
+      day(),
+      between(20_000, 400_000) / 100,
+    ]),
+    repairs: many(150, () => [
+      pick(['Ilse', 'Tomas', 'Yara']),
+      pick(['puncture', 'brakes', 'gears', 'wheel']),
+      between(1, 16) / 4,
+    ]),
   };
 }
 
@@ -36,7 +51,9 @@ function tables() {
 function xlsx(sheets) {
   const cell = (value) => {
     if (value instanceof Date) return `<c s="1"><v>${value / 86_400_000 + 25_569}</v></c>`;
-    return typeof value === 'number' ? `<c><v>${value}</v></c>` : `<c t="inlineStr"><is><t>${escaped(value)}</t></is></c>`;
+    return typeof value === 'number'
+      ? `<c><v>${value}</v></c>`
+      : `<c t="inlineStr"><is><t>${escaped(value)}</t></is></c>`;
   };
   const row = (cells, at) => `<row r="${at + 1}">${cells.map(cell).join('')}</row>`;
   const base = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
@@ -48,7 +65,10 @@ function xlsx(sheets) {
     'xl/workbook.xml': `<workbook xmlns:r="${base}"><sheets>${names.map((name) => `<sheet name="${name}" r:id="${name}"/>`).join('')}</sheets></workbook>`,
     'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
     ...Object.fromEntries(
-      names.map((name) => [`xl/${name}.xml`, `<worksheet><sheetData>${sheets[name].map(row).join('')}</sheetData></worksheet>`]),
+      names.map((name) => [
+        `xl/${name}.xml`,
+        `<worksheet><sheetData>${sheets[name].map(row).join('')}</sheetData></worksheet>`,
+      ]),
     ),
   });
 }

@@ -18,7 +18,8 @@ export const SUBJECTS = {
   office: { toolset: 'office', create: createOffice, reference: (path) => `${path}.db` },
 };
 
-export const questionsOf = (subject) => parse(readFileSync(new URL(`questions/${subject}.yaml`, import.meta.url), 'utf8'));
+export const questionsOf = (subject) =>
+  parse(readFileSync(new URL(`questions/${subject}.yaml`, import.meta.url), 'utf8'));
 
 /** `part` is `aside` (a third, drawn by seed, that nothing may be tuned on), `open` (the rest) or `all`. */
 export function casesOf(subject, path, part) {
