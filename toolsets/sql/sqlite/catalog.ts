@@ -3,9 +3,11 @@ import { unknownAllowedTable } from '../errors.js';
 import { quoteName, quoteText } from '../names.js';
 import { privateRelations } from './private-tables.js';
 import { ifInvalid, type SqliteProcess } from './process.js';
+import { addStandIns } from './stand-ins.js';
 
 export interface SqliteTable extends Table {
   storedName: string;
+  type: string;
   /** The statement that made it, if it is a virtual table. */
   virtual?: string;
 }
@@ -16,8 +18,6 @@ export interface Catalog {
   hidden: string[];
   /** The names of all of them, since a visible view may read a hidden one. */
   virtualTables: string[];
-  /** The definitions of all of them. */
-  views: string[];
 }
 
 /** SQLite ignores the case of ASCII letters only. */
@@ -30,16 +30,20 @@ const TABLES = `
   ORDER BY list.name`;
 
 /** Generated columns count; a virtual table's hidden ones do not. */
-const columnsOf = (table: string) => `FROM pragma_table_xinfo(${quoteText(table)}) WHERE hidden <> 1`;
+const columnsOf = ({ storedName, type }: { storedName: string; type: string }) =>
+  // A table is described as it is stored, and a view as its stand-in compiles.
+  `FROM pragma_table_xinfo(${quoteText(storedName)}${type === 'view' ? '' : ", 'main'"}) WHERE hidden <> 1`;
 
 export async function readCatalog(sqlite: SqliteProcess, allowed?: readonly string[]): Promise<Catalog> {
   const rows = (await sqlite.send({ on: 'file', rowsOf: TABLES })) as [string, string, string][];
+  const definitions = rows.map(([storedName, type, sql]) => ({ storedName, type, sql }));
+  await addStandIns(sqlite, definitions);
   const all = await Promise.all(
-    rows.map(async ([storedName, type, sql]) => {
+    definitions.map(async (definition) => {
       const columns = await sqlite
-        .send({ on: 'file', rowsOf: `SELECT name ${columnsOf(storedName)}` })
+        .send({ on: 'file', rowsOf: `SELECT name ${columnsOf(definition)}` })
         .catch(ifInvalid([]));
-      return { storedName, type, sql, columns: columns.flat() as string[] };
+      return { ...definition, columns: columns.flat() as string[] };
     }),
   );
   const closed = await privateRelations(sqlite, all);
@@ -52,6 +56,7 @@ export async function readCatalog(sqlite: SqliteProcess, allowed?: readonly stri
   const tables = await Promise.all(
     visible.map(async ({ storedName, type, sql, columns }) => ({
       storedName,
+      type,
       name: await spelling(sqlite, storedName),
       columns,
       virtual: type === 'virtual' ? sql : undefined,
@@ -62,7 +67,6 @@ export async function readCatalog(sqlite: SqliteProcess, allowed?: readonly stri
     tables: tables.filter((table) => table.columns.length > 0),
     hidden: all.map(({ storedName }) => fold(storedName)).filter((name) => !wanted.has(name)),
     virtualTables: all.flatMap(({ storedName, type }) => (type === 'virtual' ? [storedName] : [])),
-    views: all.flatMap(({ type, sql }) => (type === 'view' ? [sql] : [])),
   };
 }
 
@@ -75,17 +79,17 @@ async function spelling(sqlite: SqliteProcess, name: string): Promise<string> {
 
 export async function describe(sqlite: SqliteProcess, table: SqliteTable, catalog: Catalog): Promise<TableDescription> {
   const rows = async <Row>(rowsOf: string) => (await sqlite.send({ on: 'file', rowsOf })) as Row[];
-  const keyOf = async ({ storedName }: SqliteTable) =>
-    (await rows<[string]>(`SELECT name ${columnsOf(storedName)} AND pk ORDER BY pk`)).flat();
+  const keyOf = async (keyed: SqliteTable) =>
+    (await rows<[string]>(`SELECT name ${columnsOf(keyed)} AND pk ORDER BY pk`)).flat();
 
   const primaryKey = await keyOf(table);
-  const columns = await rows<[string, string, bigint]>(`SELECT name, type, "notnull" ${columnsOf(table.storedName)}`);
+  const columns = await rows<[string, string, bigint]>(`SELECT name, type, "notnull" ${columnsOf(table)}`);
   const isRowid = (name: string, type: string) =>
     primaryKey.length === 1 && primaryKey[0] === name && type === 'INTEGER';
 
   const links = await rows<[string, string, string]>(`
     SELECT "table", json_group_array("from" ORDER BY seq), json_group_array("to" ORDER BY seq)
-    FROM pragma_foreign_key_list(${quoteText(table.storedName)}) GROUP BY id ORDER BY id DESC`);
+    FROM pragma_foreign_key_list(${quoteText(table.storedName)}, 'main') GROUP BY id ORDER BY id DESC`);
   const foreignKeys: TableDescription['foreignKeys'] = [];
   for (const [parentName, from, to] of links) {
     const parent = catalog.tables.find(({ storedName }) => fold(storedName) === fold(parentName));

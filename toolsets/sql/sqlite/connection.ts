@@ -9,8 +9,9 @@ import { rejected, tooLarge, unknownColumn, unknownTable } from '../errors.js';
 import { SQLITE_TOKENS, tokensOfStatement } from '../statement.js';
 import { exactNumber, float, shorten } from '../values.js';
 import { describe, readCatalog, type Catalog } from './catalog.js';
-import { Guard, listable } from './guard.js';
+import { Guard } from './guard.js';
 import { SqliteError, SqliteProcess, type Value } from './process.js';
+import { listable } from './stand-ins.js';
 
 /** The most bytes a character takes, in any of SQLite's encodings. */
 const CHARACTER_BYTES = 4;

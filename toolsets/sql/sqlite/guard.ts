@@ -1,7 +1,6 @@
 import type { SqlAccess } from '../connection.js';
 import { notAllowed, notReadOnly } from '../errors.js';
 import { quoteName } from '../names.js';
-import { SQLITE_TOKENS } from '../statement.js';
 import { fold, type Catalog } from './catalog.js';
 import { SqliteError, ifInvalid, type SqliteProcess } from './process.js';
 
@@ -50,7 +49,6 @@ export class Guard {
         copies.push(`CREATE VIEW ${quoteName(name)} AS SELECT * FROM ${quoteName(`${name} (hidden)`)}`);
     }
     await Promise.all(copies.map((run) => sqlite.send({ on: 'replica', run }).catch(ifInvalid([]))));
-    await makeViewsListable(sqlite, catalog.views);
 
     const builtIn = (await sqlite.send({ on: 'file', rowsOf: BUILT_IN_FUNCTIONS })).flat() as string[];
     const functions = new Set([...builtIn, ...EXTENSION_FUNCTIONS, ...(access.functions ?? []).map(fold)]);
@@ -79,7 +77,7 @@ export class Guard {
     await prepare(sql);
   }
 
-  /** Passes a program that calls only allowed functions. Give it the very text to be run, made by {@link listable}. */
+  /** Passes a program that calls only allowed functions. Give it the very text to be run, made by `listable`. */
   async checkProgram(sql: string): Promise<void> {
     for (const [, opcode, , page, , operand] of await compile(this.sqlite, sql)) {
       if (/^(Function|PureFunc|AggStep)/.test(opcode)) {
@@ -96,16 +94,3 @@ export class Guard {
 
 const compile = async (sqlite: SqliteProcess, sql: string) =>
   (await sqlite.send({ on: 'file', rowsOf: `EXPLAIN ${sql}` })) as Instruction[];
-
-/** Respells blob literals. A program's listing shows them as text, and the driver aborts on text that is not UTF-8. */
-export const listable = (sql: string): string =>
-  sql.replace(SQLITE_TOKENS, (token) => (/^x'/i.test(token) ? ` unhex(${token.slice(1)})` : token));
-
-/** Temporary views take precedence over the file's own, and change nothing in it. */
-async function makeViewsListable(sqlite: SqliteProcess, views: string[]): Promise<void> {
-  if (views.every((view) => listable(view) === view)) return;
-  for (const view of views) {
-    const run = listable(view).replace(/^CREATE VIEW/, 'CREATE TEMP VIEW');
-    await sqlite.send({ on: 'file', run }).catch(ifInvalid([]));
-  }
-}

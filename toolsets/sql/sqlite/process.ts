@@ -23,10 +23,13 @@ export class SqliteError extends Error {
   }
 }
 
+/** The driver has no name for 257, which is a missing collation. */
+const INVALID = /^(SQLITE_ERROR|UNKNOWN_SQLITE_ERROR_257)$/;
+
 /** For `catch`: passes over a statement that SQLite finds fault with, but not a locked file or a lost process. */
 export function ifInvalid<T>(fallback: T): (error: unknown) => T {
   return (error) => {
-    if (error instanceof SqliteError && error.code === 'SQLITE_ERROR') return fallback;
+    if (error instanceof SqliteError && INVALID.test(error.code)) return fallback;
     throw error;
   };
 }
