@@ -88,7 +88,7 @@ export class SqlDatabase {
       return connection.query(sql, limits);
     }, signal);
     const result = limitRows(rows, limits);
-    return marked(noted(result, doubts), missingFrom(result, limits));
+    return marked(noted(result, doubts), missingFrom(result, limits) ?? doubts);
   }
 
   /** Waits for running queries, then closes every connection. A later query opens a new one. */

@@ -23,11 +23,14 @@ export interface ColumnType {
   doubt?: Remark;
   /** Whether it holds numbers or dates that had to be left as text. */
   isUnread?: boolean;
+  /** For a column of words, why it has no sum. */
+  wordy?: Remark;
   /** A cell as an SQL literal. */
   literal: (cell: Cell) => string;
 }
 
-const DATE_NAME = /(^|_)(date|datum|day)(_|$)|_(at|on)$/;
+const [DAY_1970, DAY_2050] = [25_569, 54_789];
+const DATE_NAME = /(^|_)(date|datum|day|due|start|end)(_|$)|(_at|_on|ed|date)$/;
 
 /** Sees every value of a column, and then decides its type. */
 export class ColumnProfile {
@@ -56,7 +59,7 @@ export class ColumnProfile {
     if (this.units.size < 3 && !this.units.has(unit)) this.units.set(unit, { line, value });
     const number = (values[0] ?? values[1]) as number;
     this.hasFractions ||= !Number.isSafeInteger(number) || !Number.isSafeInteger(values[1] ?? 0);
-    this.mayBeDays &&= number > 10_000 && number < 80_000;
+    this.mayBeDays &&= number > DAY_1970 && number < DAY_2050;
   }
 
   decide(name: string): ColumnType {
@@ -77,15 +80,17 @@ export class ColumnProfile {
     const kind = (['number', 'date', 'boolean'] as const).reduce((a, b) => (countOf(b) > countOf(a) ? b : a));
     const evidence = kinds[kind];
     const isCodes = kinds.code && !this.hasFractions;
-    if (!evidence || isCodes || countOf('text') > evidence.count * 4) return { ...text, doubt: failed };
+    const wordy = kinds.text && { ...kinds.text.first, text: 'holds text, which has no sum' };
+    if (!evidence || isCodes || countOf('text') > evidence.count * 4) return { ...text, wordy, doubt: failed };
 
-    const stray = (['text', 'code', 'number', 'date', 'boolean'] as const).find((it) => it !== kind && kinds[it]);
+    const [, stray] = Object.entries(kinds).find(([other]) => other !== kind && other !== 'error') ?? [];
     if (stray)
-      return unread(kinds[stray]!.first, `not every value is a ${kind}`, 'Mend it, or set nulls or textColumns');
+      return unread(stray.first, `not every value is a ${kind}`, 'Mend it, or set nulls, skipRows or textColumns');
     const [unit, secondUnit] = [...this.units.keys()].filter((it) => it !== undefined);
     // A bare number among amounts of one currency is one too. Among percentages or weights it could be anything.
-    if (secondUnit || (unit && this.units.has(undefined) && !/\p{Sc}|^[A-Z]{3}$/u.test(unit)))
-      return unread(this.units.get(secondUnit ?? unit)!, 'its units differ', 'Mend it, or set textColumns');
+    const isMixed = secondUnit ?? (unit && this.units.has(undefined) && !/\p{Sc}|^[A-Z]{3}$/u.test(unit));
+    const odd = isMixed && this.units.get(secondUnit ?? unit);
+    if (odd) return unread(odd, 'its units differ', 'Mend it, or set textColumns');
 
     const [option, choices] =
       kind === 'date' ? (['dateOrder', DATE_ORDERS] as const) : (['decimal', DECIMAL_MARKS] as const);
@@ -93,7 +98,8 @@ export class ColumnProfile {
     const chosen = fitting.find((index) => choices[index] === reading[option]);
     const index = chosen ?? fitting[0];
     if (index === undefined) {
-      const last = evidence.misfits.slice(0, 2).reduce((a, b) => (b!.line > a!.line ? b : a))!;
+      const [one = evidence.first, other = one] = evidence.misfits;
+      const last = other.line > one.line ? other : one;
       return unread(last, `its ${kind}s are written in conflicting ways`, 'Mend it, or set textColumns');
     }
     const split = fitting.map((other) => other > index && evidence.splits[index + other]).find(Boolean);
@@ -103,7 +109,11 @@ export class ColumnProfile {
     }
 
     const isDays = kind === 'number' && this.mayBeDays && DATE_NAME.test(name);
-    const days = { ...evidence.first, text: "may hold Excel's numbers for days", remedy: 'Format it as dates' };
+    const days = {
+      ...evidence.first,
+      text: "may hold Excel's days since 1899-12-30",
+      remedy: 'If so, format it as dates',
+    };
     const numeric = this.hasFractions ? 'REAL' : 'INTEGER';
     return {
       type: { number: numeric, date: this.hasTime ? 'DATETIME' : 'DATE', boolean: 'BOOLEAN' }[kind],

@@ -34,7 +34,7 @@ function delimiterOf(start: string): string {
     return Math.max(...Object.values(counts));
   });
   const best = Math.max(...scores);
-  return best * 4 > lines.length ? DELIMITERS[scores.indexOf(best)]! : ',';
+  return (best * 4 > lines.length && DELIMITERS[scores.indexOf(best)]) || ',';
 }
 
 export async function* sheetsOfCsv(source: Source): AsyncGenerator<Sheet> {

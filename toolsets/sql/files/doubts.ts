@@ -8,10 +8,18 @@ import type { Remark } from './sheet.js';
 const MOST_REMARKS = 5;
 const LONGEST_VALUE = 40;
 
-/** A call that computes from columns as they are, with no conversion or condition. */
-const COMPUTATION = /\b(?:sum|total|avg|min|max|round|date|datetime|strftime|julianday) ?\(([^()=<>]*)\)/gi;
+const COMPUTATIONS = 'sum|total|avg|min|max|round|date|datetime|strftime|julianday';
+const CONDITION = /\b(case|is|in|like|glob|between)\b/i;
 
 const wordsOf = (code: string): string[] => code.toLowerCase().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
+
+/** The names that such functions are given as they are, with no conversion or condition. */
+function operandsOf(functions: string, code: string): Set<string> {
+  const calls = code.match(new RegExp(String.raw`(?<=\b(?:${functions}) ?\()[^()=<>]*\)`, 'gi')) ?? [];
+  return new Set(calls.filter((call) => !CONDITION.test(call)).flatMap(wordsOf));
+}
+
+const ofColumn = (name: string, remark: Remark): Remark => ({ ...remark, text: `The column ${name} ${remark.text}` });
 
 /** Tells a model what could not be read with certainty, wherever that bears on an answer. */
 export class Doubts {
@@ -32,14 +40,16 @@ export class Doubts {
     if (lost) throw new ToolError(this.about(lost.table).join(), { code: 'sql_unreadable_file' });
 
     const named = new Set(wordsOf(code));
-    const calls = Array.from(code.matchAll(COMPUTATION), ([, inside = '']) => wordsOf(inside));
-    const computed = new Set(calls.filter((words) => !words.includes('case')).flat());
+    const [summed, computed] = [operandsOf('sum|total|avg', code), operandsOf(COMPUTATIONS, code)];
     const hasStar = /(select|distinct|[,.]) ?\*/i.test(code);
     const notes = tablesIn(sql, this.tables).flatMap((table) => {
-      const spoilt = table.columns.find(({ name, isUnread }) => isUnread && computed.has(name));
-      if (!spoilt) return this.about(table, (name) => hasStar || named.has(name));
-      const message = `${this.about(table, (name) => name === spoilt.name).join(' ')} Tell the user, and do not guess.`;
-      throw new ToolError(message, { code: 'sql_doubtful_column' });
+      for (const { name, isUnread, doubt, wordy } of table.columns) {
+        const cause = isUnread ? computed.has(name) && doubt : summed.has(name) && wordy;
+        if (!cause) continue;
+        const message = `${this.worded(table, ofColumn(name, cause))} Tell the user, and do not guess.`;
+        throw new ToolError(message, { code: 'sql_doubtful_column' });
+      }
+      return this.about(table, (name) => hasStar || named.has(name));
     });
     return summary(notes);
   }
@@ -58,8 +68,9 @@ export class Doubts {
   /** For a table's description: its doubts, and what was left out of it. */
   onTable(name: string): string | undefined {
     const table = this.find(name);
-    const settled = table?.remarks.filter(({ remedy }) => !remedy).map((remark) => this.worded(table, remark));
-    return table && summary([...this.about(table), ...settled!]);
+    if (!table) return undefined;
+    const settled = table.remarks.filter(({ remedy }) => !remedy).map((remark) => this.worded(table, remark));
+    return summary([...this.about(table), ...settled]);
   }
 
   private find(name: string): SheetTable | undefined {
@@ -68,9 +79,7 @@ export class Doubts {
 
   private about(table: SheetTable, isUsed: (column: string) => boolean = () => true): string[] {
     if (table.failure) return [`${table.origin} could not be read: ${table.failure}.`];
-    const ofColumns = table.columns.flatMap(({ name, doubt }) =>
-      doubt && isUsed(name) ? { ...doubt, text: `The column ${name} ${doubt.text}` } : [],
-    );
+    const ofColumns = table.columns.flatMap(({ name, doubt }) => (doubt && isUsed(name) ? ofColumn(name, doubt) : []));
     return [...ofColumns, ...table.remarks.filter(({ remedy }) => remedy)].map((remark) => this.worded(table, remark));
   }
 

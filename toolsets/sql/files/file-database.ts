@@ -44,7 +44,7 @@ export class FileDatabase {
     const done = this.inTurn(() => this.load());
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const onAbort = () => reject(signal!.reason as Error);
+      const onAbort = () => reject(signal?.reason as Error);
       signal?.addEventListener('abort', onAbort);
       void done.then(resolve, reject).finally(() => signal?.removeEventListener('abort', onAbort));
     });

@@ -2,7 +2,7 @@ import type { Meaning } from './meaning.js';
 
 export const DECIMAL_MARKS = ['.', ','];
 
-const CURRENCY = String.raw`[A-Z]{0,2}\p{Sc}|(?:${Intl.supportedValuesOf('currency').join('|')}) `;
+const CURRENCY = String.raw`[A-Z]{0,2}\p{Sc}|(?:${Intl.supportedValuesOf('currency').join('|')})(?=[ -])`;
 const AMOUNT = new RegExp(
   String.raw`^([-+(]?) ?(${CURRENCY})? ?([-(]?)([.,]?\d(?:[\d.,' ]*\d)?(?:(?<=[.,]\d+)e\d+|e[-+]\d+)?)([-)]?)( ?[%\p{Sc}]| [\p{L}°][\p{L}/.23]{0,7})?(\)?)$`,
   'u',

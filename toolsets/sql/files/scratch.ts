@@ -52,15 +52,16 @@ export class Spool {
   }
 
   add(text: string): void {
-    this.offsets.push(this.offsets.at(-1)! + Buffer.byteLength(text));
+    this.offsets.push((this.offsets.at(-1) ?? 0) + Buffer.byteLength(text));
     if ((this.unwritten += text).length > 2 ** 16) this.flush();
   }
 
   get(index: number): string {
-    if (!(index in this.offsets) || index === this.length) throw new Error('It refers to text that it does not hold');
+    const [start, end] = [this.offsets[index], this.offsets[index + 1]];
+    if (start === undefined || end === undefined) throw new Error('It refers to text that it does not hold');
     if (this.unwritten) this.flush();
-    const bytes = Buffer.allocUnsafe(this.offsets[index + 1]! - this.offsets[index]!);
-    readSync(this.file, bytes, 0, bytes.length, this.offsets[index]!);
+    const bytes = Buffer.allocUnsafe(end - start);
+    readSync(this.file, bytes, 0, bytes.length, start);
     return bytes.toString();
   }
 

@@ -8,6 +8,9 @@ import { freeName, type Cell, type Remark, type Sheet } from './sheet.js';
 /** The characters of rows that are converted and stored in one turn of the event loop. */
 const BATCH_LENGTH = 2 ** 16;
 
+/** Counting the empty ones, of which a small file can stand for very many. */
+const MOST_CELLS = 100_000_000;
+
 export type Execute = (sql: string) => Promise<unknown>;
 
 export interface SheetColumn extends Omit<ColumnType, 'literal'> {
@@ -29,7 +32,7 @@ export async function storeSheet(
   const batches = new Spool(folder);
   try {
     const { layout, profiles } = await survey(sheet, reading, batches);
-    const columns = columnsOf(layout.header ?? [], profiles, reading);
+    const columns = columnsOf(layout.header, profiles, reading);
     if (columns.length === 0) return undefined;
     await execute(`CREATE TABLE ${table} (${columns.map(({ name, type }) => `${quoteName(name)} ${type}`).join()})`);
 
@@ -59,14 +62,19 @@ export async function storeSheet(
 
 async function survey(sheet: Sheet, reading: SheetReading, batches: Spool) {
   const profiles: ColumnProfile[] = [];
-  let batch = '';
+  let [batch, batchCells, allCells] = ['', 0, 0];
   const flush = () => {
     if (batch) batches.add(batch.slice(1));
-    batch = '';
+    [batch, batchCells] = ['', 0];
   };
-  const layout = new Layout(reading, ({ line, cells, meanings }) => {
-    cells.forEach((cell, index) => (profiles[index] ??= new ColumnProfile(reading)).see(cell, line, meanings[index]!));
-    if ((batch += `,${JSON.stringify([line, cells])}`).length > BATCH_LENGTH) flush();
+  const layout: Layout = new Layout(reading, ({ line, cells, meanings }) => {
+    meanings.forEach((meaning, at) =>
+      (profiles[at] ??= new ColumnProfile(reading)).see(cells[at] ?? '', line, meaning),
+    );
+    const width = Math.max(profiles.length, layout.header.length);
+    if ((allCells += width) > MOST_CELLS) throw new Error(`It has a table of more than ${MOST_CELLS} cells`);
+    batch += `,${JSON.stringify([line, cells])}`;
+    if (batch.length + (batchCells += width) > BATCH_LENGTH) flush();
   });
   await sheet.read((row) => layout.add(row));
   layout.end();

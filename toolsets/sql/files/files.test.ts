@@ -1,0 +1,98 @@
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { SqlDatabase } from '../database.js';
+import { sheetFolders, workbook } from '../fixtures/spreadsheets.js';
+
+const open = sheetFolders();
+const namesIn = async (db) => (await db.tables()).tables.map(({ name }) => name);
+const CSV = 'item,n\na,1\nb,2\n';
+const ROWS = [
+  ['item', 'n'],
+  ['a', 1],
+];
+const DOUBTFUL = 'item,n,price\na,1,1.234\nb,2,5\n';
+
+it('names tables after files and sheets', async () => {
+  const { db } = open({
+    'Q1 Sales.CSV': CSV,
+    'book.xlsx': workbook({ North: ROWS, South: ROWS, Empty: [], '.Hidden': ROWS }),
+    'stock.xlsx': workbook({ Notes: [['Read me']], Data: ROWS }),
+    '~$book.xlsx': 'a lock',
+    'readme.md': 'text',
+  });
+  expect(await namesIn(db)).toEqual(['book_north', 'book_south', 'q1_sales', 'stock', 'stock_notes']);
+});
+
+it('takes a list, or names for the tables', async () => {
+  const files = { 'a.csv': CSV, 'b.xlsx': workbook({ One: ROWS, Two: ROWS }) };
+  const listed = open(files, (dir) => ({ files: [join(dir, 'a.csv'), join(dir, 'a.csv')] }));
+  expect(await namesIn(listed.db)).toEqual(['a', 'a_2']);
+  const named = open(files, (dir) => ({
+    files: { x: join(dir, 'a.csv'), y: { path: join(dir, 'b.xlsx'), sheet: 'Two' } },
+  }));
+  expect(await namesIn(named.db)).toEqual(['x', 'y']);
+});
+
+it.each([
+  { files: [] },
+  { files: { a: undefined } },
+  { files: 'a', sqlite: 'b' },
+  { files: 'a', reading: { decimals: ',' } },
+])('refuses the options %j', (options) =>
+  expect(() => new SqlDatabase(options)).toThrow(expect.objectContaining({ code: 'invalid_sql_options' })),
+);
+
+it('applies the guards, and says nothing of hidden tables', async () => {
+  const { db } = open({ 'a.csv': CSV, 'pay.csv': DOUBTFUL, 'broken.xlsx': 'no' }, { tables: ['a'] });
+  expect(await db.tables()).toEqual({ dialect: 'SQLite', tables: [{ name: 'a', columns: ['item', 'n'] }] });
+  await expect(db.query('SELECT sum(price) FROM pay')).rejects.toMatchObject({ code: 'sql_unknown_table' });
+  await expect(db.query('DELETE FROM a')).rejects.toMatchObject({ code: 'sql_read_only' });
+});
+
+it('lets a doubt cost only its own column, and a bad file only its own table', async () => {
+  const { db } = open({ 'a.csv': DOUBTFUL, 'broken.xlsx': 'no', 'old.xls': '' });
+  expect(await db.query('SELECT sum(n) AS n FROM a')).toEqual({ columns: ['n'], rows: [[3]] });
+  await expect(db.query('SELECT sum(n * a.price) FROM a')).rejects.toMatchObject({ code: 'sql_doubtful_column' });
+  expect((await db.query('SELECT item FROM a WHERE price > 2')).note).toMatch(/a\.csv, line 2: "1\.234"/);
+  await expect(db.query('SELECT count(*) FROM broken')).rejects.toMatchObject({ code: 'sql_unreadable_file' });
+  expect((await db.tables()).note).toMatch(/price.*broken\.xlsx.*old\.xls/);
+  expect((await db.guide.overview(false)).text).toMatch(
+    /price TEXT -- was left as text[^1]*broken\.xlsx could not be read/,
+  );
+});
+
+it('names no value under showValues: false', async () => {
+  const { db } = open({ 'a.csv': DOUBTFUL }, { showValues: false });
+  expect((await db.query('SELECT count(price) FROM a')).note).toContain('(a.csv, line 2).');
+});
+
+it('follows files that change, come and go', async () => {
+  const { db, dir } = open({ 'a.csv': 'kind,n\nold,1\nold,2\n' });
+  expect((await db.guide.overview(true)).text).toContain("'old'");
+  writeFileSync(join(dir, 'a.csv'), 'kind,n\nnew,5\nnew,7\n');
+  const sums = await Promise.all([1, 2, 3].map(() => db.query('SELECT sum(n) FROM a')));
+  expect(sums.map(({ rows }) => rows).join()).toBe('12,12,12');
+  expect((await db.guide.overview(true)).text).toContain("'new'");
+  writeFileSync(join(dir, 'b.csv'), CSV);
+  rmSync(join(dir, 'a.csv'));
+  expect(await namesIn(db)).toEqual(['b']);
+});
+
+it('leaves no temporary files, and opens again after closing', async () => {
+  const own = () => readdirSync(tmpdir()).filter((name) => name.startsWith(`toolwright-tables-${process.pid}-`));
+  const { db, dir } = open({ 'a.csv': CSV });
+  await db.tables();
+  writeFileSync(join(dir, 'a.csv'), DOUBTFUL);
+  await db.tables();
+  expect(own()).toHaveLength(1);
+  await db.close();
+  expect([own(), existsSync(join(dir, 'a.csv'))]).toEqual([[], true]);
+  expect(await namesIn(db)).toEqual(['a']);
+});
+
+it('refuses what is too large before reading it', async () => {
+  const expanding = workbook({ S: ROWS }, { afterRows: ' '.repeat(17_000_000) });
+  await expect(open({ 'a.xlsx': expanding }).db.tables()).rejects.toThrow('expands to more than 200 times');
+  await expect(open({ 'a.csv': CSV }, { maxFileBytes: 5 }).db.tables()).rejects.toThrow('maxFileBytes is 5');
+});

@@ -1,0 +1,139 @@
+import { sheetFolders, styled, workbook } from '../fixtures/spreadsheets.js';
+
+const open = sheetFolders();
+const read = (content, reading = {}) =>
+  open({ [typeof content === 'string' ? 't.csv' : 't.xlsx']: content }, { reading }).db.query('SELECT * FROM t');
+const column = async (cells: string[], reading = {}) => {
+  const { rows, note } = await read(['k\tv', ...cells.map((cell) => `x\t${cell}`)].join('\n'), reading);
+  return { values: rows.map((row) => row[1]), note };
+};
+
+// prettier-ignore
+it.each([
+  [['1.234', '2.5'], [1.234, 2.5]],
+  [['1.234', '2,5'], [1234, 2.5]],
+  [['1,234', '1,234,567', '12,34,567'], [1234, 1234567, 1234567]],
+  [['0.125', '1.234'], [0.125, 1.234]],
+  [["1'234.50", '1 000', '(7.5)', '3-', '−2', '1.5E+3'], [1234.5, 1000, -7.5, -3, -2, 1500]],
+  [['$1,200.50', '-$3', '($4.00)', '$ -', '5'], [1200.5, -3, -4, null, 5]],
+  [['12,5 %', '7%'], [0.125, 0.07]],
+  [['5', 'N/A', '-', 'null'], [5, null, null, null]],
+  [['NA', 'DE', 'N/A'], ['NA', 'DE', null]],
+  [['75001', '01067'], ['75001', '01067']],
+  [['1', '12345678901234567890'], ['1', '12345678901234567890']],
+  [['01/02/2024', '13/02/2024'], ['2024-02-01', '2024-02-13']],
+  [['01/02/2024', '2/13/24'], ['2024-01-02', '2024-02-13']],
+  [['Jan 5, 2024', '5-Jan-24', '3. März 2024', '2024/3/1'], ['2024-01-05', '2024-01-05', '2024-03-03', '2024-03-01']],
+  [['1/31/2024 1:05 PM', '2024-02-01'], ['2024-01-31 13:05:00', '2024-02-01 00:00:00']],
+  [['TRUE', 'false'], [1, 0]],
+])('reads %j as %j', async (cells, values) => {
+  expect(await column(cells)).toEqual({ values });
+});
+
+// prettier-ignore
+it.each([
+  [['5', '1.234'], /t\.csv, line 3: "1\.234".*decimal/, { decimal: ',' }, [5, 1234]],
+  [['01/01/2024', '01/02/2024'], /line 3: "01\/02\/2024".*dateOrder to 'dmy' or 'mdy'\./, { dateOrder: 'mdy' }, ['2024-01-01', '2024-01-02']],
+  [['5', 'tbd'], /line 3: "tbd".*nulls/, { nulls: ['tbd'] }, [5, null]],
+  [['1.5', '2,5'], /conflicting.*line 3: "2,5"/, { textColumns: ['v'] }, ['1.5', '2,5']],
+  [['$5', '€6'], /units differ.*line 3: "€6"/, { textColumns: ['v'] }, ['$5', '€6']],
+  [['5%', '6'], /units differ/, { textColumns: ['v'] }, ['5%', '6']],
+])('names the doubt in %j, until it is settled', async (cells, doubt, reading, values) => {
+  expect(await column(cells)).toEqual({ values: cells, note: expect.stringMatching(doubt) });
+  expect(await column(cells, reading)).toEqual({ values });
+});
+
+it('decides on the last of many values', async () => {
+  const { db } = open({ 't.csv': `a;b\n${'1.000;1\n'.repeat(20_000)}2,5;01\n` });
+  expect((await db.query('SELECT sum(a), min(b) FROM t')).rows).toEqual([[20_000_002.5, '01']]);
+});
+
+// prettier-ignore
+it.each([
+  ['details of an export', 'Report,Sales\nExported,2024-01-31\n\nname,n,m\na,1,5\nb,2,6', 2],
+  ['names of groups', ',Counts,\nname,n,m\na,1,5\nb,2,6', 2],
+  ['subtotals', 'name,n,m\na,1,5\nb,2,6\nSubtotal,3,11\nc,4,1\nSubtotal,4,1\nGrand total,7,12\nAverage,2.33,4', 3],
+  ['a total that is named in the second column', 'name,n,m\nNorth,a,5\nNorth,b,6\nNorth,Total,11', 2],
+  ['a row of units', 'name,n,m\n,kg,(each)\na,1,5', 1],
+  ['a man called Max', 'name,n,m\na,1,5\nMax,2,6', 2],
+  ['a repeated header', 'name,n,m\na,1,5\nname,n,m\nb,2,6', 2],
+  ['a row with only a name', 'name,n,m\na,1,5\nAnn Lee,,\nBo Li,,\n\nSource: us', 3],
+  ['a firm whose name starts like a total', 'name,n,m\na,1,5\nTotalEnergies,1,5', 2],
+])('finds the data beside %s', async (_, text, count) => {
+  const { columns, rows, note } = await read(text);
+  expect([columns, rows.length, note]).toEqual([['name', 'n', 'm'], count, undefined]);
+});
+
+it.each([
+  ['name,n\na,1\nTotal,9', /named like a total.*line 3.*skipRows/, { skipRows: [3] }, 1],
+  ['name,n\na,1\nb,2\nYhteensä,3', /may be a total.*line 4/, { skipRows: [4] }, 2],
+  ['name,n\na,1\nb,2\n,3', /sums the others.*line 4/, { skipRows: [] }, 3],
+  ['name,n,m\na,1,5\nTotal Care,1,7', /named like a total/, { skipRows: [] }, 2],
+  ['name,shipped\na,45306', /days since/, { textColumns: ['shipped'] }, 1],
+  ['a,b,c,d\nx,1,2,3\nChecked by,Ann,,', /taken for notes.*line 3/, { skipRows: [3] }, 1],
+  ['a,1\nb,5', /taken for the header.*line 1.*headerRow/, { headerRow: 0 }, 2],
+  ['name,n\n"a\nb",1\nc,1,200\nd,2', /longer than the header.*line 4/, { skipRows: [4] }, 2],
+])('names the doubt in the rows of %j', async (text, doubt, reading, count) => {
+  expect((await read(text)).note).toMatch(doubt);
+  const { rows, note } = await read(text, reading);
+  expect([rows.length, note]).toEqual([count, undefined]);
+});
+
+it('refuses to sum words, but counts them', async () => {
+  const { db } = open({ 't.csv': 'firm,worth\na,$1.2M\nb,$3B' });
+  await expect(db.query('SELECT sum(worth) FROM t')).rejects.toThrow('no sum (t.csv, line 2: "$1.2M")');
+  expect((await db.query("SELECT sum(worth LIKE '%M') FROM t")).rows).toEqual([[1]]);
+});
+
+it('names repeated and blank headers', async () => {
+  const { columns } = await read('Unit Price,,n,N,2024\na,b,1,2,3');
+  expect(columns).toEqual(['unit_price', 'column_2', 'n', 'n_2', '_2024']);
+});
+
+it('reads one column with decimal commas', async () => {
+  expect((await read('n\n1,5\n2,25\n')).rows).toEqual([[1.5], [2.25]]);
+});
+
+it('names text that is not UTF-8', async () => {
+  const files = { 't.csv': Buffer.from('city,n\nKöln,1', 'latin1') };
+  expect((await open(files).db.query('SELECT n FROM t')).note).toMatch(/line 2.*encoding/);
+  const { db } = open(files, { reading: { encoding: 'windows-1252' } });
+  expect((await db.query('SELECT city FROM t')).rows).toEqual([['Köln']]);
+});
+
+it.each(['a,b\n1,2\n"x,3\ny,4', 'a,b\n1,2\n"x,3\n"y",4'])('refuses the open quote in %j', async (text) => {
+  await expect(read(text)).rejects.toThrow('A quote on line 3 is not closed');
+});
+
+describe('a workbook', () => {
+  it('gives what its cells stand for', async () => {
+    const cells = [
+      [styled('date', 45322), '2024-01-31'],
+      [styled('dateTime', 45322.75), '2024-01-31 18:00:00'],
+      [styled('duration', 1.5), '36:00:00'],
+      [styled('postcode', 1067), '01067'],
+      [styled('percent', 0.25), 0.25],
+      [1.234, 1.234],
+      [{ xml: '<f>0.1+0.2</f><v>0.30000000000000004</v>' }, 0.3],
+      [{ attributes: 't="inlineStr"', xml: '<is><r><t>a</t></r><r><t>b</t></r><rPh><t>c</t></rPh></is>' }, 'ab'],
+    ];
+    const { rows } = await read(workbook({ S: [cells.map(() => 'h'), cells.map(([cell]) => cell)] }));
+    expect(rows).toEqual([cells.map(([, value]) => value)]);
+  });
+
+  it.each([
+    [{ xml: '<f>A2</f><v/>' }, '', /Open and save/],
+    [{ xml: '<f>A2</f><v>0</v>' }, '<calcPr fullCalcOnLoad="1"/>', /Open and save/],
+    [{ attributes: 't="e"', xml: '<f>1/0</f><v>#DIV/0!</v>' }, '', /line 3: "#DIV\/0!"/],
+  ])('names a formula with no result: %j', async (cell, settings, doubt) => {
+    const { rows, note } = await read(workbook({ S: [['n'], [1], [cell]] }, { settings }));
+    expect([rows, note]).toEqual([[[1], [null]], expect.stringMatching(doubt)]);
+  });
+
+  it('repeats a merged label, but not a merged amount', async () => {
+    const afterRows = '<mergeCells><mergeCell ref="A2:A3"/><mergeCell ref="C2:C3"/></mergeCells>';
+    // prettier-ignore
+    const { rows } = await read(workbook({ S: [['region', 'n', 'fee'], ['North', 1, 9], [null, 2], [null, 7]] }, { afterRows }));
+    expect(rows.join(' ')).toBe('North,1,9 North,2, ,7,');
+  });
+});
