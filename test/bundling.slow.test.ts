@@ -77,7 +77,7 @@ const BUNDLERS = {
 async function resultOf(use: Use, bundler: string, peers: string[]) {
   const directory = project(use, peers);
   const out = use.installed ? join(directory, 'out') : mkdtempSync(join(root, 'out-'));
-  const bundle = await BUNDLERS[bundler](directory, out, use.external ?? [], peers.length > 0);
+  const bundle = await BUNDLERS[bundler](directory, out, use.external ?? [], peers.length > 0 && !use.installed);
   const data = mkdtempSync(join(root, 'data-'));
   writeFiles(data, { 'empty.db': '', 'note.txt': 'A quiet harbour.' });
   return JSON.parse(run(data, `node ${bundle}`));

@@ -16,7 +16,8 @@ const STARTERS = [
   {
     major: 11,
     type: 'commonjs',
-    packages: 'typescript@5.9 ts-node jest@30 ts-jest@29 fast-check@4 @modelcontextprotocol/sdk@1',
+    packages:
+      'typescript@5.9 ts-node jest@30 ts-jest@29 fast-check@4 quickjs-emscripten@0.32 @modelcontextprotocol/sdk@1',
     testCommand: 'jest --runInBand test/',
     fromSource: ['--require', 'ts-node/register/transpile-only'],
   },

@@ -16,8 +16,8 @@ export const tolerateMissingPeers = {
       .replace(REQUIRED, (load) => `(${inTry(load)})()`),
 };
 
-/** No bundler can take in the first two, with their binaries. The last would be half of a bundle, only to log. */
-const LEFT_OUT = ['node-llama-cpp', '@temporalio/worker', 'openai'];
+/** No bundler can take in the first three, with their binaries. The last would be half of a bundle, only to log. */
+const LEFT_OUT = ['libsql', 'node-llama-cpp', '@temporalio/worker', 'openai'];
 
 /** Writes each `import()` of minified code so that a user's bundler does the right thing with it. */
 export const forBundlers = (code) =>
@@ -25,8 +25,6 @@ export const forBundlers = (code) =>
     const specifier = JSON.stringify(name);
     // A call that no bundler works out.
     if (LEFT_OUT.includes(name)) return `import(/* webpackIgnore: true */ /* @vite-ignore */ ${specifier}.trim())`;
-    // webpack would try to parse every file beside its binary. The name stays visible to tools that trace files.
-    if (name === 'libsql') return `import(/* webpackIgnore: true */ /* turbopackIgnore: false */ ${specifier})`;
     return `import(${specifier})`;
   });
 

@@ -42,14 +42,14 @@ export async function runInit({ json, dryRun = false }: InitOptions): Promise<nu
   return EXIT.ok;
 }
 
-function nextSteps({ isNest, hasCompiler, buildSteps }: Plan, module: string): string[] {
+function nextSteps({ isNest, needsCompiler, buildSteps, toolset }: Plan, module: string): string[] {
   return [
     `Talk to the tools: npx toolwright chat ${module} --model gpt-5-mini`,
     `See them in a browser: npx toolwright inspect ${module}`,
-    ...(isNest
+    ...(isNest && toolset.action === 'created'
       ? ["Add GreetingTools to a module's providers, and import ToolwrightModule from 'toolwright/nest'."]
       : []),
-    ...(hasCompiler ? [] : ['To build, add a compiler: npm install --save-dev typescript @types/node']),
+    ...(needsCompiler ? ['To build, add a compiler: npm install --save-dev typescript @types/node'] : []),
     ...buildSteps,
   ];
 }

@@ -264,3 +264,14 @@ test('details follow the description, for each instance and in a subclass', () =
   expect(described(new Catalogue(''))).toBe('Search.');
   expect(described(new Library('Shelves: B'))).toBe('Find a book.\n\nShelves: B');
 });
+
+test('several toolsets at once are refused, and none is dropped', () => {
+  class Clock {
+    @tool('Tell the time.')
+    now(): number {
+      return 12;
+    }
+  }
+  expect(() => extractTools(new Clock(), new Clock() as never)).toThrow('takes one instance');
+  expect(() => extractTools([new Clock()])).toThrow('takes one instance');
+});

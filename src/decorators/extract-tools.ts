@@ -154,7 +154,13 @@ function noTools(instance: unknown): ToolwrightError {
  * @example
  * const tools = extractTools(new OrderTools(repository), { prefix: 'orders' });
  */
-export function extractTools(instance: object, { prefix }: { prefix?: string } = {}): ToolRegistry {
+export function extractTools(instance: object, options: { prefix?: string } = {}): ToolRegistry {
+  const { prefix } = options;
+  // Many builds check no types, and the second toolset would be dropped in silence.
+  if (Array.isArray(instance) || hasTools(options)) {
+    const remedy = 'Write extractTools(first).merge(extractTools(second)).';
+    throw new ToolwrightError('not_a_tool', `extractTools takes one instance. ${remedy}`);
+  }
   const prototype = Object.getPrototypeOf(Object(instance)) as object;
   let blueprint = blueprints.get(prototype);
   if (!blueprint) {

@@ -53,6 +53,17 @@ test.each([
   expect([read('tsconfig.json'), stdout]).toEqual([files['tsconfig.json'], expect.stringContaining(reason)]);
 });
 
+test('turns decorators on for DTOs, and adds no toolset beside those that exist', async () => {
+  const cwd = scratchProject({
+    'package.json': { dependencies: { 'class-validator': '*' } },
+    'tsconfig.json': '{}',
+    'src/orders.ts': 'export class Orders {\n  @tool("Find.") find() {}\n}',
+  });
+  expect((await toolwright(cwd, ['init'])).stdout).toContain('toolwright inspect src/orders.ts');
+  expect(parse(readFileSync(join(cwd, 'tsconfig.json'), 'utf8')).compilerOptions.experimentalDecorators).toBe(true);
+  expect(readdirSync(join(cwd, 'src'))).toEqual(['orders.ts']);
+});
+
 test.each([
   [{ 'tsconfig.json': '{ "compilerOptions": ' }, [], 2],
   [{ 'tsconfig.json': '{}' }, ['--dry-run'], 0],

@@ -11,7 +11,7 @@ export interface Plan {
   changes: Change[];
   toolset: Change;
   isNest: boolean;
-  hasCompiler: boolean;
+  needsCompiler: boolean;
   /** What is left to do for the build to have schemas. */
   buildSteps: string[];
 }
@@ -30,11 +30,11 @@ export function planInit(): Plan {
   const bundler = isNest ? undefined : planBundler(manifest?.content.scripts?.build);
   const nest = isNest ? planNest() : undefined;
   const build = nest ?? [bundler?.change ?? planManifest(manifest, tsconfig)];
-  const changes = [...build, planTsconfig(project, tsconfig), toolset];
-  const generated = join(dirname(toolset.file), 'toolwright.gen.ts');
+  const changes = [...build, planTsconfig(project, tsconfig, 'class-validator' in dependencies), toolset];
+  const generated = relative('.', join(sourceFolder(project), 'toolwright.gen.ts'));
   const register = `The build writes ${generated}. Call its registerSchemas() first thing in ${isNest ? 'main.ts' : 'your entry point'}.`;
   const buildSteps = (nest ?? bundler) ? [bundler?.step ?? []].flat() : [register];
-  return { changes, toolset, isNest, hasCompiler: 'typescript' in dependencies, buildSteps };
+  return { changes, toolset, isNest, needsCompiler: !bundler && !('typescript' in dependencies), buildSteps };
 }
 
 /** A tsconfig that only refers to others has no options worth setting. */
@@ -70,7 +70,9 @@ function planManifest(manifest: JsonFile | undefined, tsconfig: string): Change 
   return { file, action: 'updated', detail: `generate runs before ${unwired.join(', ')}`, text: manifest.text };
 }
 
-function planTsconfig(project: Project | undefined, file: string): Change {
+const codeOf = (path: string) => readFileSync(path, 'utf8').replace(/\/\*[^]*?\*\/|`[^`]*`/g, '');
+
+function planTsconfig(project: Project | undefined, file: string, hasDtos: boolean): Change {
   if (!project) return { file, action: 'created', detail: 'decorators are on', text: asJson(TSCONFIG) };
   const { options, files } = project;
   const keep = (detail: string): Change => ({ file, action: 'kept', detail });
@@ -79,9 +81,7 @@ function planTsconfig(project: Project | undefined, file: string): Change {
 
   const refused = missing.find((name) => options[name] === false);
   if (refused) return keep(`${refused} is false. @tool works without it; class-validator DTOs may not`);
-  const isDecorated = (path: string) =>
-    /^\s*@[\w$]/m.test(readFileSync(path, 'utf8').replace(/\/\*[^]*?\*\/|`[^`]*`/g, ''));
-  if (!options.experimentalDecorators && files.some(isDecorated)) {
+  if (!options.experimentalDecorators && !hasDtos && files.some((path) => /^\s*@[\w$]/m.test(codeOf(path)))) {
     return keep('the project uses standard decorators. @tool works with them; class-validator DTOs do not');
   }
   const json = new JsonFile(file);
@@ -92,6 +92,8 @@ function planTsconfig(project: Project | undefined, file: string): Change {
 function planToolset(project: Project | undefined, isNest: boolean): Change {
   const file = relative('.', join(sourceFolder(project), isNest ? 'greeting.tools.ts' : 'tools.ts'));
   if (existsSync(file)) return { file, action: 'kept', detail: 'it already exists' };
+  const own = project?.files.find((path) => /^\s*@tool\(/m.test(codeOf(path)));
+  if (own) return { file: relative('.', own), action: 'kept', detail: 'it has tools already' };
   return { file, action: 'created', detail: 'a first toolset', text: firstToolset(isNest) };
 }
 
