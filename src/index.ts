@@ -43,12 +43,13 @@ export type { ToolOptions } from './registry/tool-options.js';
 export { describeError } from './registry/failure.js';
 export { createFunctionTool, type FunctionToolOptions } from './registry/function-tool.js';
 export { instructionsFor } from './registry/guidance.js';
-export type { Embed } from './registry/search/meaning-index.js';
+export type { Embed } from './core/meaning-index.js';
 export { dataOf } from './registry/success.js';
 export { toJson } from './registry/to-json.js';
 export { ToolRegistry, type SearchOptions } from './registry/tool-registry.js';
 
 export { extractTools, hasTools } from './decorators/extract-tools.js';
+export { toolsFrom, type SdkToolOptions } from './decorators/sdk/tools-from.js';
 export { tool, type ToolDecorator } from './decorators/tool.js';
 export { toolset, type InstructionsContext, type ToolsetOptions } from './decorators/toolset.js';
 
