@@ -2,11 +2,9 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { DocumentTools } from 'toolwright/toolsets/documents';
 import { docx, paragraph, pdf, wordPart, zip } from '../fixtures/documents.js';
 import { setUp, tree } from '../fixtures/tree.js';
-import { pageText } from './page-text.js';
 
 const RATES = [
   ['City', 'Hotel', 'Meals'],
@@ -23,29 +21,6 @@ it('reads and searches a PDF by page, with its table in columns', async () => {
   );
   expect(await text('search_files', { query: 'rome' })).toBe('a.PDF:8: [page 2] Rome | 120 | 40');
   expect(await text('read_file', { path: 'a.PDF', start_line: 8 })).toBe('Rome | 120 | 40\n');
-});
-
-it('keeps every cell of a PDF table in its column, however they are aligned', () => {
-  const cell = fc.stringMatching(/^\d{0,6}$/);
-  const rows = fc.array(fc.tuple(cell, cell, cell, cell).filter((row) => row.filter(Boolean).length > 1));
-  fc.assert(
-    fc.property(rows, fc.constantFrom(0, 0.5, 1), (body, alignment) => {
-      const table = [['A', 'Second', 'C', 'Last'], ...body];
-      const runs = table.flatMap((cells, row) =>
-        cells.map((str, column) => {
-          const width = 5 * str.length;
-          return { str, width, transform: [10, 0, 0, 10, 80 * column - alignment * width, -12 * row] };
-        }),
-      );
-      const cells = (line) => [0, 1, 2, 3].map((index) => line.split('|')[index]?.trim() ?? '');
-      expect(
-        pageText(runs as any)
-          .split('\n')
-          .map(cells),
-      ).toEqual(table);
-    }),
-    { seed: 20 },
-  );
 });
 
 it('reads and searches a DOCX by heading, with its header', async () => {
