@@ -5,7 +5,8 @@ const keepNames = { function: true, class: true };
 
 /** Where each statement, variable and class member at the top level starts. */
 function startsIn(node) {
-  const inner = node.declarations ?? (node.init ?? node).body?.body?.filter(({ type }) => /Definition$/.test(type));
+  const { body } = node.init ?? node;
+  const inner = node.declarations ?? (body?.type === 'ClassBody' ? body.body : undefined);
   return [node.start, ...(inner ?? []).slice(node.declarations ? 1 : 0).flatMap(startsIn)];
 }
 
@@ -18,7 +19,7 @@ export const compact = {
   generateBundle(_options, files) {
     for (const file of Object.values(files)) {
       const { code, errors } = minifySync(file.fileName, file.code, {
-        compress: { target: 'es2023', keepNames, sequences: false, joinVars: false, unused: false },
+        compress: { target: 'es2023', keepNames, sequences: false, unused: false },
         mangle: { toplevel: true, keepNames },
       });
       if (errors.length > 0) throw new Error(errors[0].message);
