@@ -1,9 +1,9 @@
 import { quoteText } from '../names.js';
 import { DATE_ORDERS } from './dates.js';
-import { meaningOf, type Kind, type Meaning } from './meaning.js';
+import { meaningOf } from './meaning.js';
 import { DECIMAL_MARKS } from './numbers.js';
 import type { SheetReading } from './options.js';
-import { UNCALCULATED, type Cell, type Remark } from './sheet.js';
+import { UNCALCULATED, type Cell, type Kind, type Meaning, type Remark } from './sheet.js';
 
 type Place = Pick<Remark, 'line' | 'value'>;
 

@@ -1,4 +1,4 @@
-import type { Meaning } from './meaning.js';
+import type { Meaning } from './sheet.js';
 
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'];
 

@@ -1,17 +1,6 @@
 import { dateIn } from './dates.js';
 import { numberIn } from './numbers.js';
-import type { Cell } from './sheet.js';
-
-/** A `code` is digits that a number would spoil; an `error` is a formula's. */
-export type Kind = 'number' | 'date' | 'boolean' | 'code' | 'text' | 'missing' | 'error';
-
-export interface Meaning {
-  kind: Kind;
-  /** Its value under each decimal mark, or each order of a date, where it has one. */
-  values: (Cell | undefined)[];
-  unit?: string;
-  hasTime?: boolean;
-}
+import type { Cell, Kind, Meaning } from './sheet.js';
 
 const LONGEST_VALUE = 64;
 const MISSING = /^(#?n\/a|n\.?a\.?|nan|null|none|nil|\\N|[-–—?.]{1,3}|\p{Sc} ?-|- ?\p{Sc})?$/iu;

@@ -1,4 +1,4 @@
-import type { Meaning } from './meaning.js';
+import type { Meaning } from './sheet.js';
 
 export const DECIMAL_MARKS = ['.', ','];
 

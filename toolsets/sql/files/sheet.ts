@@ -1,6 +1,17 @@
 /** A number is one that a workbook stores as such. An empty cell is `''`. */
 export type Cell = string | number;
 
+/** A `code` is digits that a number would spoil; an `error` is a formula's. */
+export type Kind = 'number' | 'date' | 'boolean' | 'code' | 'text' | 'missing' | 'error';
+
+export interface Meaning {
+  kind: Kind;
+  /** Its value under each decimal mark, or each order of a date, where it has one. */
+  values: (Cell | undefined)[];
+  unit?: string;
+  hasTime?: boolean;
+}
+
 export interface Row {
   line: number;
   cells: Cell[];

@@ -1,5 +1,4 @@
-import type { Meaning } from './meaning.js';
-import type { Row } from './sheet.js';
+import type { Meaning, Row } from './sheet.js';
 
 const TOTAL_WORD =
   '((grand|sub)[ -]?)?(total[es]?|totaal|sum|summe|somme|suma|(gesamt|zwischen)(summe)?|итого|合计|合計)';
