@@ -30,6 +30,26 @@ test('respells draft-07 tuples and OpenAPI nullables', () => {
   });
 });
 
+test.each([
+  [
+    { type: 'string', example: 'Rex', xml: { name: 'n' }, externalDocs: {} },
+    { type: 'string', examples: ['Rex'] },
+  ],
+  [
+    { type: 'string', enum: ['a'], nullable: true },
+    { type: ['string', 'null'], enum: ['a', null] },
+  ],
+  [{ $ref: '#/$defs/P', $defs: { P: point }, nullable: true }, { anyOf: [point, { type: 'null' }] }],
+  [{ allOf: [point], nullable: true }, { anyOf: [{ allOf: [point] }, { type: 'null' }] }],
+  [
+    { minimum: 0, exclusiveMinimum: true, maximum: 9, exclusiveMaximum: false },
+    { exclusiveMinimum: 0, maximum: 9 },
+  ],
+  [{ properties: { example: point, xml: point } }, { properties: { example: point, xml: point } }],
+])('understands the OpenAPI in %j', (schema, meant) => {
+  expect(toCanonical(schema, 'output')).toEqual(meant);
+});
+
 test('closes input objects, but not parts of a composition or free-form ones', () => {
   const schema = { properties: { point, both: { allOf: [point, point] }, free: { type: 'object', properties: {} } } };
   expect(toCanonical(schema, 'input')).toEqual({

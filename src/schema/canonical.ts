@@ -1,11 +1,12 @@
 import { isRecord, type JsonSchema } from '../core/json.js';
 import { mapSubschemas } from '../core/map-subschemas.js';
-import { inlineRef } from './subschemas.js';
+import { inlineRef, typesOf } from './subschemas.js';
 
 /** Inlining can grow a schema exponentially, and some come from other people's servers. */
 const MAX_NODES = 50_000;
 const ANNOTATIONS = new Set(['description', 'title', 'default', 'examples']);
 const COMPOSITION = ['allOf', 'anyOf', 'oneOf', 'if', '$ref', 'dependentSchemas', 'dependencies'];
+const EXCLUSIVE_LIMITS = Object.entries({ exclusiveMinimum: 'minimum', exclusiveMaximum: 'maximum' });
 const OTHER_KEYS = ['additionalProperties', 'patternProperties', 'unevaluatedProperties'];
 
 function follow(ref: string, root: JsonSchema): JsonSchema {
@@ -17,16 +18,32 @@ function follow(ref: string, root: JsonSchema): JsonSchema {
   return target;
 }
 
+function orNull(schema: JsonSchema): JsonSchema {
+  if ('const' in schema || COMPOSITION.some((keyword) => keyword in schema)) {
+    const { description, ...rest } = schema;
+    return { ...(description && { description }), anyOf: [rest, { type: 'null' }] };
+  }
+  if (schema.type) schema.type = [...new Set([...typesOf(schema), 'null' as const])];
+  if (schema.enum && !schema.enum.includes(null)) schema.enum = [...schema.enum, null];
+  return schema;
+}
+
 /** Respells what draft-07 and OpenAPI say differently from 2020-12. */
 function modernise(node: JsonSchema): JsonSchema {
-  const { $schema, $id, $defs, definitions, additionalItems, nullable, ...schema } = node;
+  const { $schema, $id, $defs, definitions, additionalItems, nullable, example, xml, externalDocs, ...schema } = node;
   if (Array.isArray(schema.items)) {
     schema.prefixItems = schema.items as JsonSchema[];
     if (additionalItems === undefined) delete schema.items;
     else schema.items = additionalItems as JsonSchema;
   }
-  if (nullable === true && typeof schema.type === 'string') schema.type = [schema.type, 'null'];
-  return schema;
+  if (example !== undefined) schema.examples ??= [example];
+  for (const [flag, limit] of EXCLUSIVE_LIMITS) {
+    if (typeof schema[flag] !== 'boolean') continue;
+    if (schema[flag] && limit in schema) schema[flag] = schema[limit];
+    else Reflect.deleteProperty(schema, flag);
+    if (flag in schema) Reflect.deleteProperty(schema, limit);
+  }
+  return nullable === true ? orNull(schema) : schema;
 }
 
 function inlineReferences(root: JsonSchema): JsonSchema {
