@@ -1,5 +1,7 @@
 import { STATUS_CODES } from 'node:http';
+import { buffer } from 'node:stream/consumers';
 import { ToolError, removeSecrets } from '../../src/index.js';
+import { wholeText } from './body.js';
 import { adviceFor, failure, quoted } from './errors.js';
 import type { Answer } from './exchange.js';
 
@@ -34,9 +36,8 @@ function parse(text: string): unknown {
 }
 
 /** Gives the value of a JSON answer, or throws what the API complains of. */
-export async function readJson({ url, status, headers, text: pieces }: Answer, keyVariable?: string): Promise<unknown> {
-  let text = '';
-  for await (const piece of pieces) text += piece;
+export async function readJson({ url, status, headers, bytes }: Answer, keyVariable?: string): Promise<unknown> {
+  let text = wholeText(await buffer(bytes), headers['content-type']);
   try {
     const value = text.trim() ? parse(text) : undefined;
     if (status < 300) return value;

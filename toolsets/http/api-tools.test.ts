@@ -137,6 +137,20 @@ test('long integers are not rounded, and an empty answer has no value', async ()
   });
 });
 
+test.each([
+  Buffer.from('"caf\xe9 \x80"', 'latin1'),
+  Buffer.from('\ufeff"café €"', 'utf16le'),
+  Buffer.from('\ufeff"café €"'),
+])('reads an answer that names no charset: %#', async (body) => {
+  expect((await (await shop(answer('application/json', body))).send()).value).toBe('café €');
+});
+
+test('a DELETE carries its body', async () => {
+  const { send, requests } = await shop(redirector);
+  await send({ method: 'DELETE', body: ['é'] });
+  expect(requests).toMatchObject([{ method: 'DELETE', body: '["é"]' }]);
+});
+
 test('limits hold, and a write that was cut short may have taken effect', async () => {
   const large = await shop(answer('application/json', `"${'x'.repeat(200)}"`), { maxBytes: 100 });
   expect((await large.send()).error.code).toBe('http_too_large');

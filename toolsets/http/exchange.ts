@@ -1,7 +1,7 @@
 import { request, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import { onAbort } from '../../src/core/abort.js';
 import { ToolError, ToolwrightError, redact } from '../../src/index.js';
-import { ACCEPTED_ENCODINGS, textOf } from './body.js';
+import { ACCEPTED_ENCODINGS, bytesOf, textOf } from './body.js';
 import { checkedConnector, type Network } from './connection.js';
 import { failure, quoted, unreachable } from './errors.js';
 
@@ -28,7 +28,9 @@ export interface Answer {
   url: URL;
   status: number;
   headers: IncomingHttpHeaders;
+  /** Read this or `bytes`. */
   text: AsyncIterable<string>;
+  bytes: AsyncIterable<Buffer>;
 }
 
 export interface Policy extends HttpLimits {
@@ -61,6 +63,8 @@ async function send({ method, headers, body, ...first }: Outgoing, policy: Polic
     );
     onAbort(signal, () => outgoing.destroy(signal.reason as Error));
     outgoing.on('error', reject).on('close', () => reject(new Error('Closed without an answer')));
+    // Node gives the body of a DELETE or GET no length, so a server would take it for the next request.
+    if (body !== undefined) outgoing.setHeader('content-length', Buffer.byteLength(body));
     outgoing.end(body);
   });
 }
@@ -91,7 +95,9 @@ export async function exchange<T>(
       const response = await send(outgoing, policy, controller.signal);
       const { statusCode: status = 0, headers } = response;
       if (!REDIRECTS.includes(status) || !headers.location) {
-        const result = await read({ url: outgoing.url, status, headers, text: textOf(response, policy.maxBytes) });
+        const bytes = bytesOf(response, policy.maxBytes);
+        const text = textOf(bytes, headers['content-type']);
+        const result = await read({ url: outgoing.url, status, headers, text, bytes });
         // A body that is ended by closing the connection looks complete when it is cut short.
         controller.signal.throwIfAborted();
         return result;
