@@ -138,7 +138,8 @@ test('a file with a byte order mark and Windows line endings reads like a clean 
     'tsconfig.json': '\uFEFF{ /* none */ }',
   });
   expect(saved.text).toContain('"description":"Who gets\\nit.","format":"email"');
-  expect(saved.text).toBe(generated({ 'mail.ts': source }).text);
+  const lessConfig = (text: string) => text.replace(/"tsconfig.json": .*/, '');
+  expect(lessConfig(saved.text)).toBe(lessConfig(generated({ 'mail.ts': source }).text));
 });
 
 test.each([

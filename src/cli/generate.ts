@@ -1,7 +1,7 @@
-import { existsSync, watch } from 'node:fs';
+import { existsSync, readFileSync, watch } from 'node:fs';
 import pc from 'picocolors';
 import { ToolwrightError } from '../core/errors.js';
-import { GENERATED_HEADER, type Generated, generate } from '../generator/index.js';
+import { GENERATED_HEADER, type Generated, generate, sameSchemas } from '../generator/index.js';
 import { nestApps } from './nest-apps.js';
 import { writeGenerated } from './write-generated.js';
 
@@ -44,7 +44,9 @@ function projectsOf(paths: string[], { project, out }: GenerateOptions): string[
 }
 
 function deliver({ path, text, tools, errors }: Generated, check: boolean): boolean {
-  const { report, failure, isNew } = writeGenerated({ path, text, tools, header: GENERATED_HEADER }, check);
+  const current = check && existsSync(path) ? readFileSync(path, 'utf8').replace(/^\uFEFF|\r/g, '') : '';
+  const wanted = sameSchemas(current, text) ? current : text;
+  const { report, failure, isNew } = writeGenerated({ path, text: wanted, tools, header: GENERATED_HEADER }, check);
   const failures = failure ? [...errors, failure] : errors;
   for (const message of failures) console.error(`${pc.red('error')} ${message}`);
   if (failures.length > 0) return false;

@@ -1,42 +1,50 @@
 import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type FileNotes, type SourceNotes, flatten, occurrences, tagsIn } from '../schema/source-notes.js';
+import { type SourceNotes, digestOf } from '../schema/source-notes.js';
+import { cachedReport } from './source-cache.js';
 import { type Site, sourceFrames } from './stack-frames.js';
 
-const unchanged = new WeakSet<SourceNotes>();
+const known = new WeakMap<SourceNotes, string[]>();
 
-/** The file in which a limit or a default was edited between generating and building, if the source is at hand. */
-export function editedSource(notes: SourceNotes, declared: Site): string | undefined {
-  if (unchanged.has(notes)) return undefined;
-  const edited = findEdit(notes, declared);
-  if (!edited) unchanged.add(notes);
+/**
+ * The tools, each as `Class.method`, whose schemas were edited between generating and building, if the source is at
+ * hand. The generator is asked only if a file that it read has changed.
+ */
+export function editedTools(notes: SourceNotes, declared: Site): string[] {
+  const edited = known.get(notes) ?? findEdits(notes, declared);
+  known.set(notes, edited);
   return edited;
 }
 
-function findEdit(notes: SourceNotes, declared: Site): string | undefined {
+function findEdits(notes: SourceNotes, declared: Site): string[] {
   try {
     const entry = realpathSync(['', '.js'].map((end) => `${process.argv[1] ?? '.'}${end}`).find(existsSync) ?? '.');
-    const root = [...foldersAbove(entry), process.cwd()].find((folder) => {
-      const module = join(folder, notes.module);
-      return existsSync(module) && readFileSync(module, 'utf8').includes(notes.id);
+    const root = [...foldersAbove(entry), process.cwd()].find((folder) => isRootOf(notes, folder));
+    if (root === undefined) return [];
+    const place = (path: string) => join(root, path);
+    const saved = Object.entries(notes.files).flatMap(([file, digest]) => {
+      const path = place(file);
+      return existsSync(path) && digestOf(readFileSync(path, 'utf8')) !== digest ? [statSync(path).mtimeMs] : [];
     });
-    if (root === undefined) return undefined;
-    // An edit made after the build is not in what runs.
-    const isRunning = (path: string) =>
-      sourceFrames(declared).length > 0 || statSync(path).mtimeMs <= lastBuilt(dirname(entry));
-    return notes.files.find((file) => {
-      const path = join(root, file.path);
-      return existsSync(path) && differs(readFileSync(path, 'utf8'), file) && isRunning(path);
-    })?.path;
+    if (saved.length === 0) return [];
+    // After a later edit, the source no longer says what runs.
+    if (sourceFrames(declared).length === 0 && Math.max(...saved) > lastBuilt(dirname(entry))) return [];
+    const { tools } = cachedReport({
+      files: [place(notes.module)],
+      tsconfig: place(notes.tsconfig),
+      paths: notes.paths.map(place),
+    });
+    return Object.keys(tools).filter((tool) => tools[tool]?.some((digest) => !notes.tools[tool]?.includes(digest)));
   } catch {
-    // Some runtimes have no files, or allow none to be read.
-    return undefined;
+    // Some runtimes have no files, allow none to be read, or start no process.
+    return [];
   }
 }
 
-function differs(text: string, { owners, tags, defaults }: FileNotes): boolean {
-  const flat = defaults.length > 0 ? flatten(text) : '';
-  return tagsIn(text, owners) !== tags || defaults.some(([excerpt, count]) => occurrences(flat, excerpt) < count);
+function isRootOf({ name, tsconfig }: SourceNotes, folder: string): boolean {
+  if (!existsSync(join(folder, tsconfig))) return false;
+  const manifest = join(folder, 'package.json');
+  return (existsSync(manifest) ? (JSON.parse(readFileSync(manifest, 'utf8')) as { name?: string }) : {}).name === name;
 }
 
 const foldersAbove = (path: string): string[] =>

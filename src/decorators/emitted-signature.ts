@@ -3,9 +3,8 @@ import { ToolwrightError } from '../core/errors.js';
 import type { Constructor } from '../core/json.js';
 import { isDto } from '../schema/compile-type.js';
 import type { MethodSignature, ParameterSignature } from '../schema/signature.js';
+import { ADD_SCHEMAS } from '../schema/stored-signature.js';
 import type { ToolMethod } from './declarations.js';
-
-export const GENERATE = 'Run `npx toolwright generate` and call registerSchemas() from toolwright.gen.ts at start-up';
 
 const isContext = (type: unknown): boolean => typeof type === 'function' && TOOL_CONTEXT in Object(type.prototype);
 
@@ -18,7 +17,7 @@ export function emittedSignature({ method, declaredIn }: ToolMethod, origin: str
   const types = Reflect.getMetadata('design:paramtypes', prototype, method) as unknown[] | undefined;
   const implementation = prototype[method] as () => unknown;
   if (!types || implementation.length > types.length) {
-    const remedy = `${GENERATE}. A method that takes one DTO only needs "experimentalDecorators" and "emitDecoratorMetadata" in tsconfig.json.`;
+    const remedy = `${ADD_SCHEMAS}. A method that takes one DTO only needs "experimentalDecorators" and "emitDecoratorMetadata" in tsconfig.json.`;
     throw new ToolwrightError(
       'unknown_parameter_type',
       `${origin}: its parameter types are not known at run time. ${remedy}`,
@@ -30,7 +29,7 @@ export function emittedSignature({ method, declaredIn }: ToolMethod, origin: str
     const name = /[\w$]+/.exec(written[index] ?? '')?.[0] ?? `parameter ${index + 1}`;
     if (isContext(type)) return { name, context: true };
     if (shown.length === 1 && isDto(type)) return { name, schema: { instanceOf: type } };
-    const problem = `compiled code does not keep its exact type. ${GENERATE}, or pass a schema.`;
+    const problem = `compiled code does not keep its exact type. ${ADD_SCHEMAS}. Or pass a schema.`;
     throw new ToolwrightError('unknown_parameter_type', `${origin}(${name}): ${problem}`);
   });
   return { parameters };

@@ -179,7 +179,7 @@ describe('registered schemas', () => {
         version,
         name: toolset.name,
         methods,
-        checks: { canary: (keepsItsName) => keepsItsName, notes: { module: 'gone.ts', files: [] } },
+        checks: { canary: (keepsItsName) => keepsItsName },
       },
     });
   const strings = (...names: string[]) => ({

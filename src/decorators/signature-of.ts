@@ -3,6 +3,7 @@ import type { Constructor } from '../core/json.js';
 import { lineage } from '../core/lineage.js';
 import type { MethodSignature } from '../schema/signature.js';
 import {
+  ADD_SCHEMAS,
   CANARY,
   SCHEMAS_VERSION,
   type StoredSignature,
@@ -10,11 +11,11 @@ import {
   inheritComments,
   instantiate,
 } from '../schema/stored-signature.js';
-import { editedSource } from './edited-source.js';
+import { editedTools } from './edited-source.js';
 import { ownTable } from './own-table.js';
 import { sourceSignature } from './source-signature.js';
 import type { Site, Sites } from './stack-frames.js';
-import { codeOf, describeChange, describeDefault } from './staleness.js';
+import { codeOf, describeChange, describeClass, describeDefault } from './staleness.js';
 
 export { noteToolSite } from './source-signature.js';
 export type { Site } from './stack-frames.js';
@@ -39,10 +40,16 @@ export function signatureOf(toolset: Constructor, method: string, sites: Sites):
   let found = holder && complete(registered(holder, method), holder, method);
   const change = holder && found && changeSinceGenerated(holder, owner, method, found, sites.declared);
   if (change) throw stale(owner, method, change);
+  if (holder) refuseEdited(heirs.slice(0, heirs.indexOf(holder) + 1), holder, method, sites.declared);
 
   if (!found) {
     found = complete(sourceSignature(owner, method, sites), owner, method);
     if (!found && tableOf(owner)) throw stale(owner, method, 'it was not a tool then');
+    const overridden = !found && classes.find((it) => registered(it, method));
+    if (overridden) {
+      const message = `${owner.name}.${method} overrides a tool, and has no schemas of its own. ${remedyForSubclass(overridden)}`;
+      throw new ToolwrightError('stale_schemas', message);
+    }
     // The file may have been saved again since it was loaded.
     const edit = found && describeChange(owner, method, found, true);
     if (edit)
@@ -54,7 +61,7 @@ export function signatureOf(toolset: Constructor, method: string, sites: Sites):
   for (const heir of heirs.slice(0, -1)) {
     if (found?.generic) found = complete(sourceSignature(heir, method, sites), heir, method) ?? found;
   }
-  if (found?.generic) return refuseOpenTypes(found, toolset);
+  if (found?.generic) return refuseOpenTypes(found, toolset, holder);
   return found;
 }
 
@@ -70,12 +77,25 @@ function changeSinceGenerated(
   const keepsNames = String(checks?.canary).includes(CANARY);
   const change = describeChange(owner, method, signature, keepsNames, declared.method);
   if (change || !checks) return change;
-  const edited = editedSource(checks.notes, declared);
   return (
-    describeDefault(codeOf(owner, method, declared.method), method, signature, keepsNames) ??
-    (edited && `a limit or a default in ${edited} was edited`)
+    (holder === owner ? describeClass(owner, method, signature) : undefined) ??
+    describeDefault(codeOf(owner, method, declared.method), method, signature, keepsNames)
   );
 }
+
+/** @param heirs From the class that is extracted to the one whose schemas it would use. */
+function refuseEdited(heirs: Constructor[], holder: Constructor, method: string, declared: Site): void {
+  const notes = tableOf(holder)?.checks?.notes;
+  const edited = notes ? editedTools(notes, declared) : [];
+  const heir = heirs.find((it) => edited.includes(`${tableOf(it)?.name ?? it.name}.${method}`));
+  if (heir) throw stale(heir, method, 'its source now gives others', holder);
+}
+
+const remedyFor = (holder: Constructor) => tableOf(holder)?.checks?.notes?.remedy ?? REGENERATE;
+
+/** Only a module with notes is surely the project's own. Otherwise the base may be a package's. */
+const remedyForSubclass = (base: Constructor) =>
+  `Export the class. ${tableOf(base)?.checks?.notes ? remedyFor(base) : `${ADD_SCHEMAS}.`}`;
 
 function tableOf(toolset: Constructor): StoredToolset | undefined {
   const table = ownTable(toolset);
@@ -101,24 +121,32 @@ function complete(own: StoredSignature | undefined, toolset: Constructor, method
   return own.completes === 'inherited' ? instantiate(base, own) : inheritComments(own, base);
 }
 
-/** An open type is the parameter's problem rather than the method's, since `inject` or `schema` may stand in for it. */
-function refuseOpenTypes(signature: StoredSignature, toolset: Constructor): MethodSignature {
+/** An open type is a parameter's problem, or the result's, since `inject` or a schema may stand in for it. */
+function refuseOpenTypes(signature: StoredSignature, toolset: Constructor, holder?: Constructor): MethodSignature {
+  const isUngenerated = holder && holder !== toolset && tableOf(holder)?.checks;
+  const unknown = (type: string) =>
+    `depends on ${type}, and nothing says what that is for ${toolset.name}. ` +
+    (isUngenerated
+      ? remedyForSubclass(holder)
+      : 'Extract the tools of a subclass that gives the type arguments. Compiled code needs `toolwright/plugin`, or that subclass exported and `npx toolwright generate`.');
   const parameters = signature.parameters.map(({ schema, ...parameter }) => {
     const text = JSON.stringify([schema, JSON.stringify(schema ?? {}).includes('"$ref"') && signature.$defs]);
     const open = /"\$generic":("(?:\\.|[^"])*")/.exec(text)?.[1];
     if (open === undefined) return { ...parameter, schema };
-    const problem =
-      `its type depends on ${JSON.parse(open) as string}, and nothing says what that is for ${toolset.name}. ` +
-      `Extract the tools of a subclass that gives the type arguments. In compiled code, export that subclass and run \`npx toolwright generate\`.`;
-    return { ...parameter, problem };
+    return { ...parameter, problem: `its type ${unknown(JSON.parse(open) as string)}` };
   });
-  return { ...signature, parameters };
+  // Going by the constraint would drop the fields that the subclass's own type adds.
+  const open = signature.openResult ?? (isUngenerated && signature.subclassResult && 'a type parameter');
+  if (!open) return { ...signature, parameters };
+  const message = `its result ${unknown(open)} Or give it an outputSchema.`;
+  const code = isUngenerated ? 'stale_schemas' : 'unknown_return_type';
+  return { ...signature, parameters, resultProblem: { code, message } };
 }
 
-function stale(owner: Constructor, method: string, change: string): ToolwrightError {
+function stale(owner: Constructor, method: string, change: string, holder = owner): ToolwrightError {
   const name = tableOf(owner)?.name ?? owner.name;
   return new ToolwrightError(
     'stale_schemas',
-    `${name}.${method} has changed since its schemas were generated: ${change}. ${REGENERATE}`,
+    `${name}.${method} has changed since its schemas were generated: ${change}. ${remedyFor(holder)}`,
   );
 }

@@ -4,11 +4,19 @@ import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSyn
 import { dirname, isAbsolute, join } from 'node:path';
 import { builtFile } from '../core/built-file.js';
 import { ToolwrightError, messageOf } from '../core/errors.js';
-import type { EmitReport, EmitRequest, SourceReport, SourceRequest } from '../schema/source-report.js';
+import type {
+  DigestReport,
+  DigestRequest,
+  EmitReport,
+  EmitRequest,
+  SourceReport,
+  SourceRequest,
+} from '../schema/source-report.js';
+import { ADD_SCHEMAS } from '../schema/stored-signature.js';
 import { isInstalled } from './stack-frames.js';
 
-type Request = SourceRequest | EmitRequest;
-type Report = SourceReport | EmitReport;
+type Request = SourceRequest | EmitRequest | DigestRequest;
+type Report = SourceReport | EmitReport | DigestReport;
 
 interface CacheEntry {
   fingerprint: string;
@@ -18,6 +26,7 @@ interface CacheEntry {
 /** The generator's answer: from disk while no file that it read has changed, and else from a process of its own. */
 export function cachedReport(request: SourceRequest): SourceReport;
 export function cachedReport(request: EmitRequest): EmitReport;
+export function cachedReport(request: DigestRequest): DigestReport;
 export function cachedReport(request: Request): Report {
   const generator = generatorPath();
   const path = cachePath(request, generator);
@@ -38,7 +47,7 @@ function generatorPath(): string {
   if (isAbsolute(path) && existsSync(path)) return path;
   throw new ToolwrightError(
     'generator_failed',
-    'The schema generator is not beside this copy of toolwright. Run `npx toolwright generate`, and call the registerSchemas() it writes.',
+    `The schema generator is not beside this copy of toolwright. ${ADD_SCHEMAS}.`,
   );
 }
 
@@ -54,7 +63,7 @@ function runGenerator(request: Request, generator: string): Report {
       env: { ...process.env, NODE_OPTIONS: '' },
     });
   } catch (cause) {
-    const message = `Reading the tools' types failed. Run \`npx toolwright generate\` instead.\n${messageOf(cause)}`;
+    const message = `Reading the tools' types failed. ${ADD_SCHEMAS}.\n${messageOf(cause)}`;
     throw new ToolwrightError('generator_failed', message, { cause });
   }
   const answer = JSON.parse(output) as Report | { error: { code: string; message: string } };

@@ -4,7 +4,7 @@ import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import { fieldsOf } from '../schema/dto/fields.js';
 import type { ParameterSignature, TypeSchema } from '../schema/signature.js';
 import type { SourceClass } from '../schema/source-report.js';
-import type { ClassMarker, StoredSignature } from '../schema/stored-signature.js';
+import { ADD_SCHEMAS, type ClassMarker, type StoredSignature } from '../schema/stored-signature.js';
 
 /** The part of class-validator's storage, which it keeps on the global object, that lists validated classes. */
 interface ValidatorStorage {
@@ -111,6 +111,6 @@ function load({ file, exported, loadable, runsCommands }: SourceClass, toolsetFi
 function notFound({ name, file }: SourceClass): string {
   return (
     `the class ${name} (${file}) cannot be found in the running program, so it could not be built or validated. ` +
-    'Export it, run `npx toolwright generate`, and call the registerSchemas() that it writes.'
+    `Export it. ${ADD_SCHEMAS}.`
   );
 }

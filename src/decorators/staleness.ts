@@ -1,4 +1,5 @@
 import type { Constructor } from '../core/json.js';
+import { isDto } from '../schema/dto/fields.js';
 import { type Binding, parameterListOf } from '../schema/parameter-list.js';
 import type { StoredSignature } from '../schema/stored-signature.js';
 import { hasOtherDefault } from './changed-default.js';
@@ -47,6 +48,18 @@ export function describeChange(
   const changed = parameters.find(({ schema, rest }, index) => {
     const now = EMITTED_TYPES.get(emitted[index]);
     return now && !rest && schema?.type && !String(schema.type).replace('integer', 'number').includes(now);
+  });
+  return changed && `the type of ${changed.name} has changed`;
+}
+
+/** Says which parameter is now a DTO other than the class that was generated for it, where types are emitted. */
+export function describeClass(owner: Constructor, method: string, { parameters }: StoredSignature): string | undefined {
+  const emitted = Reflect.getOwnMetadata('design:paramtypes', owner.prototype as object, method) as
+    unknown[] | undefined;
+  if (emitted?.length !== parameters.length) return undefined;
+  const changed = parameters.find(({ schema }, index) => {
+    const now = emitted[index];
+    return schema?.type === 'object' && now !== Object && now !== schema.instanceOf && isDto(now);
   });
   return changed && `the type of ${changed.name} has changed`;
 }

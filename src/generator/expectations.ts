@@ -1,21 +1,8 @@
-import { dirname } from 'node:path';
 import { ts } from './compiler.js';
-import type { ClassImport } from './imports.js';
 import { projectView } from './project-view.js';
-import { type Project, nearestPackageJson } from './project.js';
-import { type Expectations, type RenderedToolset, renderModule } from './render.js';
+import type { Project } from './project.js';
+import { type Draft, type Expectations, renderModule } from './render.js';
 import { ShapeWriter } from './shapes.js';
-import { takeNotes } from './take-notes.js';
-
-/** A module whose schemas have been read. */
-export interface Draft {
-  path: string;
-  toolsets: RenderedToolset[];
-  imports: ClassImport[];
-  /** The declarations of its methods. */
-  members: ts.Node[];
-  errors: string[];
-}
 
 /**
  * Works out what each module is to assert, by asking a compiler the very questions that the module will ask the
@@ -25,7 +12,7 @@ export function expectationsOf(project: Project, program: ts.Program, drafts: Dr
   const questions = new Map(drafts.map(({ path, toolsets, imports }) => [path, renderModule(toolsets, imports)]));
   const view = projectView(project, program, questions);
   const checker = view.getTypeChecker();
-  return drafts.map(({ path, members }) => {
+  return drafts.map(({ path }) => {
     const writer = new ShapeWriter(checker);
     const shapes: string[] = [];
     const visit = (node: ts.Node): void => {
@@ -34,9 +21,6 @@ export function expectationsOf(project: Project, program: ts.Program, drafts: Dr
       else ts.forEachChild(node, visit);
     };
     visit(view.getSourceFile(path) as ts.SourceFile);
-    // The package's folder is above the build's output too, which a monorepo's tsconfig is not.
-    const root = dirname(nearestPackageJson(path) ?? project.configs[0] ?? path);
-    const notes = takeNotes(program, [...members, ...writer.fields], root, path);
-    return { shapes, aliases: writer.aliases, notes };
+    return { shapes, aliases: writer.aliases };
   });
 }

@@ -4,15 +4,15 @@ import { ToolwrightError } from '../core/errors.js';
 import { isPlainClass } from './classes.js';
 import { Unrepresentable, ts } from './compiler.js';
 import { toolDecorator } from './decorators.js';
-import { type Draft, expectationsOf } from './expectations.js';
+import { expectationsOf } from './expectations.js';
 import { Imports } from './imports.js';
 import { listedMethods } from './listed.js';
 import { type Project, createProgram, loadProject, sourceFilesOf } from './project.js';
 import type { MarkClass } from './reading.js';
 import { optionTypes } from './refusals.js';
-import { type RenderedToolset, renderModule } from './render.js';
+import { type Draft, type RenderedToolset, renderModule } from './render.js';
 import { placeOf, storedMethods } from './stored-methods.js';
-import { memberDefaults } from './take-notes.js';
+import { memberDefaults, takeNotes } from './take-notes.js';
 import { type ToolMethod, type Toolset, findToolsets, instanceMemberName, nameOf } from './toolsets.js';
 
 const GENERATED_FILE = 'toolwright.gen.ts';
@@ -34,8 +34,11 @@ export interface Generated {
 
 const TEST_FILE = /[.-](test|spec)\.[cm]?tsx?$|(^|[\\/])(__tests__|tests?)[\\/]/;
 
-/** Works out the modules that register a project's schemas, and the directories to watch for changes. It writes nothing. */
-export function generate(tsconfig: string, targets: Target[]): { modules: Generated[]; directories: string[] } {
+/** Reads the schemas for each module. */
+export function draftModules(
+  tsconfig: string,
+  targets: Target[],
+): { project: Project; program: ts.Program; drafts: Draft[] } {
   const project = loadProject(tsconfig);
   const selections = targets.map((target) => ({ ...target, files: select(project, target.paths) }));
   const program = createProgram(
@@ -56,12 +59,20 @@ export function generate(tsconfig: string, targets: Target[]): { modules: Genera
       path,
     );
   });
+  return { project, program, drafts };
+}
+
+/** Works out the modules that register a project's schemas, and the directories to watch for changes. It writes nothing. */
+export function generate(tsconfig: string, targets: Target[]): { modules: Generated[]; directories: string[] } {
+  const { project, program, drafts } = draftModules(tsconfig, targets);
   const expectations = expectationsOf(project, program, drafts);
-  const modules = drafts.map(({ path, toolsets, imports, errors }, index) => {
+  const modules = drafts.map((draft, index) => {
+    const { path, toolsets, imports, errors } = draft;
     const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, 0);
-    return { path, text: renderModule(toolsets, imports, expectations[index]), tools, errors };
+    const notes = takeNotes(project, program, draft, targets[index]?.paths ?? []);
+    return { path, text: renderModule(toolsets, imports, expectations[index], notes), tools, errors };
   });
-  const inputs = [...project.configs, ...project.files, ...sources.map(({ fileName }) => fileName)];
+  const inputs = [...project.configs, ...project.files, ...sourceFilesOf(program).map(({ fileName }) => fileName)];
   const directories = new Set(inputs.map((file) => dirname(resolve(file))));
   // A directory that has no source yet may be about to get some.
   for (const directory of [...directories]) {
@@ -128,7 +139,6 @@ export function draftModule(program: ts.Program, files: ts.SourceFile[], path: s
     .filter((toolset) => !imports.has(toolset.declaration) && isOutOfReach(toolset, exported))
     .map(notExported);
 
-  const members: ts.Node[] = [];
   const toolsets = exported.flatMap((toolset): RenderedToolset[] => {
     const { declaration, tools } = toolset;
     const { methods, faults } = storedMethods(checker, toolset, { markClass, classes, has: (it) => imports.has(it) });
@@ -140,7 +150,6 @@ export function draftModule(program: ts.Program, files: ts.SourceFile[], path: s
       const declared = [declaration, ...toolset.ancestors]
         .flatMap((it) => it.members.filter(ts.isMethodDeclaration))
         .filter((member) => instanceMemberName(member) === tool.name);
-      members.push(...declared);
       methods[tool.name] = { ...signature, members: declared[0] && memberDefaults(checker, declared[0]) };
       shown[tool.name] = hasOption(checker, tool, 'schema')
         ? []
@@ -149,7 +158,8 @@ export function draftModule(program: ts.Program, files: ts.SourceFile[], path: s
     const $class = Object.keys(methods).length > 0 ? imports.indexOf(declaration) : undefined;
     return $class === undefined ? [] : [{ $class, name: nameOf(declaration), methods, shown }];
   });
-  return { path, toolsets, imports: imports.list, members, errors };
+  const declaring = new Set(found.map(({ declaration }) => declaration.getSourceFile()));
+  return { path, toolsets, imports: imports.list, files: [...declaring], errors };
 
   /** A class that is not exported can still be reached through a subclass that is, and may not need schemas at all. */
   function isOutOfReach({ declaration, tools }: Toolset, reachable: Toolset[]): boolean {

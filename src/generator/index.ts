@@ -1,6 +1,6 @@
 export { generate, type Generated, type Target } from './generate.js';
 export { Registrar } from './registrar.js';
-export { GENERATED_HEADER } from './render.js';
+export { GENERATED_HEADER, sameSchemas } from './render.js';
 export { loadProject, type Project } from './project.js';
 export { Embedder, type Embedding, type EmbedOptions } from './embed/embedder.js';
 export type { Insertion } from './embed/insertions.js';

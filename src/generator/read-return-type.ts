@@ -2,6 +2,7 @@ import type { JsonSchema } from '../core/json.js';
 import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import { distinct, typeOfValues, unionOf } from '../schema/subschemas.js';
 import { dependsOnParameter, isAbsent, membersOf, objectFlags, ts } from './compiler.js';
+import { boundOf } from './constraints.js';
 import { literalValue } from './default-value.js';
 import { leavingFields } from './leaving-fields.js';
 
@@ -21,6 +22,8 @@ const isBuiltIn = (type: ts.Type) => type.getSymbol()?.declarations?.[0]?.getSou
 export class ReturnTypeReader {
   /** Some part depended on a class's type parameter, so a subclass knows more. */
   generic = false;
+  /** The first such part whose constraint does not say what leaves. */
+  openType: string | undefined;
   readonly #ids = new Map<ts.Type, number>();
   readonly #schemas: JsonSchema[] = [];
   readonly #open: (ts.Symbol | undefined)[] = [];
@@ -89,7 +92,11 @@ export class ReturnTypeReader {
     if (type.flags & (TypeFlags.Null | TypeFlags.Never)) return { type: 'null' };
     if (type.flags & TEXT) return { type: 'string' };
     if (type.flags & TypeFlags.NumberLike) return { type: 'number' };
-    if (type.flags & TypeFlags.Instantiable || dependsOnParameter(this.checker, type)) return this.#unknownYet(type);
+    if (type.flags & TypeFlags.Instantiable || dependsOnParameter(this.checker, type)) {
+      this.generic = true;
+      const bound = boundOf(this.checker, type);
+      if (bound !== type) return bound ? this.#read(bound) : this.#unknownYet(type);
+    }
     const primitive = type.isIntersection() && type.types.find(({ flags }) => flags & (TEXT | TypeFlags.NumberLike));
     if (primitive) return this.#member(primitive);
     if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection))) return {};
@@ -110,7 +117,7 @@ export class ReturnTypeReader {
 
   /** All that `Omit<T, 'hash'>` tells before `T` is known is what it lacks. */
   #unknownYet(type: ts.Type): JsonSchema {
-    this.generic = true;
+    this.openType ??= this.checker.typeToString(type).replace(/^Awaited<(.*)>$/, '$1');
     const keys = type.aliasSymbol?.name === 'Omit' ? type.aliasTypeArguments?.[1] : undefined;
     const names = (keys ? membersOf(keys) : []).flatMap((key) => (key.isStringLiteral() ? [key.value] : []));
     if (names.length === 0) return {};

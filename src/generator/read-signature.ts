@@ -77,6 +77,8 @@ export function readSignature(
     written: writtenNames,
     ...(streamsResponse(checker, first, signature) && { streams: true }),
     ...((reader.generic || results.generic) && { generic: true }),
+    ...(results.openType !== undefined && { openResult: results.openType }),
+    ...(results.generic && owner.isClassOrInterface() && owner.localTypeParameters && { subclassResult: true }),
   };
 }
 

@@ -3,7 +3,11 @@ import { SCHEMAS_KEY, SCHEMAS_VERSION } from '../schema/stored-signature.js';
 import { LiveProgram } from './embed/live-program.js';
 import { draftModule } from './generate.js';
 import { loadProject, sourceFilesOf } from './project.js';
-import { asCode } from './render.js';
+import { asCode, renderChecks } from './render.js';
+import { takeNotes } from './take-notes.js';
+
+const REMEDY =
+  'The Nest CLI writes them once its type check passes: correct any type error, and keep "typeCheck": true in nest-cli.json.';
 
 /** Writes the code that registers a folder's schemas, for a module that another tool writes anew in every build. */
 export class Registrar {
@@ -17,7 +21,9 @@ export class Registrar {
   write(path: string): { code: string; errors: string[] } {
     const program = this.#live.rebuild();
     const files = sourceFilesOf(program).filter(({ fileName }) => resolve(fileName).startsWith(dirname(path) + sep));
-    const { toolsets, imports, errors } = draftModule(program, files, path);
+    const draft = draftModule(program, files, path);
+    const { toolsets, imports, errors } = draft;
+    const notes = takeNotes(this.#live.project, program, draft, []);
     const classes = imports.map(({ specifier, path }) =>
       [`(await import(${JSON.stringify(specifier)} as string))`, ...path].join('.'),
     );
@@ -28,9 +34,10 @@ export class Registrar {
     const code = `async () => {
       const classes: any[] = [${classes.join(', ')}];
       const tables: [object, object][] = [${tables.join(', ')}];
+      const checks = ${renderChecks(notes && { ...notes, remedy: REMEDY })};
       const key = Symbol.for("${SCHEMAS_KEY}");
-      for (const [toolset, value] of tables)
-        if (!Object.getOwnPropertyDescriptor(toolset, key)) Object.defineProperty(toolset, key, { value, configurable: true });
+      for (const [toolset, table] of tables)
+        if (!Object.getOwnPropertyDescriptor(toolset, key)) Object.defineProperty(toolset, key, { value: { ...table, checks }, configurable: true });
     }`;
     return { code, errors };
   }

@@ -1,5 +1,6 @@
 import type { SourceNotes } from '../schema/source-notes.js';
 import { CANARY, SCHEMAS_KEY, SCHEMAS_VERSION, type StoredSignature } from '../schema/stored-signature.js';
+import type { ts } from './compiler.js';
 import type { ClassImport } from './imports.js';
 import { SHAPE_TYPES } from './shape-types.js';
 
@@ -17,12 +18,42 @@ export interface RenderedToolset {
   shown: Record<string, number[]>;
 }
 
-/** What a module is checked against when it is built and run. */
+/** A module whose schemas have been read. */
+export interface Draft {
+  path: string;
+  toolsets: RenderedToolset[];
+  imports: ClassImport[];
+  /** The files that declare its toolsets. */
+  files: ts.SourceFile[];
+  errors: string[];
+}
+
+/** What a module is checked against when it is built. */
 export interface Expectations {
   /** The shape of each method, in their order. */
   shapes: string[];
   aliases: Map<string, string>;
-  notes: SourceNotes;
+}
+
+/** The expression for a table's `checks`. Each digest has a line of its own, so that two branches' edits merge. */
+export function renderChecks(notes: SourceNotes | undefined): string {
+  const lines = (value: object) =>
+    Object.entries(value).map(([key, item]) => `      ${JSON.stringify(key)}: ${JSON.stringify(item)},`);
+  const { tools = {}, files = {}, ...about } = notes ?? {};
+  const noted = [
+    '  notes: {',
+    `    ...${JSON.stringify(about)},`,
+    ...['    tools: {', ...lines(tools), '    },'],
+    ...['    files: {', ...lines(files), '    },'],
+    '  },',
+  ];
+  return ['{', `  canary: (${CANARY}: unknown): unknown => ${CANARY},`, ...(notes ? noted : []), '}'].join('\n');
+}
+
+/** Whether two modules differ at most in the digests of their source files, as after an edit to a method's body. */
+export function sameSchemas(one: string, other: string): boolean {
+  const bare = (text: string) => text.replace(/^ {4}files: \{$[^]*?^ {4}\},$/m, '');
+  return bare(one) === bare(other);
 }
 
 /** A value as an expression, with each marker replaced by a reference to its class. */
@@ -40,7 +71,12 @@ export function asCode(value: unknown, refer: (index: number) => string, global 
  * Writes the generated module. It touches its imports only when called, so that an import cycle with the entry file is
  * harmless and no bundler drops it. Each parameter has a line of its own, so that a diff shows what changed.
  */
-export function renderModule(toolsets: RenderedToolset[], imports: ClassImport[], expected?: Expectations): string {
+export function renderModule(
+  toolsets: RenderedToolset[],
+  imports: ClassImport[],
+  expected?: Expectations,
+  notes?: SourceNotes,
+): string {
   const taken = new Set(RESERVED);
   const lines: string[] = [];
   const expressions = new Map<number, string>();
@@ -83,17 +119,8 @@ export function renderModule(toolsets: RenderedToolset[], imports: ClassImport[]
       const message = `${name}.${method} has changed. Run \`npx toolwright generate\`.`;
       return `  true satisfies $Same<${now}, ${expected?.shapes[index] ?? 'never'}, ${code(message)}>;`;
     });
-  const { files = [], ...about } = expected?.notes ?? {};
   const register = [
-    'const checks = {',
-    `  canary: (${CANARY}: unknown): unknown => ${CANARY},`,
-    '  notes: {',
-    ...Object.entries(about).map(([key, value]) => `    ${key}: ${JSON.stringify(value)},`),
-    '    files: [',
-    ...files.map((file) => `      ${JSON.stringify(file)},`),
-    '    ] as object[],',
-    '  },',
-    '};',
+    `const checks = ${renderChecks(notes)};`,
     '',
     'function register(toolset: object, name: string, methods: object): void {',
     `  const value = { version: ${SCHEMAS_VERSION}, name, methods, checks };`,

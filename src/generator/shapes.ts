@@ -23,8 +23,6 @@ const declarationsIn = (type: ts.Type) => type.getProperties().flatMap(({ declar
 export class ShapeWriter {
   /** The longer shapes, each named by its digest so that it keeps its name when others change. */
   readonly aliases = new Map<string, string>();
-  /** The declarations of the fields that were met. */
-  readonly fields = new Set<ts.Declaration>();
   readonly #written = new Map<ts.Type, Written | 'open'>();
   /** How near to the method each type that is new to it comes. */
   #nearest = new Map<ts.Type, number>();
@@ -78,7 +76,6 @@ export class ShapeWriter {
 
   #members(type: ts.Type, depth: number, isOutline: boolean): Written {
     if (this.#isOfPlatform(type)) return { text: `{ keys: ${UNCHECKED}; fields: ${UNCHECKED} }`, height: 1 };
-    for (const declaration of declarationsIn(type)) this.fields.add(declaration);
     const members = this.#entries(type).map(([key, value]) => ({ key, ...this.#union(value, depth + 1, isOutline) }));
     const height = 1 + members.reduce((most, it) => Math.max(most, it.height), 0);
     const lines = members.map(({ key, text }) => `${key}: ${text}`);

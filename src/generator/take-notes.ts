@@ -1,56 +1,69 @@
-import { relative } from 'node:path';
-import { type FileNotes, type SourceNotes, digestOf, flatten, occurrences, tagsIn } from '../schema/source-notes.js';
-import { symbolAt, ts } from './compiler.js';
+import { readFileSync } from 'node:fs';
+import { basename, dirname, relative } from 'node:path';
+import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
+import { fingerprint } from '../schema/fingerprint.js';
+import type { TypeSchema } from '../schema/signature.js';
+import { type SourceNotes, type ToolDigests, digestOf } from '../schema/source-notes.js';
+import type { ClassMarker } from '../schema/stored-signature.js';
+import { ts } from './compiler.js';
 import { defaultValue } from './default-value.js';
-import { sourceFilesOf } from './project.js';
+import { dependenciesOf } from './embed/dependencies.js';
+import { type Project, manifestOf, nearestPackageJson } from './project.js';
+import { type Draft, GENERATED_HEADER } from './render.js';
 
-const isNamedType = (node: ts.Node) =>
-  ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
-
-/**
- * Notes what schemas take from the source and no compiler can check: JSDoc's limits, and defaults.
- *
- * @param members The methods, and the fields of their types.
- */
-export function takeNotes(program: ts.Program, members: Iterable<ts.Node>, root: string, module: string): SourceNotes {
-  const checker = program.getTypeChecker();
-  const own = new Set(sourceFilesOf(program));
-  const found = new Map<ts.SourceFile, { owners: Set<string>; excerpts: Set<string> }>();
-  const declarationsOf = (name: ts.Node) => (ts.isIdentifier(name) && symbolAt(checker, name)?.declarations) || [];
-
-  const reached = new Set(members);
-  const follow = (node: ts.Node, isWanted: (declaration: ts.Node) => boolean): void => {
-    for (const declaration of declarationsOf(node).filter(isWanted)) reached.add(declaration);
-    ts.forEachChild(node, (child) => follow(child, isWanted));
-  };
-  for (const node of reached) {
-    const file = node.getSourceFile();
-    if (!own.has(file)) continue;
-    const notes = found.get(file) ?? { owners: new Set(), excerpts: new Set() };
-    found.set(file, notes);
-    const owner = ts.findAncestor(node, isNamedType)?.name?.text;
-    if (owner) notes.owners.add(owner);
-
-    const { name, type, initializer } = node as Partial<ts.VariableDeclaration>;
-    if (type) follow(type, isNamedType);
-    if (ts.isMethodDeclaration(node)) for (const parameter of node.parameters) reached.add(parameter);
-    if (name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name)))
-      for (const element of name.elements) reached.add(element);
-    if (!name || !initializer || ts.isPropertyAssignment(node)) continue;
-    if (defaultValue(checker, initializer) === undefined) continue;
-    notes.excerpts.add(flatten(file.text.slice(name.getStart(), initializer.end)));
-    follow(initializer, (it) => ts.isVariableDeclaration(it) || ts.isEnumMember(it) || ts.isPropertyDeclaration(it));
-  }
-
+/** Notes what a module's schemas were read from, and what they came to. */
+export function takeNotes(
+  project: Project,
+  program: ts.Program,
+  draft: Draft,
+  paths: string[],
+): SourceNotes | undefined {
+  const { name } = manifestOf(draft.path);
+  // The toolsets that come with Toolwright have no source beside them.
+  if (name === 'toolwright') return undefined;
+  const [tsconfig = project.root] = project.configs;
+  // The package's folder is above the build's output too, which a monorepo's tsconfig is not.
+  const root = dirname(nearestPackageJson(draft.path) ?? tsconfig);
   const place = (path: string) => relative(root, path).replaceAll('\\', '/');
-  const files = [...found]
-    .map(([{ fileName, text }, { owners, excerpts }]): FileNotes => {
-      const flat = flatten(text);
-      const defaults = [...excerpts].sort().map((it): [string, number] => [it, occurrences(flat, it)]);
-      return { path: place(fileName), owners: [...owners].sort(), tags: tagsIn(text, [...owners]), defaults };
-    })
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
-  return { module: place(module), id: digestOf(JSON.stringify(files)), files };
+  const files = dependenciesOf(project, program, draft.files, true)
+    .dependencies.filter((path) => basename(path) !== 'package.json' && path !== draft.path)
+    .sort()
+    .flatMap((path): [string, string][] => {
+      // The text that was read, since the file may have been saved again by now.
+      const text = program.getSourceFile(path)?.text ?? readFileSync(path, 'utf8');
+      // A linked package's place differs from one machine to the next.
+      const isPackaged = /node_modules\/|^\.\.\/.*\.d\.[cm]?ts$/.test(place(path));
+      const isOwn = !isPackaged && !text.startsWith(`// ${GENERATED_HEADER}`);
+      return isOwn ? [[place(path), digestOf(text)]] : [];
+    });
+  return {
+    name,
+    module: place(draft.path),
+    tsconfig: place(tsconfig),
+    paths: paths.map(place),
+    tools: toolDigests(draft),
+    files: Object.fromEntries(files),
+  };
+}
+
+/** Digests all that a running program takes from each method's schemas. */
+export function toolDigests({ toolsets, imports }: Draft): ToolDigests {
+  const settled = (schema: TypeSchema): unknown => {
+    const rest = mapSubschemas(schema, (child) => settled(child) as TypeSchema);
+    const found = imports[Number((schema.instanceOf as ClassMarker | undefined)?.$class)];
+    if (!found) return rest;
+    // A marker's number depends on the other tools, and a field's initial value is read from the class as it runs.
+    const instanceOf = [found.specifier.replace(/\.[jt]sx?$/, ''), ...found.path];
+    return { ...rest, instanceOf, properties: mapValues(rest.properties ?? {}, ({ default: _, ...field }) => field) };
+  };
+  const digests: ToolDigests = {};
+  for (const { name, methods } of toolsets) {
+    for (const [method, { members, parameters, $defs = {}, ...rest }] of Object.entries(methods)) {
+      const taken = parameters.map((it) => ({ ...it, schema: it.schema && settled(it.schema) }));
+      (digests[`${name}.${method}`] ??= []).push(digestOf(fingerprint([rest, taken, mapValues($defs, settled)])));
+    }
+  }
+  return digests;
 }
 
 /** For each parameter whose default is a member, as in `Order.Newest`, the member's name. No compiler changes it. */

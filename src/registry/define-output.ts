@@ -74,9 +74,11 @@ function explicitOutput(source: Schema, inferred: JsonSchema | undefined, place:
 /** What a tool says of its results, and holds them to. */
 export function defineOutput(
   { outputSchema, omit, external }: ToolOptions,
-  { returns, returnType = returns }: Pick<MethodSignature, 'returns' | 'returnType'>,
+  { returns, returnType = returns, resultProblem }: Pick<MethodSignature, 'returns' | 'returnType' | 'resultProblem'>,
   origin: string,
 ): Output {
+  if (resultProblem && !outputSchema)
+    throw new ToolwrightError(resultProblem.code, `${origin}: ${resultProblem.message}`);
   const output: Output = outputSchema
     ? explicitOutput(outputSchema, returnType, `${origin}, outputSchema`)
     : { ...(returns && { outputSchema: returns }), ...(returnType && { returnType }) };

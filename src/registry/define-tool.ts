@@ -72,7 +72,7 @@ interface Declaration {
   options: ToolOptions & { name: string };
   input: ToolInput;
   /** What the source says of the result. */
-  signature?: Pick<MethodSignature, 'returns' | 'returnType'>;
+  signature?: Pick<MethodSignature, 'returns' | 'returnType' | 'resultProblem'>;
 }
 
 /** Everything of a tool but the code it runs, so that a class's instances can share it. */

@@ -2,6 +2,7 @@ import { ToolError, ToolwrightError } from '../core/errors.js';
 import type { MaybePromise } from '../core/json.js';
 import type { Tool, ToolResult } from '../core/tool.js';
 import { formatIssues } from '../schema/issues.js';
+import { ADD_SCHEMAS } from '../schema/stored-signature.js';
 import { finalShape, originalOf } from './confine.js';
 import { failure, toError } from './failure.js';
 import { success } from './success.js';
@@ -21,7 +22,7 @@ export function resultOf(tool: Tool, value: unknown, wait: Wait, isConfined = fa
   const result = success(originalOf(value), tool.maxResultLength, { value, shape: finalShape(tool, isConfined) });
   const secret = tool.lacksReturnType && SECRET_FIELD.exec(result.text)?.[1];
   if (!secret) return result;
-  const remedy = 'Run `npx toolwright generate` and call registerSchemas(), or give it an outputSchema or omit.';
+  const remedy = `${ADD_SCHEMAS}. Or give it an outputSchema or omit.`;
   const message = `${tool.origin} returned "${secret}", and this build does not know its return type. ${remedy}`;
   return failure(new ToolwrightError('unknown_return_type', message), `${ranBut(tool)} cannot be shown.`);
 }

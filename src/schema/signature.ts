@@ -47,6 +47,8 @@ export interface MethodSignature {
   returns?: JsonSchema;
   /** The fields that may leave, said loosely where they cannot be said exactly; absent when the type names none. */
   returnType?: JsonSchema;
+  /** Why nothing says which fields may leave, and the remedy. An error unless an `outputSchema` stands in. */
+  resultProblem?: { code: 'unknown_return_type' | 'stale_schemas'; message: string };
   /** It returns a stream or a file, which a route would send as bytes. */
   streams?: true;
   /** Only where another decorator could drop them. */

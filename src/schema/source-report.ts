@@ -1,3 +1,4 @@
+import type { ToolDigests } from './source-notes.js';
 import type { StoredSignature } from './stored-signature.js';
 
 /** What a running program asks of the generator's process. */
@@ -68,6 +69,18 @@ export interface SourceClass {
   loadable: boolean;
   /** Its file may do more than declare things, as an entry point does. */
   runsCommands: boolean;
+}
+
+/** Asks what a generated module's schemas would be now. */
+export interface DigestRequest {
+  /** The module alone. */
+  files: string[];
+  tsconfig: string;
+  paths: string[];
+}
+
+export interface DigestReport extends Pick<SourceReport, 'inputs' | 'incomplete'> {
+  tools: ToolDigests;
 }
 
 /** Asks for the JavaScript of some files and of all that they import. `'native'` goes by each file's package.json. */

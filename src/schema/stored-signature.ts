@@ -6,20 +6,23 @@ import type { SourceNotes } from './source-notes.js';
 export const SCHEMAS_KEY = 'toolwright.schemas';
 export const SCHEMAS_VERSION = 1;
 export const CANARY = 'keepsItsName';
+/** The remedy for compiled code that has no schemas. */
+export const ADD_SCHEMAS =
+  'Add `toolwright/plugin` to the build (`npx toolwright init` does), or with plain tsc run `npx toolwright generate` and call its registerSchemas() at start-up';
 
 export interface StoredToolset {
   version: number;
   /** The class's name in its source, which a minifier may have changed since. */
   name: string;
   methods: Record<string, StoredSignature>;
-  /** From `generate`, whose module may be older than the code that is built with it. */
+  /** From a generated module, which may be older than the code that is built with it. */
   checks?: StaleChecks;
 }
 
 export interface StaleChecks {
   /** A function whose parameter is named {@link CANARY}, unless the build renames parameters. */
   canary: unknown;
-  notes: SourceNotes;
+  notes?: SourceNotes;
 }
 
 export interface StoredSignature extends MethodSignature {
@@ -29,6 +32,10 @@ export interface StoredSignature extends MethodSignature {
   members?: Record<string, string>;
   /** Some of its types depend on a type parameter, so a subclass knows more. Those of parameters are {@link OpenSchema}s. */
   generic?: true;
+  /** A type in its result that depends on a type parameter, whose constraint does not say what leaves. */
+  openResult?: string;
+  /** Its result depends on its class's type parameters, so each subclass is given a signature of its own. */
+  subclassResult?: true;
   /** Read from a package's declaration files, which lack what that package's own signature has to add. */
   completes?: 'inherited' | 'override';
 }

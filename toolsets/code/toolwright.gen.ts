@@ -19,14 +19,6 @@ export function registerSchemas(): void {
 
 const checks = {
   canary: (keepsItsName: unknown): unknown => keepsItsName,
-  notes: {
-    module: "toolsets/code/toolwright.gen.ts",
-    id: "2d94a7ecb7a8",
-    files: [
-      {"path":"src/core/context.ts","owners":["ToolContext"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"toolsets/code/code-tools.ts","owners":["CodeTools"],"tags":"e3b0c44298fc","defaults":[]},
-    ] as object[],
-  },
 };
 
 function register(toolset: object, name: string, methods: object): void {

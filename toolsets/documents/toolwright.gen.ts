@@ -21,16 +21,6 @@ export function registerSchemas(): void {
 
 const checks = {
   canary: (keepsItsName: unknown): unknown => keepsItsName,
-  notes: {
-    module: "toolsets/documents/toolwright.gen.ts",
-    id: "76d4d90ea644",
-    files: [
-      {"path":"src/core/context.ts","owners":["ToolContext"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"toolsets/documents/document-tools.ts","owners":["DocumentTools"],"tags":"601e94b60ca6","defaults":[["max_results=5",1]]},
-      {"path":"toolsets/documents/library.ts","owners":["DocumentResults"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"toolsets/documents/passages.ts","owners":["Passage"],"tags":"e3b0c44298fc","defaults":[]},
-    ] as object[],
-  },
 };
 
 function register(toolset: object, name: string, methods: object): void {

@@ -22,15 +22,6 @@ export function registerSchemas(): void {
 
 const checks = {
   canary: (keepsItsName: unknown): unknown => keepsItsName,
-  notes: {
-    module: "toolsets/http/toolwright.gen.ts",
-    id: "bd9eff0edcb9",
-    files: [
-      {"path":"src/core/context.ts","owners":["ToolContext"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"toolsets/http/http-tools.ts","owners":["HttpTools"],"tags":"864b36c7dc24","defaults":[["offset=0",1]]},
-      {"path":"toolsets/http/page-reader.ts","owners":["Page"],"tags":"e3b0c44298fc","defaults":[]},
-    ] as object[],
-  },
 };
 
 function register(toolset: object, name: string, methods: object): void {

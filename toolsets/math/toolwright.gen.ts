@@ -54,13 +54,6 @@ export function registerSchemas(): void {
 
 const checks = {
   canary: (keepsItsName: unknown): unknown => keepsItsName,
-  notes: {
-    module: "toolsets/math/toolwright.gen.ts",
-    id: "79cb07f7ee84",
-    files: [
-      {"path":"toolsets/math/math-tools.ts","owners":["MathTools"],"tags":"e3b0c44298fc","defaults":[]},
-    ] as object[],
-  },
 };
 
 function register(toolset: object, name: string, methods: object): void {

@@ -31,15 +31,6 @@ export function registerSchemas(): void {
 
 const checks = {
   canary: (keepsItsName: unknown): unknown => keepsItsName,
-  notes: {
-    module: "toolsets/simulated/toolwright.gen.ts",
-    id: "a92ad49809d7",
-    files: [
-      {"path":"toolsets/simulated/search.ts","owners":["Page"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"toolsets/simulated/simulated-tools.ts","owners":["SearchReport","SimulatedTools","WeatherReport"],"tags":"ec56beeab8a8","defaults":[["days_ahead=0",1],["max_results=3",1],["unit:'celsius'|'fahrenheit'='celsius'",1]]},
-      {"path":"toolsets/simulated/weather.ts","owners":["Weather"],"tags":"e3b0c44298fc","defaults":[]},
-    ] as object[],
-  },
 };
 
 function register(toolset: object, name: string, methods: object): void {

@@ -41,17 +41,6 @@ export function registerSchemas(): void {
 
 const checks = {
   canary: (keepsItsName: unknown): unknown => keepsItsName,
-  notes: {
-    module: "toolsets/sql/toolwright.gen.ts",
-    id: "652320f46970",
-    files: [
-      {"path":"src/core/context.ts","owners":["ToolContext"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"src/core/json.ts","owners":["Json","JsonObject"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"toolsets/sql/connection.ts","owners":["Column","QueryResult","Table","TableDescription"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"toolsets/sql/results.ts","owners":["TableList"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"toolsets/sql/sql-tools.ts","owners":["SqlTools"],"tags":"0d7fe169b89b","defaults":[["page=1",1]]},
-    ] as object[],
-  },
 };
 
 function register(toolset: object, name: string, methods: object): void {

@@ -7,7 +7,8 @@ import type { Field } from './fields.js';
 import { emittedType, isIncomplete, mayBeList, namedClass, typeFromMetadata } from './metadata-type.js';
 import { isCollection } from './narrow.js';
 
-export const FROM_SOURCE = 'or let the source give the type (run `toolwright generate` for compiled code).';
+export const FROM_SOURCE =
+  'or let the source give the type (compiled code needs `toolwright/plugin`, or `toolwright generate`).';
 
 export interface FieldContext {
   Class: Constructor;
