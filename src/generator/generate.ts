@@ -11,6 +11,7 @@ import { type Project, createProgram, loadProject, sourceFilesOf } from './proje
 import type { MarkClass } from './reading.js';
 import { optionTypes } from './refusals.js';
 import { type Draft, type RenderedToolset, renderModule } from './render.js';
+import { sdkCalls } from './sdk/calls.js';
 import { sdkSection } from './sdk/section.js';
 import { placeOf, storedMethods } from './stored-methods.js';
 import { memberDefaults, takeNotes } from './take-notes.js';
@@ -55,7 +56,7 @@ export function draftModules(
     const isImported = (file: ts.SourceFile) => paths.length === 0 && !program.isSourceFileFromExternalLibrary(file);
     const chosen = sources.filter((file) => listed.has(resolve(file.fileName)) || isImported(file));
     chosen.sort((a, b) => (a.fileName < b.fileName ? -1 : 1));
-    return { ...draftModule(program, chosen, path), files: chosen };
+    return draftModule(program, chosen, path);
   });
   return { project, program, drafts };
 }
@@ -65,10 +66,10 @@ export function generate(tsconfig: string, targets: Target[]): { modules: Genera
   const { project, program, drafts } = draftModules(tsconfig, targets);
   const expectations = expectationsOf(project, program, drafts);
   const modules = drafts.map((draft, index) => {
-    const { path, toolsets, imports, errors, files } = draft;
-    const sdk = sdkSection(project, program, files, path);
-    const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, sdk.tools);
+    const { path, toolsets, imports, errors } = draft;
     const notes = takeNotes(project, program, draft, targets[index]?.paths ?? []);
+    const sdk = sdkSection(project, program, draft, notes);
+    const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, sdk.tools);
     const text = renderModule(toolsets, imports, expectations[index], notes) + sdk.text;
     return { path, text, tools, errors: [...errors, ...sdk.errors] };
   });
@@ -158,8 +159,10 @@ export function draftModule(program: ts.Program, files: ts.SourceFile[], path: s
     const $class = Object.keys(methods).length > 0 ? imports.indexOf(declaration) : undefined;
     return $class === undefined ? [] : [{ $class, name: nameOf(declaration), methods, shown }];
   });
-  const declaring = new Set(found.map(({ declaration }) => declaration.getSourceFile()));
-  return { path, toolsets, imports: imports.list, files: [...declaring], errors };
+  const calls = sdkCalls(checker, files);
+  const declared = [...found.map(({ declaration }) => declaration), ...calls.map(({ node }) => node)];
+  const declaring = new Set(declared.map((node) => node.getSourceFile()));
+  return { path, toolsets, calls, imports: imports.list, files: [...declaring], errors };
 
   /** A class that is not exported can still be reached through a subclass that is, and may not need schemas at all. */
   function isOutOfReach({ declaration, tools }: Toolset, reachable: Toolset[]): boolean {

@@ -2,6 +2,7 @@ import type { SourceNotes } from '../schema/source-notes.js';
 import { CANARY, SCHEMAS_KEY, SCHEMAS_VERSION, type StoredSignature } from '../schema/stored-signature.js';
 import type { ts } from './compiler.js';
 import type { ClassImport } from './imports.js';
+import type { FoundCall } from './sdk/calls.js';
 import { SHAPE_TYPES } from './shape-types.js';
 
 export const GENERATED_HEADER = 'Written by `toolwright generate`.';
@@ -23,7 +24,8 @@ export interface Draft {
   path: string;
   toolsets: RenderedToolset[];
   imports: ClassImport[];
-  /** The files that declare its toolsets. */
+  calls: FoundCall[];
+  /** The files that declare its toolsets, or call `toolsFrom`. */
   files: ts.SourceFile[];
   errors: string[];
 }
@@ -52,7 +54,7 @@ export function renderChecks(notes: SourceNotes | undefined): string {
 
 /** Whether two modules differ at most in the digests of their source files, as after an edit to a method's body. */
 export function sameSchemas(one: string, other: string): boolean {
-  const bare = (text: string) => text.replace(/^ {4}files: \{$[^]*?^ {4}\},$/m, '');
+  const bare = (text: string) => text.replace(/^ {4}files: \{$[^]*?^ {4}\},$/gm, '');
   return bare(one) === bare(other);
 }
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import { mapSubschemas, mapValues } from '../core/map-subschemas.js';
 import { fingerprint } from '../schema/fingerprint.js';
+import { sdkKey } from '../schema/sdk-method.js';
 import type { TypeSchema } from '../schema/signature.js';
 import { type SourceNotes, type ToolDigests, digestOf } from '../schema/source-notes.js';
 import type { ClassMarker } from '../schema/stored-signature.js';
@@ -47,7 +48,7 @@ export function takeNotes(
 }
 
 /** Digests all that a running program takes from each method's schemas. */
-export function toolDigests({ toolsets, imports }: Draft): ToolDigests {
+export function toolDigests({ toolsets, imports, calls }: Draft): ToolDigests {
   const settled = (schema: TypeSchema): unknown => {
     const rest = mapSubschemas(schema, (child) => settled(child) as TypeSchema);
     const found = imports[Number((schema.instanceOf as ClassMarker | undefined)?.$class)];
@@ -62,6 +63,10 @@ export function toolDigests({ toolsets, imports }: Draft): ToolDigests {
       const taken = parameters.map((it) => ({ ...it, schema: it.schema && settled(it.schema) }));
       (digests[`${name}.${method}`] ??= []).push(digestOf(fingerprint([rest, taken, mapValues($defs, settled)])));
     }
+  }
+  for (const { prefix = '', methods } of calls) {
+    for (const [name, method] of Object.entries(methods))
+      (digests[sdkKey(prefix, name)] ??= []).push(digestOf(JSON.stringify(method)));
   }
   return digests;
 }

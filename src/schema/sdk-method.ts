@@ -47,7 +47,7 @@ export interface SdkTable {
   version: number;
   /** By {@link sdkKey}. */
   methods: SdkMethods;
-  notes: SourceNotes;
+  checks: { notes?: SourceNotes };
 }
 
 /** Compiled code knows no more of a call than its prefix and its methods' names. */

@@ -74,15 +74,6 @@ export function registerSchemas(): void {
 
 const checks = {
   canary: (keepsItsName: unknown): unknown => keepsItsName,
-  notes: {
-    module: "toolsets/files/toolwright.gen.ts",
-    id: "0fe2a620594b",
-    files: [
-      {"path":"src/core/context.ts","owners":["ToolContext"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"toolsets/files/file-tools.ts","owners":["FileTools"],"tags":"066dc495ce84","defaults":[["as_text=false",2],["case_sensitive=false",1],["offset=0",2],["path='.'",2],["regex=false",1],["start_column=1",1],["start_line=1",1]]},
-      {"path":"toolsets/files/writable-file-tools.ts","owners":["WritableFileTools"],"tags":"e3b0c44298fc","defaults":[["replace_all=false",1]]},
-    ] as object[],
-  },
 };
 
 function register(toolset: object, name: string, methods: object): void {

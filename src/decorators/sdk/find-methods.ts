@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { ToolwrightError } from '../../core/errors.js';
 import { SDK_TABLES_KEY, type SdkCall, type SdkMethod, type SdkTable, sdkKey } from '../../schema/sdk-method.js';
 import { SCHEMAS_VERSION } from '../../schema/stored-signature.js';
-import { editedSource } from '../edited-source.js';
+import { editedTools } from '../edited-source.js';
 import { cachedReport } from '../source-cache.js';
 import { type Site, sourceFrames } from '../stack-frames.js';
 
@@ -44,8 +44,8 @@ function generated(key: string, origin: string, site: Site): SdkMethod {
     const message = `${origin}: several generated modules have a method of this name. Give each toolsFrom its own prefix.`;
     throw new ToolwrightError('ambiguous_toolset', message);
   }
-  const edited = editedSource(table.notes, site);
-  if (edited) throw stale(`a limit or a default in ${edited} was edited`);
+  const { notes } = table.checks;
+  if (notes && editedTools(notes, site).includes(key)) throw stale('its source now gives other schemas');
   return method;
 }
 

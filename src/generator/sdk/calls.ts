@@ -9,14 +9,20 @@ export const SDK_LISTER = 'toolsFrom';
 export interface FoundCall {
   node: ts.CallExpression;
   methods: SdkMethods;
-  /** The methods' declarations. */
-  members: ts.Node[];
+  /** `''` with no prefix, and nothing where it is worked out as the program runs. */
+  prefix: string | undefined;
   /** Each names a place, a cause and a remedy. */
   errors: string[];
 }
 
+function prefixOf(checker: ts.TypeChecker, { arguments: [, , options] }: ts.CallExpression): string | undefined {
+  const prefix = options && checker.getTypeAtLocation(options).getProperty('prefix');
+  const type = prefix && checker.getTypeOfSymbol(prefix);
+  return type ? (type.isStringLiteral() ? type.value : undefined) : '';
+}
+
 function readCall(checker: ts.TypeChecker, node: ts.CallExpression): FoundCall {
-  const found: FoundCall = { node, methods: {}, members: [], errors: [] };
+  const found: FoundCall = { node, methods: {}, prefix: prefixOf(checker, node), errors: [] };
   const [object, choice] = node.arguments.map((it) => checker.getApparentType(checker.getTypeAtLocation(it)));
   for (const { name } of choice?.getProperties() ?? []) {
     const symbol = object?.getProperty(name);
@@ -24,7 +30,6 @@ function readCall(checker: ts.TypeChecker, node: ts.CallExpression): FoundCall {
     if (method) found.methods[name] = method;
     else
       found.errors.push(`${placeOf(node)}: the object's type has no method "${name}". Correct the name or the type.`);
-    found.members.push(...(symbol?.declarations ?? []));
   }
   return found;
 }

@@ -1,15 +1,15 @@
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { SDK_TABLES_KEY, sdkKey } from '../../schema/sdk-method.js';
-import { digestOf } from '../../schema/source-notes.js';
+import { type SourceNotes, digestOf } from '../../schema/source-notes.js';
 import { SCHEMAS_VERSION } from '../../schema/stored-signature.js';
 import { contains, ts } from '../compiler.js';
 import { projectView } from '../project-view.js';
-import { type Project, nearestPackageJson } from '../project.js';
+import type { Project } from '../project.js';
+import { type Draft, renderChecks } from '../render.js';
 import { SHAPE_TYPES } from '../shape-types.js';
 import { ShapeWriter } from '../shapes.js';
 import { placeOf } from '../stored-methods.js';
-import { takeNotes } from '../take-notes.js';
-import { type FoundCall, jsonLiteral, sdkCalls } from './calls.js';
+import { type FoundCall, jsonLiteral } from './calls.js';
 
 /** An API's objects refer to each other, so following a result further would compare the whole API. */
 const RESULT_DEPTH = 7;
@@ -24,13 +24,6 @@ const TYPES = [
   `  ? { takes: $Shape<${OVERLOADS.map((n) => `$Listed<P${n}>`).join(' | ')}>; gives: $Shape<${OVERLOADS.map((n) => `R${n}`).join(' | ')}> } : never;`,
   'type $Listed<P> = { [I in keyof P & `${number}`]: P[I] } & { count: P["length" & keyof P] };',
 ];
-
-/** `''` with no prefix, and nothing where it is worked out as the program runs. */
-function prefixOf(checker: ts.TypeChecker, { arguments: [, , options] }: ts.CallExpression): string | undefined {
-  const prefix = options && checker.getTypeAtLocation(options).getProperty('prefix');
-  const type = prefix && checker.getTypeOfSymbol(prefix);
-  return type ? (type.isStringLiteral() ? type.value : undefined) : '';
-}
 
 /** By `ASK` and a call's index, the shapes of its object's methods as the project's own compiler sees them. */
 function askShapes(project: Project, program: ts.Program, calls: FoundCall[]) {
@@ -78,16 +71,14 @@ function askShapes(project: Project, program: ts.Program, calls: FoundCall[]) {
  * The part of a generated module that serves `toolsFrom`. It cannot name the objects, so it adds to an interface that
  * the type of `toolsFrom` consults, and a stale schema fails to compile at the call itself.
  */
-export function sdkSection(project: Project, program: ts.Program, files: ts.SourceFile[], path: string) {
-  const calls = sdkCalls(program.getTypeChecker(), files);
+export function sdkSection(project: Project, program: ts.Program, { calls }: Draft, notes: SourceNotes | undefined) {
   const errors = calls.flatMap((call) => call.errors);
   if (calls.length === 0) return { text: '', tools: 0, errors };
 
   const shapes = askShapes(project, program, calls);
   const [taken, given] = [new ShapeWriter(shapes.checker), new ShapeWriter(shapes.checker, RESULT_DEPTH)];
   const entries = new Map<string, { node: ts.Node; json: string; shapes: Set<string> }>();
-  for (const [index, { node, methods }] of calls.entries()) {
-    const prefix = prefixOf(program.getTypeChecker(), node);
+  for (const [index, { node, methods, prefix }] of calls.entries()) {
     if (prefix === undefined) errors.push(`${placeOf(node)}: the prefix is not a literal. Write it out.`);
     for (const [name, method] of Object.entries(methods)) {
       const [key, json] = [sdkKey(prefix ?? '', name), jsonLiteral(method)];
@@ -105,13 +96,11 @@ export function sdkSection(project: Project, program: ts.Program, files: ts.Sour
     }
   }
 
-  const members = [...calls.flatMap((call) => call.members), ...taken.fields];
-  const notes = takeNotes(program, members, dirname(nearestPackageJson(path) ?? project.configs[0] ?? path), path);
   const checks = [...entries].flatMap(([key, entry]) =>
     [...entry.shapes].map((shape) => {
       const message = 'This method has changed. Run `npx toolwright generate`.';
       // Modules that are compiled together may have the same key.
-      const name = JSON.stringify(`${key} ${digestOf(notes.module + shape)}`);
+      const name = JSON.stringify(`${key} ${digestOf(`${notes?.module ?? ''}${shape}`)}`);
       return `    ${name}: $Same<$Overloads<Method>, ${shape}, "${message}">;`;
     }),
   );
@@ -119,7 +108,7 @@ export function sdkSection(project: Project, program: ts.Program, files: ts.Sour
     '// For `toolsFrom`, which is often called as its file loads.',
     `((globalThis as Record<symbol, object[] | undefined>)[Symbol.for("${SDK_TABLES_KEY}")] ??= []).push({`,
     `  version: ${SCHEMAS_VERSION},`,
-    `  notes: ${JSON.stringify(notes)},`,
+    `  checks: ${renderChecks(notes)},`,
     '  methods: {',
     ...[...entries].map(([key, { json }]) => `    ${JSON.stringify(key)}: JSON.parse(${json}),`),
     '  },',
