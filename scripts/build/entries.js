@@ -28,6 +28,12 @@ function entriesIn(targets, format) {
 /** The source of each file that users import, by its name in dist/FORMAT. */
 export const subpaths = (format) => entriesIn(manifest.exports, format);
 
+/** The subpaths whose `types` serve both formats. */
+export function typedOnce() {
+  const shared = Object.values(manifest.exports).filter(({ types }) => types);
+  return entriesIn(shared, 'cjs');
+}
+
 /** What runs only in a build, or in a process or thread of its own, and so is needed in one format only. */
 export const programs = {
   ...entriesIn(manifest.bin, 'esm'),

@@ -4,7 +4,7 @@ import { dirname, isAbsolute } from 'node:path';
 import { promisify } from 'node:util';
 import { build } from 'rolldown';
 import { dts } from 'rolldown-plugin-dts';
-import { subpaths } from './entries.js';
+import { subpaths, typedOnce } from './entries.js';
 import { tolerateMissingTypes } from './optional-peers.js';
 
 const LOOSE = 'dist/declarations';
@@ -25,13 +25,10 @@ export async function buildTypes() {
   rmSync(LOOSE, { recursive: true });
 
   // Both formats use one copy of the types, but an entry that mentions a peer's has to import them in its own format.
-  for (const { fileName, code } of output.filter((file) => file.isEntry)) {
+  const shared = typedOnce();
+  for (const { fileName, code } of output.filter((file) => file.isEntry && !(file.name.slice(0, -2) in shared))) {
     const toDist = '../'.repeat(fileName.split('/').length);
     mkdirSync(dirname(`dist/esm/${fileName}`), { recursive: true });
-    const isSame = !/ from "(?!\.|node:)|\bdefault\b.*};$/m.test(code);
-    const text = isSame
-      ? `export * from "${toDist}cjs/${fileName.replace(/d\.ts$/, 'js')}";\n`
-      : code.replace(/"[./]+chunks\//g, `"${toDist}cjs/chunks/`);
-    writeFileSync(`dist/esm/${fileName}`, text);
+    writeFileSync(`dist/esm/${fileName}`, code.replace(/"[./]+chunks\//g, `"${toDist}cjs/chunks/`));
   }
 }
