@@ -17,8 +17,8 @@ function watcherOf(context: UnpluginBuildContext): Watcher {
 }
 
 /** The plugin for each bundler that unplugin serves. */
-export const bundlers = createUnplugin<PluginOptions | undefined, false>((options, meta) => {
-  const settings = { tsconfig: options?.tsconfig, requires: RUNS_REQUIRE.has(meta.framework as string) };
+export const bundlers = createUnplugin<PluginOptions | undefined, false>((options, meta: { framework: string }) => {
+  const settings = { tsconfig: options?.tsconfig, requires: RUNS_REQUIRE.has(meta.framework) };
   const caches = new ViteCaches();
 
   async function handler(this: UnpluginBuildContext & UnpluginContext, text: string, id: string) {

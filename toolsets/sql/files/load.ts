@@ -50,7 +50,9 @@ export async function listFiles(sources: Source[]): Promise<SheetFile[]> {
     const files = names.map((file) => list({ ...source, path: join(source.path, file), name: nameOf(file) }));
     return (await Promise.all(files)).flat();
   };
-  const lists = sources.map((source) => list(source).catch((cause) => Promise.reject(cannotRead(source.path, cause))));
+  const lists = sources.map((source) =>
+    list(source).catch((cause: unknown) => Promise.reject(cannotRead(source.path, cause))),
+  );
   return (await Promise.all(lists)).flat();
 }
 

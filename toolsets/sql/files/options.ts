@@ -56,7 +56,7 @@ export function sourcesOf(files: SheetFiles, reading: SheetReading, invalid: (pr
     const { path, ...own } = typeof source === 'string' ? { path: source } : { ...source };
     if (!path || !isText(path)) throw invalid(`files[${name}] must be a path, or an object with a path`);
     const settings = structuredClone({ ...reading, ...own });
-    for (const [key, value] of Object.entries(settings)) {
+    for (const [key, value] of Object.entries<unknown>(settings)) {
       const [wanted, test] = RULES[key] ?? [];
       if (!test) throw invalid(`a file has no setting "${key}". The settings are ${Object.keys(RULES).join(', ')}`);
       if (value !== undefined && !test(value)) throw invalid(`${key} must be ${wanted}`);
