@@ -45,6 +45,8 @@ export interface Column {
 export interface TableDescription {
   name: string;
   comment?: string;
+  /** What a spreadsheet has above its header, which may give the units. */
+  title?: string;
   columns: Column[];
   primaryKey: string[];
   foreignKeys: { columns: string[]; table: string; references: string[] }[];

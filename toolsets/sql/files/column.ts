@@ -1,5 +1,5 @@
 import { quoteText } from '../names.js';
-import { DATE_ORDERS } from './dates.js';
+import { DATE_ORDERS, MONTH, utcOf } from './dates.js';
 import { meaningOf } from './meaning.js';
 import { DECIMAL_MARKS } from './numbers.js';
 import type { SheetReading } from './options.js';
@@ -27,23 +27,35 @@ export interface ColumnType {
   wordy?: Remark;
   /** A cell as an SQL literal. */
   literal: (cell: Cell) => string;
+  /** For dates of which few have a time: the day alone. */
+  dayLiteral?: (cell: Cell) => string;
 }
 
 const [DAY_1970, DAY_2050] = [25_569, 54_789];
 const DATE_NAME = /(^|_)(date|datum|day|due|start|end)(_|$)|(_at|_on|ed|date)$/;
+const CODE_NAME = /(^|_)(id|no|nr|sku|zip|plz|phone|account|version|section)$|(code|_number)$/;
+const PERIOD_NAME = /^(year|quarter|month|week|day)$/;
+const MOST_SPELLINGS = 10_000;
 
 /** Sees every value of a column, and then decides its type. */
 export class ColumnProfile {
   private readonly kinds: Partial<Record<Kind, Evidence>> = {};
   private readonly units = new Map<string | undefined, Place>();
-  private hasTime = false;
+  private readonly zones = new Map<string, Place>();
+  private readonly spellings = new Map<number, string>();
+  /** A number that is written in a second way, as `4.10` after `4.1`. */
+  private respelt?: Place;
+  /** `Jan-06` straight after `Jan-05`. */
+  private dayOfMonth?: Place;
+  private lastMonth?: string[] | null;
+  private timed = 0;
   private hasFractions = false;
   private mayBeDays = true;
   isEmpty = true;
 
   constructor(private readonly reading: SheetReading) {}
 
-  see(value: Cell, line: number, { kind, values, unit, hasTime }: Meaning): void {
+  see(value: Cell, line: number, { kind, values, unit, zone }: Meaning): void {
     this.isEmpty &&= value === '';
     if (kind === 'missing' || this.reading.nulls?.includes(String(value))) return;
     const evidence = (this.kinds[kind] ??= { count: 0, first: { line, value }, misfits: [], splits: [] });
@@ -54,12 +66,21 @@ export class ColumnProfile {
       for (let other = 0; other < index; other++)
         if (read !== values[other]) evidence.splits[index + other] ??= { line, value };
     }
-    this.hasTime ||= !!hasTime;
+    if (zone !== undefined && ++this.timed && !this.zones.has(zone)) this.zones.set(zone, { line, value });
+    if (kind === 'date') {
+      const [last, month] = [this.lastMonth, MONTH.exec(String(value))];
+      if (month?.[2]?.length === 2 && month[1] === last?.[1] && month[2] !== last?.[2])
+        this.dayOfMonth ??= { line, value };
+      this.lastMonth = month;
+    }
     if (kind !== 'number') return;
     if (this.units.size < 3 && !this.units.has(unit)) this.units.set(unit, { line, value });
     const number = (values[0] ?? values[1]) as number;
     this.hasFractions ||= !Number.isSafeInteger(number) || !Number.isSafeInteger(values[1] ?? 0);
     this.mayBeDays &&= number > DAY_1970 && number < DAY_2050;
+    if (typeof value !== 'string' || Number.isInteger(number) || !/^\d+\.\d+$/.test(value)) return;
+    if ((this.spellings.get(number) ?? value) !== value) this.respelt ??= { line, value };
+    else if (this.spellings.size < MOST_SPELLINGS) this.spellings.set(number, value);
   }
 
   decide(name: string): ColumnType {
@@ -79,13 +100,14 @@ export class ColumnProfile {
     const countOf = (kind: Kind) => kinds[kind]?.count ?? 0;
     const kind = (['number', 'date', 'boolean'] as const).reduce((a, b) => (countOf(b) > countOf(a) ? b : a));
     const evidence = kinds[kind];
-    const isCodes = kinds.code && !this.hasFractions;
+    const isCodes = (kinds.code && !this.hasFractions) || (this.respelt && CODE_NAME.test(name));
     const wordy = kinds.text && { ...kinds.text.first, text: 'holds text, which has no sum' };
     if (!evidence || isCodes || countOf('text') > evidence.count * 4) return { ...text, wordy, doubt: failed };
 
     const [, stray] = Object.entries(kinds).find(([other]) => other !== kind && other !== 'error') ?? [];
     if (stray)
       return unread(stray.first, `not every value is a ${kind}`, 'Mend it, or set nulls, skipRows or textColumns');
+    if (this.dayOfMonth) return unread(this.dayOfMonth, 'it may hold days or years', 'Mend it, or set textColumns');
     const [unit, secondUnit] = [...this.units.keys()].filter((it) => it !== undefined);
     // A bare number among amounts of one currency is one too. Among percentages or weights it could be anything.
     const isMixed = secondUnit ?? (unit && this.units.has(undefined) && !/\p{Sc}|^[A-Z]{3}$/u.test(unit));
@@ -114,16 +136,27 @@ export class ColumnProfile {
       text: "may hold Excel's days since 1899-12-30",
       remedy: 'If so, format it as dates',
     };
-    const numeric = this.hasFractions ? 'REAL' : 'INTEGER';
+    const respelt = this.respelt && {
+      ...this.respelt,
+      text: 'has different spellings that were read as one number',
+      remedy: 'If they are codes, set textColumns',
+    };
+    const inUtc = this.zones.size > 1;
+    const local = inUtc && this.zones.get('');
+    const zoneless = local && { ...local, text: 'has times with no zone, which were taken for UTC', remedy: 'Mend it' };
+    // SQLite divides integers without a remainder, and writes a real as 7.0, so only what names a thing is an integer.
+    const isInteger = !this.hasFractions && !unit && (CODE_NAME.test(name) || PERIOD_NAME.test(name));
+    const isTimed = kind === 'date' && this.timed > 0;
+    const literalOf = (write: (date: string) => string) => (cell: Cell) => {
+      const value = isNull(cell) ? undefined : meaningOf(cell).values[index];
+      return typeof value === 'string' ? quoteText(write(inUtc ? utcOf(value) : value)) : String(value ?? 'NULL');
+    };
     return {
-      type: { number: numeric, date: this.hasTime ? 'DATETIME' : 'DATE', boolean: 'BOOLEAN' }[kind],
-      comment: unit === '%' ? '0.25 is 25%' : unit && `in ${unit}`,
-      doubt: failed ?? (isDays ? days : undefined),
-      literal: (cell) => {
-        const value = isNull(cell) ? undefined : meaningOf(cell).values[index];
-        if (typeof value !== 'string') return String(value ?? 'NULL');
-        return quoteText(this.hasTime && !value.includes(' ') ? `${value} 00:00:00` : value);
-      },
+      type: { number: isInteger ? 'INTEGER' : 'REAL', date: isTimed ? 'DATETIME' : 'DATE', boolean: 'BOOLEAN' }[kind],
+      comment: inUtc ? 'in UTC' : unit === '%' ? '0.25 is 25%' : unit && `in ${unit}`,
+      doubt: failed ?? respelt ?? (zoneless || (isDays ? days : undefined)),
+      literal: literalOf((date) => (isTimed && !date.includes(' ') ? `${date} 00:00:00` : date)),
+      dayLiteral: isTimed && this.timed * 2 <= evidence.count ? literalOf((date) => date.slice(0, 10)) : undefined,
     };
   }
 }

@@ -5,6 +5,9 @@ export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'];
 const DATE =
   /^(?:\p{L}+, )?(\d{1,4}|\p{L}{3,})(?:st|nd|rd|th)?(?:[-/年]|\.? (?:de )?|\.)(\d\d?|\p{L}{3,})(?:st|nd|rd|th)?(?:[-/月]|[.,]? (?:de )?|\.)(\d{4}|\d\d?)日?(?:(?:T|,? )(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([ap]m)? ?(Z|UTC|[-+]\d\d:?\d\d)?)?$/iu;
 
+/** `Jan-24` or `January 2024`. */
+export const MONTH = /^(\p{L}{3,})\.?(?:-|[ /](?=\d{4}))(\d\d|\d{4})$/u;
+
 let months: Map<string, number> | undefined;
 
 function monthOf(word: string): number {
@@ -32,10 +35,10 @@ function dayOf(yearText: string, monthText: string, dayText: string): string | u
   return exists ? `${year}-${padded(month)}-${padded(day)}` : undefined;
 }
 
-/** A date as people write it, in SQLite's form under each order that fits. Midnight is left off. */
+/** A date as people write it, in SQLite's form under each order that fits. Midnight is left off, and a month is its first day. */
 export function dateIn(text: string): Meaning | undefined {
   const [, a, b = '', c = '', hour = '0', minute = '00', second = '00', fraction = '', half, zone = ''] =
-    DATE.exec(text) ?? [];
+    DATE.exec(text.replace(MONTH, '1 $1 $2')) ?? [];
   if (!a) return undefined;
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   if (hours > 23 || Number(minute) > 59) return undefined;
@@ -46,6 +49,12 @@ export function dateIn(text: string): Meaning | undefined {
   const only = a.length === 4 && Number(a) ? dayOf(a, b, c) : Number(a) ? !Number(b) && dayOf(c, b, a) : dayOf(c, a, b);
   const days = only === false ? [dayOf(c, b, a), dayOf(c, a, b), dayOf(a, b, c)] : [only, only, only];
   return days.some(Boolean)
-    ? { kind: 'date', values: days.map((day) => day && day + time), hasTime: !!time }
+    ? { kind: 'date', values: days.map((day) => day && day + time), zone: time ? offset : undefined }
     : undefined;
+}
+
+/** A date from {@link dateIn} without its offset. */
+export function utcOf(date: string): string {
+  const instant = / .*[-+Z]/.test(date) && new Date(date.replace(' ', 'T')).toJSON();
+  return instant ? instant.replace('T', ' ').replace(/(\.000)?Z/, '') : date;
 }

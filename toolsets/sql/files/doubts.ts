@@ -7,9 +7,12 @@ import type { Remark } from './sheet.js';
 
 const MOST_REMARKS = 5;
 const LONGEST_VALUE = 40;
+const LONGEST_TITLE = 100;
 
 const COMPUTATIONS = 'sum|total|avg|min|max|round|date|datetime|strftime|julianday';
 const CONDITION = /\b(case|is|in|like|glob|between)\b/i;
+/** A comparison with a bare day, which takes no account of that day's later times. */
+const WITH_DAY = /([\p{L}\p{N}_]+)"?\s*(?:<?=|>|in\s*\(|between\s*'[^']*'\s*and)\s*'\d{4}-\d\d-\d\d'/giu;
 
 const wordsOf = (code: string): string[] => code.toLowerCase().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
 
@@ -42,6 +45,7 @@ export class Doubts {
     const named = new Set(wordsOf(code));
     const [summed, computed] = [operandsOf('sum|total|avg', code), operandsOf(COMPUTATIONS, code)];
     const hasStar = /(select|distinct|[,.]) ?\*/i.test(code);
+    const compared = Array.from(sql.matchAll(WITH_DAY), ([, name]) => name?.toLowerCase());
     const notes = tablesIn(sql, this.tables).flatMap((table) => {
       for (const { name, isUnread, doubt, wordy } of table.columns) {
         const cause = isUnread ? computed.has(name) && doubt : summed.has(name) && wordy;
@@ -49,12 +53,16 @@ export class Doubts {
         const message = `${this.worded(table, ofColumn(name, cause))} Tell the user, and do not guess.`;
         throw new ToolError(message, { code: 'sql_doubtful_column' });
       }
-      return this.about(table, (name) => hasStar || named.has(name));
+      const timed = table.columns.filter(({ name, type }) => type === 'DATETIME' && compared.includes(name));
+      return [
+        ...timed.map(({ name }) => `This result is probably wrong: ${name} has times. Compare date(${name}) instead.`),
+        ...this.about(table, (name) => hasStar || named.has(name)),
+      ];
     });
     return summary(notes);
   }
 
-  /** Adds comments, which hold no values since they go into the guidance. */
+  /** Adds comments. They hold no values, since they always go into the guidance. */
   commented(description: TableDescription): TableDescription {
     const table = this.find(description.name);
     if (table?.failure) return { ...description, comment: `${table.origin} could not be read` };
@@ -62,7 +70,8 @@ export class Doubts {
       const comment = table?.columns[index]?.comment;
       return comment ? { ...column, comment } : column;
     });
-    return { ...description, columns };
+    const title = this.showValues && table?.title?.slice(-LONGEST_TITLE);
+    return { ...description, columns, ...(title && { title }) };
   }
 
   /** For a table's description: its doubts, and what was left out of it. */

@@ -9,11 +9,24 @@ const MOST_DETAILS = 5;
 
 export const filledIn = ({ cells }: Row): Cell[] => cells.filter((cell) => cell !== '');
 
-/** A year is as likely to be a column's name. */
-const isValue = (cell: Cell) => /number|date|code/.test(meaningOf(cell).kind) && !/^(19|20)\d\d$/.test(String(cell));
+/** A year or a month is as likely to be a column's name. */
+const isValue = (cell: Cell) =>
+  /number|date|code/.test(meaningOf(cell).kind) && !/^((19|20)\d\d|\p{L}+\W+\d+)$/u.test(String(cell));
+
+/** A name that repeats gains that of its group, which is written once, over the group's first column. */
+function namesOf({ cells }: Row, groups?: Row): Cell[] {
+  if (!groups || filledIn(groups).length < 2) return cells;
+  let group: Cell = '';
+  return cells.map((name, at) => {
+    group = groups.cells[at] || group;
+    return name !== '' && cells.indexOf(name) !== cells.lastIndexOf(name) ? `${name} ${group}` : name;
+  });
+}
 
 /** Finds the row of column names among the first rows that are not empty. */
-export function findHeader(opening: Row[]): { header: Row; remarks: Remark[] } | undefined {
+export function findHeader(
+  opening: Row[],
+): { header: Row; names: Cell[]; title: string; remarks: Remark[] } | undefined {
   const rows = opening.map((row, at) => ({
     ...row,
     size: filledIn(row).length,
@@ -51,5 +64,7 @@ export function findHeader(opening: Row[]): { header: Row; remarks: Remark[] } |
     const text = 'A row with values was taken for the header';
     remarks.push({ line, value, text, remedy: `${remedy}, to 0 if there is none` });
   }
-  return { header, remarks };
+  const above = rows.filter((row) => row.line < line);
+  const title = above.flatMap((row) => (row.size === 1 ? filledIn(row) : [])).join(' / ');
+  return { header, names: namesOf(header, header.isAfterGap ? undefined : above.at(-1)), title, remarks };
 }

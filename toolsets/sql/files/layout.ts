@@ -8,15 +8,21 @@ const NOTE = /^([*#†©]|```|(notes?|source)\b)|: /i;
 const UNIT = /^([([].+[)\]]|[%\p{Sc}-]|°[CF]|[kmc]?[gm]|m?[sl]|h|pcs|units?|USD|EUR|GBP)$/u;
 const MOST_HELD = 50;
 const IF_WRONG = 'Set skipRows to the rows that are not data, or to []';
+const LIKELY = 'A row was taken for a total, and left out';
+const POSSIBLE = 'A row may be a total, and was kept';
 
 /** Tells a sheet's data from its title, header, totals and notes, a row at a time. */
 export class Layout {
   header: Cell[] = [];
+  /** The header's names, told apart by their groups. */
+  names?: Cell[];
+  title?: string;
   /** The first of each sort. */
   readonly remarks = new Map<string, Remark>();
   private opening: Row[] = [];
   /** Rows that are notes or totals if no data follows. */
-  private held: { row: ReadRow; sort: 'note' | 'astray' | 'sparse' | 'total' }[] = [];
+  private held: { row: ReadRow; sort: 'note' | 'astray' | 'sparse' | 'unnamed' | 'dated' }[] = [];
+  private lastTotal?: Row;
   private readonly totals = new Totals();
   private width = 0;
   private lastLine = 0;
@@ -43,12 +49,13 @@ export class Layout {
     const hasProse = this.held.some(({ sort }) => sort === 'astray');
     for (const { row, sort } of this.held) {
       if (sort === 'note') this.remark(row, 'Notes below the table were left out');
-      else if (sort !== 'total') {
-        if (hasProse) this.remark(row, 'Words below the table were taken for notes, and left out', IF_WRONG);
-        else this.keep(row);
-      } else if (row.cells[0] === '') this.remark(row, 'A last row that sums the others was left out', IF_WRONG);
-      else this.keep(row, 'The last row may be a total, and was kept');
+      else if (sort === 'dated' || (sort === 'unnamed' && row.cells[0] === '')) this.remark(row, LIKELY, IF_WRONG);
+      else if (sort === 'unnamed') this.keep(row, POSSIBLE);
+      else if (hasProse) this.remark(row, 'Words below the table were taken for notes, and left out', IF_WRONG);
+      else this.keep(row);
     }
+    // Real subtotals go on to the end.
+    if (this.lastTotal && this.totals.count !== this.totals.countAtTotal) this.remark(this.lastTotal, LIKELY, IF_WRONG);
   }
 
   private start(): void {
@@ -57,6 +64,7 @@ export class Layout {
     if (!found) return;
     for (const remark of found.remarks) this.remarks.set(remark.text, remark);
     this.setHeader(found.header);
+    [this.names, this.title] = [found.names, found.title];
     for (const row of rows) if (row.line > found.header.line) this.place(row);
   }
 
@@ -74,12 +82,13 @@ export class Layout {
       return;
     }
     const sort = this.sortOfWords(row);
+    const isSetOff = this.lastLine > 0 && line > this.lastLine + 1;
     this.lastLine = line;
     if (this.width > 1 && this.header.every((name, index) => name === (cells[index] ?? '')))
       this.remark(row, 'A repeat of the header was left out');
     else if (sort === 'units') this.remark(row, 'A row of units was left out', undefined, filledIn(row).join());
     else if (sort && this.held.length < MOST_HELD) this.held.push({ row, sort });
-    else this.placeFigures(row);
+    else this.placeFigures(row, isSetOff);
   }
 
   /** For a row with only words: those that are `astray` are in a column of numbers. */
@@ -94,14 +103,16 @@ export class Layout {
     return row.meanings.some(({ kind }, at) => kind === 'text' && this.totals.hasNumbers(at)) ? 'astray' : 'sparse';
   }
 
-  private placeFigures(row: ReadRow): void {
-    for (const { row: earlier } of this.held.splice(0)) this.keep(earlier);
-    const verdict = this.totals.judge(row, filledIn(row).length < this.width);
+  private placeFigures(row: ReadRow, isSetOff: boolean): void {
+    for (const held of this.held.splice(0)) this.keep(held.row, held.sort === 'dated' ? POSSIBLE : undefined);
+    const verdict = this.totals.judge(row, filledIn(row).length < this.width, isSetOff);
     if (verdict === 'total') {
       // What follows a total is set off from the data, as if by an empty row.
-      this.lastLine = 0;
+      [this.lastLine, this.lastTotal] = [0, row];
       this.remark(row, 'Rows of totals were left out');
-    } else if (verdict === 'unnamed') this.held.push({ row, sort: 'total' });
+    } else if (verdict === 'likely') this.remark(row, LIKELY, IF_WRONG);
+    else if (verdict === 'unnamed' || verdict === 'dated') this.held.push({ row, sort: verdict });
+    else if (verdict === 'possible') this.keep(row, POSSIBLE);
     else this.keep(row, verdict && 'A row is named like a total but is not the sum of those above, and was kept');
   }
 

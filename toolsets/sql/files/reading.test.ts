@@ -24,7 +24,9 @@ it.each([
   [['01/02/2024', '13/02/2024'], ['2024-02-01', '2024-02-13']],
   [['01/02/2024', '2/13/24'], ['2024-01-02', '2024-02-13']],
   [['Jan 5, 2024', '5-Jan-24', '3. März 2024', '2024/3/1'], ['2024-01-05', '2024-01-05', '2024-03-03', '2024-03-01']],
-  [['1/31/2024 1:05 PM', '2024-02-01'], ['2024-01-31 13:05:00', '2024-02-01 00:00:00']],
+  [['1/31/2024 1:05 PM', '2024-02-01', '2024-02-02 9:00'], ['2024-01-31 13:05:00', '2024-02-01 00:00:00', '2024-02-02 09:00:00']],
+  [['2024-01-31T23:30:00-05:00', '2024-02-01T01:00:00.5Z'], ['2024-02-01 04:30:00', '2024-02-01 01:00:00.500']],
+  [['Jan-24', 'Dec-23', 'March 2024'], ['2024-01-01', '2023-12-01', '2024-03-01']],
   [['TRUE', 'false'], [1, 0]],
 ])('reads %j as %j', async (cells, values) => {
   expect(await column(cells)).toEqual({ values });
@@ -37,6 +39,7 @@ it.each([
   [['5', 'tbd'], /line 3: "tbd".*nulls/, { nulls: ['tbd'] }, [5, null]],
   [['1.5', '2,5'], /conflicting.*line 3: "2,5"/, { textColumns: ['v'] }, ['1.5', '2,5']],
   [['$5', '€6'], /units differ.*line 3: "€6"/, { textColumns: ['v'] }, ['$5', '€6']],
+  [['Jan-05', 'Jan-06'], /days or years.*line 3/, { textColumns: ['v'] }, ['Jan-05', 'Jan-06']],
   [['5%', '6'], /units differ/, { textColumns: ['v'] }, ['5%', '6']],
 ])('names the doubt in %j, until it is settled', async (cells, doubt, reading, values) => {
   expect(await column(cells)).toEqual({ values: cells, note: expect.stringMatching(doubt) });
@@ -53,7 +56,7 @@ it.each([
   ['details of an export', 'Report,Sales\nExported,2024-01-31\n\nname,n,m\na,1,5\nb,2,6', 2],
   ['names of groups', ',Counts,\nname,n,m\na,1,5\nb,2,6', 2],
   ['subtotals', 'name,n,m\na,1,5\nb,2,6\nSubtotal,3,11\nc,4,1\nSubtotal,4,1\nGrand total,7,12\nAverage,2.33,4', 3],
-  ['a total that is named in the second column', 'name,n,m\nNorth,a,5\nNorth,b,6\nNorth,Total,11', 2],
+  ['a total that is named in the second column', 'name,n,m\nNorth,a,5\nNorth,b,6\nNorth,Subtotal,11', 2],
   ['a row of units', 'name,n,m\n,kg,(each)\na,1,5', 1],
   ['a man called Max', 'name,n,m\na,1,5\nMax,2,6', 2],
   ['a repeated header', 'name,n,m\na,1,5\nname,n,m\nb,2,6', 2],
@@ -67,7 +70,7 @@ it.each([
 it.each([
   ['name,n\na,1\nTotal,9', /named like a total.*line 3.*skipRows/, { skipRows: [3] }, 1],
   ['name,n\na,1\nb,2\nYhteensä,3', /may be a total.*line 4/, { skipRows: [4] }, 2],
-  ['name,n\na,1\nb,2\n,3', /sums the others.*line 4/, { skipRows: [] }, 3],
+  ['name,n\na,1\nb,2\n,3', /taken for a total.*line 4/, { skipRows: [] }, 3],
   ['name,n,m\na,1,5\nTotal Care,1,7', /named like a total/, { skipRows: [] }, 2],
   ['name,shipped\na,45306', /days since/, { textColumns: ['shipped'] }, 1],
   ['a,b,c,d\nx,1,2,3\nChecked by,Ann,,', /taken for notes.*line 3/, { skipRows: [3] }, 1],
@@ -77,6 +80,44 @@ it.each([
   expect((await read(text)).note).toMatch(doubt);
   const { rows, note } = await read(text, reading);
   expect([rows.length, note]).toEqual([count, undefined]);
+});
+
+const FUEL = 'day,payee,n\n13/01/2024,Shell,20\n14/01/2024,Esso,30\n';
+const SUM = 'SELECT sum(n) FROM t';
+const DAYS = 'day,n\n2024-01-05,1\n2024-03-01 13:30,2';
+
+// prettier-ignore
+it.each([
+  [`${FUEL}15/01/2024,Total Energies,50\n16/01/2024,BP,7`, SUM, [107], /was kept.*line 4/],
+  [`${FUEL}15/01/2024,Total,50\n16/01/2024,BP,7`, SUM, [107], /was kept.*line 4/],
+  [`${FUEL}15/01/2024,Total Energies,40`, SUM, [90]],
+  [`${FUEL}31/01/2024,Total,50`, SUM, [50], /left out.*line 4/],
+  [`${FUEL},Total,50`, SUM, [50]],
+  [`${FUEL}\nClosing balance,,460`, SUM, [50], /^A row was taken for a total.*line 5/],
+  [`${FUEL}\n,Net,460`, SUM, [510], /may be a total.*line 5/],
+  ['payee,n\nShell,50\nTotal,50\nBP,7', SUM, [57], /left out.*line 3/],
+  ['payee,city,n\nShell,Rome,50\nTotal,Paris,50', SUM, [50], /left out.*line 3/],
+  ['region,shop,n\nN,a,10\nN,b,20\nN,,30\nS,c,5\nS,d,6\nS,,11', SUM, [41], /left out.*line 4/],
+  ['region,shop,n\nN,a,1\n,b,2\nS,c,3\n,d,6\n,e,1', SUM, [13]],
+  ['id,price,n,m\n7,$25.00,2,5', "SELECT price / n, m / n, 'no. ' || id FROM t", [12.5, 2.5, 'no. 7']],
+  ['code,n\n4.1,10\n4.10,20', 'SELECT code FROM t GROUP BY 1', ['4.1', '4.10']],
+  ['item,n\n4.1,10\n4.10,20', 'SELECT item FROM t GROUP BY 1', [4.1], /spellings.*line 3: "4\.10"/],
+  [DAYS, `${SUM} WHERE day BETWEEN '2024-01-05' AND '2024-03-01'`, [3]],
+  [DAYS, "SELECT day_with_time FROM t WHERE day = '2024-03-01'", ['2024-03-01 13:30:00']],
+  [DAYS, `${SUM} WHERE day_with_time <= '2024-03-01'`, [1], /Compare date\(day_with_time\)/],
+  ['at,n\n2024-01-05 10:00Z,1\n2024-01-05 09:00,2', 'SELECT n FROM t ORDER BY at', [2, 1], /no zone.*line 3/],
+  [',2023,,2024,\nShop,Units,Rev,Units,Rev\na,1,10,2,20', 'SELECT rev_2023, rev_2024 FROM t', [10, 20]],
+  ['item,Jan-24,Feb-24\na,1,2', 'SELECT feb_24 FROM t', [2]],
+])('answers over %j: %s', async (...[text, sql, values, doubt]) => {
+  const { rows, note = '' } = await open({ 't.csv': text }).db.query(sql);
+  expect([rows.flat(), note]).toEqual([values, expect.stringMatching(doubt ?? /^$/)]);
+});
+
+it('gives the title in the guidance, and quotes keywords', async () => {
+  const files = { 't.csv': 'In thousands of EUR\n\nWhen,Order\na,1' };
+  const { text } = await open(files).db.guide.overview(true);
+  expect(text).toBe(`CREATE TABLE t ( -- titled 'In thousands of EUR'\n"when" TEXT,\n"order" REAL\n);`);
+  expect((await open(files).db.guide.overview(false)).text).not.toContain('EUR');
 });
 
 it('refuses to sum words, but counts them', async () => {

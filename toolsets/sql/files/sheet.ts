@@ -9,7 +9,8 @@ export interface Meaning {
   /** Its value under each decimal mark, or each order of a date, where it has one. */
   values: (Cell | undefined)[];
   unit?: string;
-  hasTime?: boolean;
+  /** Of a date with a time: its offset, or `''`. */
+  zone?: string;
 }
 
 export interface Row {

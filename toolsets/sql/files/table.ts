@@ -13,13 +13,14 @@ const MOST_CELLS = 100_000_000;
 
 export type Execute = (sql: string) => Promise<unknown>;
 
-export interface SheetColumn extends Omit<ColumnType, 'literal'> {
+export interface SheetColumn extends Omit<ColumnType, 'literal' | 'dayLiteral'> {
   name: string;
 }
 
 export interface StoredSheet {
   columns: SheetColumn[];
   remarks: Remark[];
+  title?: string;
 }
 
 /** Stores a sheet as a table, unless it is empty. Its rows wait on disk until all have been seen and the types are known. */
@@ -32,7 +33,7 @@ export async function storeSheet(
   const batches = new Spool(folder);
   try {
     const { layout, profiles } = await survey(sheet, reading, batches);
-    const columns = columnsOf(layout.header, profiles, reading);
+    const columns = columnsOf(layout.names ?? layout.header, profiles, reading);
     if (columns.length === 0) return undefined;
     await execute(`CREATE TABLE ${table} (${columns.map(({ name, type }) => `${quoteName(name)} ${type}`).join()})`);
 
@@ -54,7 +55,7 @@ export async function storeSheet(
       storing = execute(`INSERT INTO ${table} VALUES (${rows.join('),(')})`);
     }
     await storing;
-    return { columns, remarks: [...layout.remarks.values()] };
+    return { columns, title: layout.title, remarks: [...layout.remarks.values()] };
   } finally {
     batches.close();
   }
@@ -91,6 +92,9 @@ function columnsOf(header: Cell[], profiles: ColumnProfile[], reading: SheetRead
     const decided = profile.decide(name);
     // A sign that the name has lost may be the unit.
     const comment = [/[%#\p{Sc}]/u.test(title) && JSON.stringify(title), decided.comment, decided.doubt?.text];
-    return { ...decided, name, index, comment: comment.filter(Boolean).join('; ') || undefined };
+    const column = { ...decided, name, index, comment: comment.filter(Boolean).join('; ') || undefined };
+    if (!decided.dayLiteral) return column;
+    const timed = { ...column, name: freeName(`${name} with time`, name, taken) };
+    return [{ ...column, type: 'DATE', literal: decided.dayLiteral }, timed];
   });
 }

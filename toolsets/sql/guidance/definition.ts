@@ -3,9 +3,26 @@ import { quoteName } from '../names.js';
 
 const LONGEST_COMMENT = 120;
 
+/** Among the labels of columns, the key of the table's own. */
+export const TITLE = '';
+
+/** The words that SQLite or PostgreSQL does not take for a column's name. */
+const KEYWORDS = new Set(
+  `add all alter analyse analyze and any array as asc asymmetric authorization autoincrement between binary both case
+  cast check collate collation column commit concurrently constraint create cross current_catalog current_date
+  current_role current_schema current_time current_timestamp current_user default deferrable delete desc distinct do
+  drop else end escape except exists false fetch for foreign freeze from full grant group having ilike in index
+  initially inner insert intersect into is isnull join lateral leading left like limit localtime localtimestamp natural
+  not nothing notnull null offset on only or order outer overlaps placing primary raise references returning right
+  select session_user set similar some symmetric system_user table tablesample then to trailing transaction true union
+  unique update user using values variadic verbose when where window with`.split(/\s+/),
+);
+
 /** PostgreSQL folds a bare name to lower case. */
 export const spelt = (name: string, dialect: string): string =>
-  (dialect === 'SQLite' ? /^[a-z_]\w*$/i : /^[a-z_][a-z\d_]*$/).test(name) ? name : quoteName(name);
+  (dialect === 'SQLite' ? /^[a-z_]\w*$/i : /^[a-z_][a-z\d_]*$/).test(name) && !KEYWORDS.has(name.toLowerCase())
+    ? name
+    : quoteName(name);
 
 const remark = (...parts: (string | undefined)[]) => {
   const text = parts.filter(Boolean).join('; ');
@@ -40,7 +57,9 @@ export function definitionOf(table: TableDescription, dialect: string, labels?: 
   const lines = [...table.columns.map(columnLine), ...wideKeys.map((key) => [key, ''] as const)];
   const body = lines.map(([code, note], index) => `${code}${index < lines.length - 1 ? ',' : ''}${note}`);
   // A name may hold a line break, and must not start a line of its own.
-  return [`CREATE TABLE ${table.name} (${remark(brief(table.comment))}`, ...body, ');'].map(oneLine).join('\n');
+  return [`CREATE TABLE ${table.name} (${remark(brief(table.comment), labels?.get(TITLE))}`, ...body, ');']
+    .map(oneLine)
+    .join('\n');
 }
 
 export const oneLine = (text: string): string => text.replace(/[\p{C}\p{Zl}\p{Zp}]+/gu, ' ');

@@ -1,6 +1,7 @@
 import type { TableDescription } from '../connection.js';
+import { quoteText } from '../names.js';
 import type { Catalog } from './catalog.js';
-import { definitionOf, oneLine, spelt } from './definition.js';
+import { TITLE, definitionOf, oneLine, spelt } from './definition.js';
 import { conditionOf, linksOf } from './keys.js';
 import { readLabels, type Read } from './labels.js';
 
@@ -40,7 +41,10 @@ type Labels = Map<string, string>[];
 async function labelsOf(tables: TableDescription[], read: Read): Promise<Labels> {
   const referred = new Set(tables.flatMap(({ foreignKeys }) => foreignKeys.map(({ table }) => table)));
   const labels: Labels = [];
-  for (const table of tables) labels.push(await readLabels(table, referred.has(table.name), read));
+  for (const table of tables) {
+    const found = await readLabels(table, referred.has(table.name), read);
+    labels.push(table.title ? found.set(TITLE, `titled ${quoteText(table.title)}`) : found);
+  }
   return labels;
 }
 
