@@ -32,25 +32,6 @@ it('reads and searches a DOCX by heading, with its header', async () => {
   expect(await text('search_files', { query: "it's" })).toBe('a.docx:5: [Travel] It’s <paid>');
 });
 
-it('leaves out the hidden text of a DOCX', async () => {
-  const run = (format, words) => `<w:r><w:rPr>${format}</w:rPr><w:t>${words}</w:t></w:r>`;
-  const runs = [
-    run('', 'Café &amp; '),
-    run('<w:vanish/>', 'secret'),
-    run('<w:rStyle w:val="Aside"/>', 'secret'),
-    run('<w:vanish w:val="0"/>', 'bar'),
-  ];
-  const line = `<w:p><w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>${runs.join('')}</w:p>`;
-  const style = '<w:style w:type="character" w:styleId="Aside"><w:rPr><w:vanish/></w:rPr></w:style>';
-  const parts = {
-    'word/document.xml': wordPart('document', `<w:body>${line}</w:body>`),
-    'word/header1.xml': wordPart('hdr', line),
-    'word/styles.xml': wordPart('styles', style),
-  };
-  const { text } = setUp({ 'a.docx': docx([], parts) });
-  expect(await text('read_file', { path: 'a.docx' })).toBe('Header or footer: Café & bar\n\nCafé & bar\n');
-});
-
 it('shows and edits HTML as source, and gives its text when asked', async () => {
   const { text, stored } = setUp({ 'a.html': PAGE });
   expect(await text('read_file', { path: 'a.html' })).toBe(PAGE);

@@ -74,41 +74,21 @@ export const PROGRAM = `
     // Word keeps an encrypted document in the container of its older format.
     if (buffer.toString('hex', 0, 4) === 'd0cf11e0') return { fault: 'legacy' };
     const zip = await yauzl.fromBufferPromise(buffer);
-    const [margins, parts] = [new Set(), new Map()];
+    const margins = new Set();
     let room = 2 * maxText;
     for await (const entry of zip.eachEntry()) {
       if (/\\/(media|embeddings|fonts)\\//.test(entry.fileName)) continue;
       if ((room -= entry.uncompressedSize) < 0) return { fault: 'expands' };
       // This fails as soon as a part outgrows the size that it states.
-      parts.set(entry.fileName, await require('node:stream/consumers').text(await zip.openReadStreamPromise(entry)));
-    }
-    const parse = (xml) => parseDocument(xml, { xmlMode: true });
-    const child = (node, name) => node?.children.find((it) => it.name === name);
-    const vanish = (node) => child(child(node, 'w:rPr'), 'w:vanish');
-    const sheet = parts.get('word/styles.xml');
-    const styles = new Map(DomUtils.getElementsByTagName('w:style', parse(sheet?.includes('w:vanish') ? sheet : ''))
-      .filter(vanish).map((style) => [style.attribs['w:styleId'], vanish(style)]));
-    const styled = (node, kind) => styles.get(child(child(node, 'w:' + kind + 'Pr'), 'w:' + kind + 'Style')?.attribs['w:val']);
-    for (let [part, xml] of parts) {
-      // mammoth reads hidden text as any other.
-      if (xml.includes('</w:t>') && (styles.size || xml.includes('w:vanish'))) {
-        const tree = parse(xml);
-        for (const text of DomUtils.getElementsByTagName('w:t', tree)) {
-          const run = text.parent;
-          const flag = vanish(run) ?? styled(run, 'r') ?? styled(run.parent, 'p');
-          if (flag && !/^(0|false|off)$/.test(flag.attribs['w:val'])) DomUtils.removeElement(text);
-        }
-        parts.set(part, (xml = DomUtils.getOuterHTML(tree, { xmlMode: true })));
-      }
+      const xml = await require('node:stream/consumers').text(await zip.openReadStreamPromise(entry));
       // mammoth leaves these out.
-      if (!/^word\\/(header|footer)\\d*\\.xml$/.test(part)) continue;
-      for (const paragraph of DomUtils.getElementsByTagName('w:p', parse(xml))) {
+      if (!/^word\\/(header|footer)\\d*\\.xml$/.test(entry.fileName)) continue;
+      for (const paragraph of DomUtils.getElementsByTagName('w:p', parseDocument(xml, { xmlMode: true }))) {
         const runs = DomUtils.getElementsByTagName((name) => name === 'w:t' || name === 'w:tab', paragraph);
         margins.add(runs.map((run) => DomUtils.textContent(run) || ' ').join('').trim());
       }
     }
-    const file = { exists: (part) => parts.has(part), read: async (part) => parts.get(part) };
-    const { value: html } = await mammoth.convertToHtml({ file }, {
+    const { value: html } = await mammoth.convertToHtml({ buffer }, {
       externalFileAccess: false,
       includeEmbeddedStyleMap: false,
       styleMap: ["p[style-name='Title'] => h1:fresh", 'comment-reference => sup'],
