@@ -73,8 +73,8 @@ describe('files', () => {
     'a.csv': 'a line of twenty-odd characters\n'.repeat(2240),
     'wide.log': `${'y'.repeat(900)} end`,
   };
-  const open = (options = {}) => {
-    const { root } = tree({ ...files, 'logo.png': '\0', 'node_modules/a.js': '', 'b.pdf': '' });
+  const open = (options = {}, more = {}) => {
+    const { root } = tree({ ...files, 'logo.png': '\0', 'node_modules/a.js': '', ...more });
     return over(extractTools(new FileTools({ root, ...options })).merge(extractTools(new DocumentTools({ root }))));
   };
   const linesOf = (call) => `(await tools.${call}).split('\\n').filter(Boolean).length`;
@@ -94,7 +94,11 @@ describe('files', () => {
     for (const [call, lines] of [...CALLS, ...empty.map((call) => [call, '0'])])
       expect(await run(linesOf(call))).toBe(lines);
     expect(await run("tools.search_files({ query: 'end' })")).toBe(`wide.log:1: ${files['wide.log']}`);
-    expect(await run("tools.search_documents({ query: 'refunds' })")).toMatch(/only part[^]*b\.pdf/);
+  });
+
+  test.each(['search_files', 'search_documents'])('%s fails where a document could not be read', async (name) => {
+    const run = open({}, { 'b.pdf': '' });
+    expect(await run(`tools.${name}({ query: 'refunds' })`)).toMatch(/only part[^]*b\.pdf/);
   });
 
   test('keep a limit that was chosen', async () => {
