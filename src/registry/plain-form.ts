@@ -14,6 +14,13 @@ export function isClassInstance(value: object): boolean {
   return prototype !== null && Object.getPrototypeOf(prototype) !== null;
 }
 
+/** A stream, socket or HTTP message, of Node or the web, whose fields are its connection's headers and credentials. */
+export function isStream(value: object): boolean {
+  if (!isClassInstance(value)) return false;
+  const has = (method: string) => typeof Reflect.get(value, method) === 'function';
+  return (has('pipe') && has('on')) || has('getReader') || has('getWriter') || (has('text') && 'bodyUsed' in value);
+}
+
 /** The shape of an instance's plain form, in which `@Expose` may have renamed a field that the type names. */
 export function plainShape(value: object, shape: Shape): Shape {
   const mapping = shape instanceof SchemaShape && shape.names.size > 0 && outputMappingOf(classOf(value));
@@ -43,6 +50,7 @@ export function plainForm(value: object): unknown {
   if (types.isTypedArray(value)) return [...value];
   if (types.isNativeError(value)) return { name: value.name, message: redact(value.message) };
   if (types.isRegExp(value)) return String(value);
+  if (isStream(value)) return '[a stream that the tool did not read]';
   // These have no fields, and would pass for an empty result.
   if (types.isPromise(value)) return '[a promise that the tool did not await]';
   if (hasOwnForm) {

@@ -3,7 +3,7 @@ import { isAttachment } from '../core/attachment.js';
 import type { Json, JsonObject } from '../core/json.js';
 import type { Attachment } from '../core/message.js';
 import { OPEN, SchemaShape, type Shape } from '../schema/shape.js';
-import { isClassInstance, plainForm, plainShape } from './plain-form.js';
+import { isClassInstance, isStream, plainForm, plainShape } from './plain-form.js';
 
 export const MAX_DEPTH = 200;
 /** Shared objects are written out each time, until that has cost this much and many times more than all else. */
@@ -16,7 +16,7 @@ export const TANGLED = new Error('The value is not a tree.');
 export interface WriteOptions {
   /** Writing stops once the text would be longer, so cost follows the limit. */
   room?: number;
-  /** For code to read: dates, bytes, bigints and attachments stay, and what is left out is only not enumerable. */
+  /** For code to read: dates, bytes, bigints, streams and attachments stay, and what is left out is only not enumerable. */
   live?: boolean;
 }
 
@@ -78,7 +78,8 @@ export class TreeWriter {
   /** Writes one level of an object, and leaves the objects in it to `nested`. */
   protected expand(value: object, shape: Shape): Json | undefined {
     if (Array.isArray(value)) return this.#items(value, shape);
-    if (this.live && (isAttachment(value) || types.isDate(value) || ArrayBuffer.isView(value))) return value as never;
+    if (this.live && (isAttachment(value) || types.isDate(value) || ArrayBuffer.isView(value) || isStream(value)))
+      return value as never;
     if (isAttachment(value)) return `[${value.type} ${this.attachments.push(value)} is attached]`;
     const plain = plainForm(value);
     return plain === value
