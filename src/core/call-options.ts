@@ -46,6 +46,8 @@ export interface CallOptions<T = unknown> {
   nesting?: Nesting | undefined;
   /** @internal The guards that have made this call in order to judge another, and so cannot judge this one. */
   exempt?: readonly ToolGuard[] | undefined;
+  /** @internal Is given the JSON of the arguments that an approver put in place of the call's own. */
+  onEdit?: ((edit: string) => void) | undefined;
 }
 
 /** A call that has not started yet. */

@@ -1,6 +1,7 @@
 import type { CallOptions } from '../core/call-options.js';
 import { editOf } from '../core/decision.js';
 import { andThen, type MaybePromise } from '../core/json.js';
+import { removeSecrets } from '../core/secrets.js';
 import type { AnyContext, Invocation, Tool, ToolFailure, ToolGuard, ToolResult } from '../core/tool.js';
 import { objectionOf } from '../core/verdict.js';
 import { formatIssues } from '../schema/issues.js';
@@ -71,7 +72,9 @@ export async function approve(site: Site, call: Invocation): Promise<Invocation 
   const edited = await admit(site, asInput(edit, call));
   if ('ok' in edited) return stillPending(edited, pending, edited.text);
   const fault = faultInEdit(edit, edited);
-  return fault ? stillPending(refusal('invalid_arguments', fault), pending, fault) : edited;
+  if (fault) return stillPending(refusal('invalid_arguments', fault), pending, fault);
+  site.options.onEdit?.(removeSecrets(JSON.stringify(edit)));
+  return edited;
 }
 
 export async function fromOutside(site: Site, call: Invocation): Promise<ToolResult> {

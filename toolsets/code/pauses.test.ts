@@ -46,7 +46,7 @@ test('a script of chance, time and parallel calls goes on in a new process after
 const toolOf = (name, fn, options = {}) =>
   createFunctionTool(fn, { name, description: 'Act.', schema: { type: 'object' }, ...options });
 
-async function approvingAll(tools, code, decision = true) {
+async function approvingAll(tools, code, decision: unknown = true) {
   const model = scriptedModel([{ toolCalls: [{ name: 'run_javascript', args: { code } }] }, 'Done.']);
   const agent = new Agent({ name: 'Clerk', model, tools: withScripts(tools) });
   let result = await agent.run('Go.');
@@ -78,4 +78,35 @@ test('a refusal names the writes from before the pause', async () => {
 
 test('two runs of one script draw different numbers', async () => {
   expect(await approvingAll([], 'Math.random()')).not.toBe(await approvingAll([], 'Math.random()'));
+});
+
+describe('after an edited approval', () => {
+  const edit = (n) => ({ approved: true, arguments: { n } });
+  const schema = { type: 'object', properties: { n: { type: 'number' } } };
+  const pay = toolOf('pay', ({ n }) => n, { needsApproval: true, schema });
+
+  async function deciding(decisions, options = {}) {
+    const code = 'await tools.pay({ n: 1 }); await tools.pay({ n: 2 }); throw new Error("Late.")';
+    const model = scriptedModel([{ toolCalls: [{ name: 'run_javascript', args: { code } }] }, 'Done.']);
+    const agent = new Agent({ name: 'Clerk', model, tools: withScripts([pay], options) });
+    let result: any = await agent.run('Go.');
+    for (const decision of decisions)
+      result = await agent.resume(JSON.parse(JSON.stringify(result.state)), { [result.pending[0].id]: decision });
+    const { content, writes } = result.messages.find(({ role }) => role === 'tool');
+    return [content.split('took effect (2):\n')[1], writes.map(({ excerpt }) => excerpt)];
+  }
+  const listing = (...amounts) => [amounts.map((n) => `pay({"n":${n}})`).join('\n'), amounts.map((n) => `{"n":${n}}`)];
+
+  test('both lists of writes have the arguments that ran, through a further pause', async () => {
+    expect(await deciding([edit(10), edit(20)])).toEqual(listing(10, 20));
+  });
+
+  test('so they do where the application was asked at once', async () => {
+    const approve = (pending) => (pending.arguments.n === 1 ? edit(10) : undefined);
+    expect(await deciding([true], { approve })).toEqual(listing(10, 2));
+  });
+
+  test('an edit that was refused is in neither', async () => {
+    expect(await deciding([edit('many'), true, true])).toEqual(listing(1, 2));
+  });
 });

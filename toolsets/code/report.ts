@@ -4,7 +4,7 @@ import { ToolError, removeSecrets } from '../../src/index.js';
 /** One call that a script made. */
 export interface ScriptCall {
   name: string;
-  /** JSON text. */
+  /** JSON text: an approver's, if they were edited. */
   arguments: string;
   readOnly: boolean;
   status: 'took effect' | 'did not run' | 'failed, perhaps part-way' | 'outcome unknown';

@@ -99,7 +99,8 @@ export class ToolCalls {
     const { call } = queued;
     const { signal } = this.stops[call.readOnly ? 'reads' : 'writes'];
     try {
-      const result = await this.registry.call(call.name, call.arguments, { ...this.options, signal });
+      const onEdit = (edit: string) => (call.arguments = edit);
+      const result = await this.registry.call(call.name, call.arguments, { ...this.options, signal, onEdit });
       Object.assign(call, outcomeOf(result));
       if (isPartial(result)) {
         // The record of a failure has only its text.

@@ -39,6 +39,8 @@ export interface NestedCall {
   pause?: Pause;
   /** What the model is to be told of the arguments that approvers changed, in it and below it. */
   edits?: string[];
+  /** The JSON of its own edited arguments, for a script to report. */
+  edit?: string;
   waited?: Waited;
   /** In a chat: its result as a page may be shown it, if it has waited or a call inside it has. */
   shown?: CallResult;

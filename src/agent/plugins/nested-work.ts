@@ -134,6 +134,7 @@ export class NestedWork implements Nesting {
     if (known?.result) {
       this.done.push(() => ({ calls: { [key]: known } }));
       this.edits.push(...(known.edits ?? []));
+      if (known.edit) attempt.options.onEdit?.(known.edit);
       return replayedResult(known.result);
     }
     if (!known && !readOnly && [...this.earlier.calls.values()].some((call) => call.name === name && call.result)) {
@@ -141,6 +142,9 @@ export class NestedWork implements Nesting {
       return refusal('replay_diverged', message);
     }
 
+    const call: NestedCall = { name };
+    const { onEdit } = attempt.options;
+    if (onEdit) attempt = { ...attempt, options: { ...attempt.options, onEdit: (edit) => onEdit((call.edit = edit)) } };
     const {
       result,
       pause,
@@ -149,13 +153,13 @@ export class NestedWork implements Nesting {
       edits = [],
     } = await this.resolve(attempt, known?.pause, this.decisions, this.showsWaits).catch((error: unknown) => {
       const failed = known?.waited && { waited: known.waited, shown: errorResult('The tool failed.') };
-      this.done.push(() => ({ calls: { [key]: { name, ...failed, result: recordedThrow(error) } } }));
+      this.done.push(() => ({ calls: { [key]: { ...call, ...failed, result: recordedThrow(error) } } }));
       throw error;
     });
     this.charge(usage);
     this.edits.push(...edits);
     const waited = this.showsWaits ? (waitedIn(pause) ?? known?.waited) : undefined;
-    const call: NestedCall = { name, ...(waited && { waited }) };
+    if (waited) call.waited = waited;
     if (edits.length > 0) call.edits = edits;
     if (result && (waited ?? nested)) call.shown = shownResult({ result, nested, edits }, attempt.options.maskErrors);
     this.done.push(() => ({

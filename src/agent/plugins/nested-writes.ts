@@ -1,5 +1,5 @@
 import type { Attempt, CallOptions, Nesting } from '../../core/call-options.js';
-import { editOf } from '../../core/decision.js';
+import { approves, editOf } from '../../core/decision.js';
 import { messageOf } from '../../core/errors.js';
 import { digestOf } from '../../core/ids.js';
 import type { NestedWrite, ToolMessage } from '../../core/message.js';
@@ -123,9 +123,12 @@ export class NestedWrites implements Plugin {
     const end = (outcome: NestedWrite['outcome']) => note(outcome).catch(() => undefined);
     const approve: CallOptions['approve'] = async (pending) => {
       const decision = await options.approve?.(pending);
-      const edit = isModels && editOf(decision);
-      if (edit) write = { ...write, ...described(name, edit) };
-      if (edit) await note('unknown');
+      // An edit that was refused may be on record, so a plain yes counts too.
+      const approved = isModels && approves(decision) && described(name, editOf(decision) ?? args);
+      if (approved && approved.mark !== write.mark) {
+        write = { ...write, ...approved };
+        await note('unknown');
+      }
       return decision;
     };
     const hasStarted = this.#writes?.get(id)?.outcome === 'unknown';
