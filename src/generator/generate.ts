@@ -30,6 +30,8 @@ export interface Generated {
   path: string;
   text: string;
   tools: number;
+  /** How many of them are from `toolsFrom`. */
+  sdkTools: number;
   /** Each names a place, a cause and a remedy. */
   errors: string[];
 }
@@ -71,7 +73,7 @@ export function generate(tsconfig: string, targets: Target[]): { modules: Genera
     const sdk = sdkSection(project, program, draft, notes);
     const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, sdk.tools);
     const text = renderModule(toolsets, imports, expectations[index], notes) + sdk.text;
-    return { path, text, tools, errors: [...errors, ...sdk.errors] };
+    return { path, text, tools, sdkTools: sdk.tools, errors: [...errors, ...sdk.errors] };
   });
   const inputs = [...project.configs, ...project.files, ...sourceFilesOf(program).map(({ fileName }) => fileName)];
   const directories = new Set(inputs.map((file) => dirname(resolve(file))));

@@ -35,6 +35,8 @@ const compilerOptions = {
   outDir: 'out',
 };
 
+const cli = resolve('dist/esm/cli/main.js');
+
 function project() {
   const cwd = scratchProject(
     {
@@ -77,6 +79,32 @@ test('source, the plugin and generate give the same tools', () => {
   expect(node('build.js') + node('bundle.js')).toBe(fromSource);
   expect([write(), tsc(), run()]).toEqual([[], '', fromSource]);
   expect(node('out/main.js')).toMatch(/types are not known.*generate/);
+});
+
+test('generate says to import the module first, which is all that it takes', () => {
+  const { cwd, node, tsc } = project();
+  const said = node(cli, 'generate');
+  expect(said).toContain('Import it before any file that calls toolsFrom()');
+  expect(said).not.toContain('registerSchemas');
+  writeFiles(cwd, { 'src/start.ts': "import './toolwright.gen.js';\nimport './main.js';" });
+  expect(tsc() + node('out/start.js')).toContain('people_create');
+});
+
+test('a file that a toolset imports takes a module of its own, as the error says', () => {
+  const { cwd, node, tsc, write, run } = project();
+  writeFiles(cwd, {
+    'tsconfig.json': { compilerOptions: { ...compilerOptions, experimentalDecorators: true }, include: ['src'] },
+    'src/shop.ts': `import { tool } from 'toolwright';
+      import { tools } from './tools.js';
+      export class Shop { @tool('Count.') count(): number { return tools.size; } }`,
+  });
+  write();
+  node(cli, 'generate', 'src/tools.ts', '--out', 'src/tools.gen.ts');
+  expect(tsc()).toBe('');
+  expect(run()).toContain('generate a module for the file alone');
+  expect(node('--import', './out/tools.gen.js', '--import', './out/toolwright.gen.js', 'out/main.js')).toContain(
+    'people_create',
+  );
 });
 
 test('a stale module fails the build or the start', () => {
