@@ -11,6 +11,8 @@ export interface ToolSpec {
   /** An object schema in canonical form: 2020-12, with `$ref` only for recursion. Shared, so never change it. */
   readonly inputSchema: JsonSchema;
   readonly outputSchema?: JsonSchema;
+  /** @internal What an SDK says that it gives. Scripts are told, but no MCP client, which would hold the API to it. */
+  readonly expectedOutput?: JsonSchema | undefined;
   /** `false` opts out of a provider's strict mode, which is otherwise on wherever the schema can be said in it. */
   readonly strict?: boolean;
 }

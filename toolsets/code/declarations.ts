@@ -1,11 +1,13 @@
 import { TypeWriter, comment, declareAliases, propertyName } from '../../src/core/type-writer.js';
 import type { ToolSpec } from '../../src/index.js';
 
+export const resultType = (tool?: ToolSpec) => tool?.outputSchema ?? tool?.expectedOutput;
+
 /** Only what a tool gives, for a model that is shown its arguments anyway. */
-export function declareResult({ name, outputSchema = {} }: ToolSpec): string {
+export function declareResult(tool: ToolSpec): string {
   const aliases = new Map<string, string>();
-  const type = new TypeWriter(outputSchema, name, aliases).type();
-  return [`${name} gives ${type}`, ...declareAliases(aliases)].join('\n');
+  const type = new TypeWriter(resultType(tool) ?? {}, tool.name, aliases).type();
+  return [`${tool.name} gives ${type}`, ...declareAliases(aliases)].join('\n');
 }
 
 /**
@@ -17,8 +19,11 @@ export function declareResult({ name, outputSchema = {} }: ToolSpec): string {
  */
 export function declareTools(tools: Iterable<ToolSpec>): string {
   const aliases = new Map<string, string>();
-  const methods = Array.from(tools, ({ name, description, inputSchema, outputSchema = {} }) => {
-    const [input, output] = [inputSchema, outputSchema].map((schema) => new TypeWriter(schema, name, aliases).type());
+  const methods = Array.from(tools, (tool) => {
+    const { name, description, inputSchema } = tool;
+    const [input, output] = [inputSchema, resultType(tool)].map((schema = {}) =>
+      new TypeWriter(schema, name, aliases).type(),
+    );
     const optional = !inputSchema.required?.length && inputSchema.properties && !inputSchema.anyOf ? '?' : '';
     const parameter = input === '{}' ? '' : `args${optional}: ${input ?? ''}`;
     return `  ${comment(description).trim()}\n  ${propertyName(name)}(${parameter}): Promise<${output ?? ''}>;`;

@@ -1,6 +1,7 @@
 import { onAbort } from '../../src/core/abort.js';
 import type { ToolContext, ToolResult } from '../../src/index.js';
 import type { Compiled } from './check/compile.js';
+import { resultType } from './declarations.js';
 import { MissedFields } from './missed-fields.js';
 import { KEPT_LENGTH, showOutput } from './output.js';
 import type { ScriptRecord } from './record.js';
@@ -51,7 +52,7 @@ export class ScriptRun {
     private readonly record: ScriptRecord,
     private readonly limits: CodeLimits,
   ) {
-    this.missed = new MissedFields(script.reads, (name) => calls.toolNamed(name)?.outputSchema);
+    this.missed = new MissedFields(script.reads, (name) => resultType(calls.toolNamed(name)));
     this.readsClock = /Date|performance/.test(script.code);
   }
 

@@ -2,7 +2,7 @@ import type { Constructor } from '../../src/core/json.js';
 import { CALLS, type ToolCaller } from '../../src/core/tool-caller.js';
 import { ToolRegistry, ToolwrightError, createFunctionTool } from '../../src/index.js';
 import type { AgentConfig, Tool, ToolContext, ToolSpec } from '../../src/index.js';
-import { declareResult } from './declarations.js';
+import { declareResult, resultType } from './declarations.js';
 import { Interpreter, SCRIPT_POLICY, type CodeToolsOptions } from './interpreter.js';
 
 type Entry = Exclude<AgentConfig['tools'], ToolRegistry | undefined>[number];
@@ -67,11 +67,11 @@ function scriptTool(entries: readonly object[], options: Options): ToolCaller {
   return {
     ...createFunctionTool(run, { ...SCRIPT_POLICY, alwaysShown: true, description: DESCRIPTION, schema: CODE }),
     [CALLS]: { entries, over: (resolved) => scriptTool(resolved, options) },
-    annotate: (other: ToolSpec) => (other.outputSchema ? `In a script, ${declareResult(other)}` : ''),
+    annotate: (other: ToolSpec) => (resultType(other) ? `In a script, ${declareResult(other)}` : ''),
     async guidance({ context, agentName }) {
       const visible = await current().list({ context, agentName, parent: null });
       const shown = visible.length > MOST_SHOWN ? visible.filter((tool) => tool.alwaysShown) : visible;
-      return shown.flatMap((tool) => (tool.outputSchema ? declareResult(tool) : [])).join('\n');
+      return shown.flatMap((tool) => (resultType(tool) ? declareResult(tool) : [])).join('\n');
     },
   };
 }

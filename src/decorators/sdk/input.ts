@@ -71,11 +71,13 @@ function merged(schemas: JsonSchema[]): JsonSchema {
 }
 
 /** Escaping leaves these as they are, and in a URL `labels/..` is whatever holds the labels, and `labels/` all of them. */
-const pathIssues = (args: object, { required, properties }: JsonSchema): Issue[] =>
+const pathIssues = (args: object, { required, properties }: JsonSchema, readOnly?: boolean): Issue[] =>
   Object.entries(args).flatMap(([key, value]) => {
-    const isEmpty = value === '' && required?.includes(key) && properties?.[key]?.type === 'string';
+    // Whoever may read any path may list the root.
+    const mayBeRoot = readOnly && key === 'path';
+    const isEmpty = value === '' && !mayBeRoot && required?.includes(key) && properties?.[key]?.type === 'string';
     return isEmpty || value === '.' || value === '..'
-      ? [{ path: [key], message: `must not be "${String(value)}"` }]
+      ? [{ path: [key], message: `must not be "${String(value)}"${mayBeRoot ? '; the root is ""' : ''}` }]
       : [];
   });
 
@@ -85,7 +87,7 @@ function copy(value: unknown): unknown {
 }
 
 /** How a model's arguments become those of the first overload that they fit. */
-export function sdkInput(method: SdkMethod, paths: Paths, origin: string): ToolInput {
+export function sdkInput(method: SdkMethod, paths: Paths, origin: string, readOnly?: boolean): ToolInput {
   const narrowing = new Narrowing(method.$defs, paths, origin);
   const all = formsOf(method.overloads);
   const types = narrowing.apply(all.map(({ type }) => type));
@@ -98,7 +100,9 @@ export function sdkInput(method: SdkMethod, paths: Paths, origin: string): ToolI
   function build(json: unknown): MaybePromise<Checked<unknown>> {
     const tried = forms.map((form) => ({ form, issues: form.contract.validator.verify(json as Json).issues }));
     const { form, issues } = tried.reduce((best, next) => (next.issues.length < best.issues.length ? next : best));
-    const faults = method.sendsRequests ? [...issues, ...pathIssues(json as object, form.contract.schema)] : issues;
+    const faults = method.sendsRequests
+      ? [...issues, ...pathIssues(json as object, form.contract.schema, readOnly)]
+      : issues;
     if (faults.length > 0) return { issues: faults };
     return andThen(form.contract.build?.(json) ?? { value: json }, (built) => {
       if (!built.issues) chosen.set(built.value as object, form);

@@ -1,6 +1,7 @@
 import { Octokit } from '@octokit/rest';
 import { createServer } from 'node:http';
 import Stripe from 'stripe';
+import { declareTools } from '../../../toolsets/code/declarations.js';
 import { toolsFrom } from './tools-from.js';
 
 let requests: any[];
@@ -89,6 +90,12 @@ describe('Stripe', () => {
     );
   });
 
+  test('scripts are told a result’s type where it is short', () => {
+    const [create, list] = refunds().tools.map((tool) => declareTools([tool]));
+    expect(list).toMatch(/Promise<\{ (?=.*has_more: boolean)(?=.*data: \{ id: string \}\[\])/);
+    expect(create).toContain('Promise<unknown>');
+  });
+
   test('a field that only the library can build is left out', () => {
     const fields = fieldsOf(toolsFrom(stripe.prices, { create: true }), 'create');
     expect(fields.filter((name) => name.startsWith('unit_amount'))).toEqual(['unit_amount']);
@@ -131,6 +138,14 @@ describe('Octokit', () => {
     const result = await issues().call('deleteLabel', { name: 'bug', ...extra });
     expect(result).toMatchObject({ error: { code: 'invalid_arguments' } });
     expect(requests).toEqual([]);
+  });
+
+  test('a read may name the root by an empty path, and a write may not', async () => {
+    const tools = toolsFrom(github.rest.repos, { getContent: { inject, readOnly: true }, deleteFile: { inject } });
+    expect((await tools.call('getContent', { path: '.' })).text).toContain('the root is ""');
+    await tools.call('getContent', { path: '' });
+    await tools.call('deleteFile', { path: '', message: 'M', sha: 's' });
+    expect(requests.map(({ line }) => line)).toEqual(['GET /repos/acme/site/contents']);
   });
 
   test('an update does not send the defaults that the API documents', async () => {

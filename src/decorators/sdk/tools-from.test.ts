@@ -126,3 +126,11 @@ test('an endless iterator is read no further than the result’s limit', async (
   expect(result.text).toMatch(/1,1,1/);
   expect(result.text.length).toBeLessThan(500);
 });
+
+test('the type for scripts lacks what is omitted, and is not guessed from paths', () => {
+  const people = { find: () => ({ id: 1, hash: 'h' }) };
+  const [find] = toolsFrom(people, { find: { description: 'Find.', omit: ['hash'] } });
+  expect(find!.expectedOutput!.properties).toEqual({ id: { type: 'number' } });
+  const [findMany] = toolsFrom(client, { findMany: { pickInput: ['take'], pick: ['id'] } });
+  expect(findMany!.expectedOutput).toBeUndefined();
+});

@@ -9,7 +9,7 @@ import type { SdkMethod, SdkMethods } from '../../schema/sdk-method.js';
 import { captureSite } from '../tool.js';
 import { findMethod, methodIn } from './find-methods.js';
 import { sdkInput } from './input.js';
-import { sdkResult } from './result.js';
+import { sdkResult, shownType } from './result.js';
 
 declare global {
   /** A module from `toolwright generate` adds a check here for each method that `toolsFrom` lists. */
@@ -54,9 +54,15 @@ function toTool(object: object, name: string, method: SdkMethod, given: SdkToolO
     ...defineTool({
       origin,
       options: { name, ...options, description: options.description ?? method.summary, omit },
-      input: sdkInput(method, { pickInput, omitInput, inject: Object.keys(options.inject ?? {}) }, origin),
+      input: sdkInput(
+        method,
+        { pickInput, omitInput, inject: Object.keys(options.inject ?? {}) },
+        origin,
+        options.readOnly,
+      ),
       signature: { returnType },
     }),
+    expectedOutput: shownType(method.returnType, returnType, { pick, omit }),
     // A list that is both a promise and an iterator is awaited, which gives one page.
     execute: executing((parameters) =>
       andThen(
