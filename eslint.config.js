@@ -62,5 +62,10 @@ export default defineConfig(
   ),
   innerRules,
   forbid(['toolsets/**'], '/src/(?!index\\.js|core/)', 'Toolsets use the public API and core/.'),
+  forbid(
+    ['toolsets/http/openapi/**'],
+    '/src/(?!index\\.js|core/|schema/|decorators/sdk/narrow)',
+    'It shares only schema code with toolsFrom.',
+  ),
   forbid(['examples/**'], '^(\\.\\./)+(src|toolsets)/', "Examples import 'toolwright', as users do."),
 );

@@ -16,7 +16,11 @@ function objectsIn(schemas: JsonSchema[], root: JsonSchema, depth = 0): JsonSche
 }
 
 /** Says why an `omit` path can match nothing of a type, if it cannot. */
-export function faultInOmit(path: string, type: JsonSchema): string | undefined {
+export function faultInOmit(
+  path: string,
+  type: JsonSchema,
+  otherwise = 'What the type does not name is left out already.',
+): string | undefined {
   const steps = stepsOf(path);
   if (steps.length === 0) return 'omit has an empty path. Name a field, such as "owner.email".';
   let schemas = [type];
@@ -27,7 +31,7 @@ export function faultInOmit(path: string, type: JsonSchema): string | undefined 
     schemas = objects.flatMap((object) => keys.flatMap((key) => fieldOf(object, key)));
     if (schemas.length > 0) continue;
     const guess = nearest(step, names);
-    const remedy = guess ? `Did you mean "${guess}"?` : 'What the type does not name is left out already.';
+    const remedy = guess ? `Did you mean "${guess}"?` : otherwise;
     return `omit names "${path}", but the result's type has no "${step}" there. ${remedy}`;
   }
   return undefined;

@@ -24,7 +24,7 @@ export class ApiError extends ToolError {
 }
 
 /** Parses JSON with no secret left in a string, and with integers that a number would round kept as text. */
-function parse(text: string): unknown {
+export function parse(text: string): unknown {
   const exact = /\d{16}/.test(text)
     ? text.replace(STRING_OR_LONG_INTEGER, (token) =>
         token[0] === '"' || Number.isSafeInteger(+token) ? token : `"${token}"`,
@@ -35,17 +35,27 @@ function parse(text: string): unknown {
   return JSON.parse(exact, (_key, value: unknown) => (typeof value === 'string' ? removeSecrets(value) : value));
 }
 
-/** Gives the value of a JSON answer, or throws what the API complains of. */
-export async function readJson({ url, status, headers, bytes }: Answer, keyVariable?: string): Promise<unknown> {
+/**
+ * Gives the value of a JSON answer, or throws what the API complains of.
+ *
+ * @param shown What may be quoted of a complaint: of its value, or of its text if it is not JSON.
+ */
+export async function readJson(
+  { url, status, headers, bytes }: Answer,
+  keyVariable?: string,
+  shown = (said: unknown) => said,
+): Promise<unknown> {
   let text = wholeText(await buffer(bytes), headers['content-type']);
+  let said: unknown = text;
   try {
-    const value = text.trim() ? parse(text) : undefined;
-    if (status < 300) return value;
-    text = JSON.stringify(value ?? '').replace(/^""$/, '');
+    said = text.trim() ? parse(text) : undefined;
+    if (status < 300) return said;
   } catch {
     // The parser's error is not kept, since it quotes the text.
     if (status < 300) throw failure('http_unreadable', `${url.host} answered with something other than JSON.`);
   }
+  said = shown(said ?? '');
+  text = typeof said === 'string' ? said : JSON.stringify(said);
   const advice =
     status === 401 && keyVariable
       ? `Tell the user to check the key in ${keyVariable}.`

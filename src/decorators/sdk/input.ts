@@ -5,7 +5,6 @@ import type { ToolInput } from '../../registry/define-tool.js';
 import { namesIn } from '../../schema/branches.js';
 import { Contract, contractOfType } from '../../schema/contract.js';
 import type { SdkMethod, SdkParameter, SdkSchema } from '../../schema/sdk-method.js';
-import { stepsOf } from '../../schema/shape.js';
 import { distinct, unionOf } from '../../schema/subschemas.js';
 import { Narrowing, type Paths } from './narrow.js';
 
@@ -110,26 +109,13 @@ export function sdkInput(method: SdkMethod, paths: Paths, origin: string, readOn
     });
   }
 
-  function filled(holder: unknown, steps: string[], depth: number, value: unknown): unknown {
-    const key = steps[depth];
-    if (key === undefined) return value;
-    if (Array.isArray(holder)) return holder.map((item) => filled(item, steps, depth, value));
-    if (holder === undefined && narrowing.lists.has(steps.slice(0, depth).join('.'))) return undefined;
-    const fields = isRecord(holder) ? holder : {};
-    const inner = filled(Object.hasOwn(fields, key) ? fields[key] : undefined, steps, depth + 1, value);
-    return inner === undefined ? fields : { ...fields, [key]: inner };
-  }
-
   return {
     contract: new Contract(merged(forms.map(({ contract }) => contract.schema)), build),
     injectedFields: [],
     defaulted: [],
-    toParameters(value, _ctx, injected = {}) {
+    toParameters(value, _ctx, injected) {
       // A client may change what it is given, and the arguments are on record.
-      const args = Object.entries(injected).reduce(
-        (holder, [path, given]) => filled(holder, stepsOf(path), 0, given),
-        copy(value),
-      );
+      const args = narrowing.fill(copy(value), injected);
       return (chosen.get(value as object) as Form).toParameters(args as Arguments);
     },
   };

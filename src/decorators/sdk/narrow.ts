@@ -1,11 +1,12 @@
 import { ToolwrightError } from '../../core/errors.js';
+import { isRecord } from '../../core/json.js';
 import { mapSubschemas } from '../../core/map-subschemas.js';
 import { nearest } from '../../core/nearest.js';
-import { fieldOf, mayBeObject, namesIn } from '../../schema/branches.js';
+import { branchesOf, fieldOf, mayBeObject, namesIn } from '../../schema/branches.js';
 import { faultInOmit } from '../../schema/omit.js';
 import type { SdkSchema } from '../../schema/sdk-method.js';
 import { stepsOf } from '../../schema/shape.js';
-import { distinct, inlineRef, unionOf } from '../../schema/subschemas.js';
+import { distinct, inlineRef, typesOf, unionOf } from '../../schema/subschemas.js';
 
 type Option = 'pickInput' | 'omitInput' | 'inject' | 'pick';
 export type Paths = Partial<Record<Option, readonly string[] | undefined>>;
@@ -22,6 +23,7 @@ const fieldsOf = (node: SdkSchema): SdkSchema[] =>
   node.anyOf?.flatMap(fieldsOf) ?? Object.values(node.properties ?? {});
 const hasWithheld = (node: SdkSchema) => fieldsOf(node).some(({ withheld }) => withheld);
 const isEmpty = (node: SdkSchema): boolean => node.anyOf?.every(isEmpty) ?? (!!node.properties && !namesIn(node)[0]);
+const isList = (node: SdkSchema) => typesOf(node).includes('array') || !!node.items;
 const listing = (node: SdkSchema) =>
   namesIn(node)
     .filter((key) => !node.properties?.[key]?.withheld)
@@ -30,7 +32,7 @@ const listing = (node: SdkSchema) =>
 /** Cuts a type down by paths, in which a list takes no step. A part of a union that cannot follow them is left out. */
 export class Narrowing {
   /** The paths of the lists that an injected path goes through. */
-  readonly lists = new Set<string>();
+  readonly #lists = new Set<string>();
   readonly #rules: Rule[];
   readonly #unmatched: Map<Rule, string[]>;
   /** The objects that have lost a field, by the names of their fields. */
@@ -64,6 +66,24 @@ export class Narrowing {
     return complete;
   }
 
+  /** A model's arguments, with each injected value at its path. */
+  fill(args: unknown, injected: Record<string, unknown> = {}): unknown {
+    return Object.entries(injected).reduce(
+      (holder, [path, value]) => this.#filled(holder, stepsOf(path), 0, value),
+      args,
+    );
+  }
+
+  #filled(holder: unknown, steps: string[], depth: number, value: unknown): unknown {
+    const key = steps[depth];
+    if (key === undefined) return value;
+    if (Array.isArray(holder)) return holder.map((item) => this.#filled(item, steps, depth, value));
+    if (holder == null && this.#lists.has(steps.slice(0, depth).join('.'))) return undefined;
+    const fields = isRecord(holder) ? holder : {};
+    const inner = this.#filled(Object.hasOwn(fields, key) ? fields[key] : undefined, steps, depth + 1, value);
+    return inner === undefined ? fields : { ...fields, [key]: inner };
+  }
+
   #refuse(cause: string, option?: Option): never {
     throw new ToolwrightError(option === 'inject' ? 'invalid_inject' : 'invalid_option', `${this.origin}: ${cause}`);
   }
@@ -71,13 +91,17 @@ export class Narrowing {
   #visit(given: SdkSchema, rules: Rule[], at: string[], isPicked: boolean, refs: string[] = []): SdkSchema | undefined {
     if (at.length > 0 && !isPicked && rules.length === 0 && !hasWithheld(given)) return given;
     if (given.$ref && refs.includes(given.$ref)) return undefined;
-    const { anyOf, ...node } = inlineRef(given, { $defs: this.$defs });
+    const root = { $defs: this.$defs };
+    const whole = inlineRef(given, root);
+    // A schema that was written by hand may keep the fields that its branches share beside them.
+    const isMixed = whole.allOf ?? whole.oneOf ?? (whole.anyOf && (whole.properties ?? whole.required));
+    const { anyOf, ...node }: SdkSchema = isMixed ? { anyOf: branchesOf(whole, root) } : whole;
     const inner = (child: SdkSchema) => this.#visit(child, rules, at, isPicked, [...refs, given.$ref ?? '']);
     if (anyOf) {
       const branches = distinct(anyOf.flatMap<SdkSchema>((branch) => inner(branch) ?? []));
       return branches.length > 0 ? unionOf(branches, node) : undefined;
     }
-    if (node.type === 'array') {
+    if (isList(node)) {
       const items = node.prefixItems ? undefined : inner(node.items === false ? {} : (node.items ?? {}));
       return items && { ...node, items };
     }
@@ -112,7 +136,7 @@ export class Narrowing {
       const isVisited = isShown || (!isWithheld && !cutBy && below.length > 0);
       const picksBelow = !isShown || (isPicked && !ending.some(picks));
       const child = isVisited ? this.#visit(field, below, [...at, key], picksBelow) : undefined;
-      if (child?.type === 'array') this.lists.add(path);
+      if (child && (child.anyOf ?? [child]).every(isList)) this.#lists.add(path);
       const isFilled = here.some(injects) && (!isVisited || (!!child && isEmpty(child)));
       if (child && isShown && !isFilled) properties[key] = child;
       else if (!isFilled && !this.paths.pick && (here.some(injects) || node.required?.includes(key))) {

@@ -1,9 +1,10 @@
 import { isRecord, type Json, type JsonObject, type JsonSchema } from '../../../src/core/json.js';
 import { mapSubschemas } from '../../../src/core/map-subschemas.js';
 import { failure } from '../errors.js';
+import { jsonOf } from '../request-body.js';
 import type { Content, Media } from './description.js';
 import type { Schemas } from './schemas.js';
-import { asText, pairsOf, written } from './styles.js';
+import { asText, beside, pairsOf, written } from './styles.js';
 
 export const JSON_TYPE = /[/+]json\s*(;|$)/i;
 
@@ -49,7 +50,7 @@ function urlEncoded(value: Json, { encoding }: Media): string {
     const { contentType, ...style } = encoding?.[name] ?? {};
     const isJson =
       !style.style && style.explode === undefined && (isRecord(field) || JSON_TYPE.test(contentType ?? ''));
-    return pairsOf(name, isJson ? JSON.stringify(field) : field, style);
+    return beside(Object.keys(value as JsonObject), name, pairsOf(name, isJson ? jsonOf(field) : field, style));
   });
   return written(pairs).join('&');
 }
@@ -61,12 +62,13 @@ function multipart(value: Json, { encoding }: Media, hasFiles: boolean): FormDat
     const items = [field].flat();
     const isFile = (item: Json): item is Upload => hasFiles && isUpload(item);
     if ((style.style ?? style.explode !== undefined) && !items.some(isFile)) {
-      for (const pair of pairsOf(name, field, style, (text) => text)) form.append(...pair);
+      const pairs = pairsOf(name, field, style, (text) => text);
+      for (const pair of beside(Object.keys(value as JsonObject), name, pairs)) form.append(...pair);
       continue;
     }
     for (const item of items) {
       const type = exact(contentType) ?? (typeof item === 'object' ? 'application/json' : undefined);
-      const text = JSON_TYPE.test(type ?? '') ? JSON.stringify(item) : asText(item);
+      const text = JSON_TYPE.test(type ?? '') ? jsonOf(item) : asText(item);
       if (isFile(item)) form.append(name, blobOf(item, contentType), item.filename);
       // A blob with no name is a field that has a type, and whose line breaks are left as they are.
       else if (type ?? /[\r\n]/.test(text)) form.append(name, new Blob([text], { type: type ?? 'text/plain' }), '');

@@ -122,7 +122,7 @@ async function checkEveryOperation(document, rounds) {
   }
   expect(found).toEqual([]);
   expect(tools.skipped).toEqual([]);
-  return tools.length;
+  return tools.size;
 }
 
 test('every request of the pet shop fits its description', async () => {

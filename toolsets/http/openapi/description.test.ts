@@ -11,7 +11,7 @@ describe('reading', () => {
   test('an object, text, bytes and a file give the same tools', () => {
     const text = readFileSync(PETS, 'utf8');
     const json = JSON.stringify(parse(text));
-    const shown = (document) => JSON.stringify(openApiTools(document));
+    const shown = (document) => JSON.stringify(openApiTools(document).tools);
     const forms = [
       text,
       json,
@@ -46,7 +46,7 @@ describe('reading', () => {
   test('an anchor may be used a thousand times', () => {
     const paths = Array.from({ length: 1000 }, (_, n) => `  /${n}: { get: *get }`);
     const text = ['openapi: 3.0', 'x-get: &get { summary: Get. }', 'paths:', ...paths].join('\n');
-    expect(openApiTools(text, { baseUrl: 'http://api.test' })).toHaveLength(1000);
+    expect(openApiTools(text, { baseUrl: 'http://api.test' }).size).toBe(1000);
   });
 
   test('a $ref reads files in the folder, and what is given, and nothing else', async () => {
@@ -67,9 +67,9 @@ describe('reading', () => {
     symlinkSync(join(top, 'api-other.json'), join(top, 'api/link.json'));
     try {
       const tools = openApiTools(file);
-      expect(tools).toMatchObject([{ inputSchema: { properties: { id: { type: 'integer' } } } }]);
+      expect([...tools]).toMatchObject([{ inputSchema: { properties: { id: { type: 'integer' } } } }]);
       expect(tools.skipped.map(({ reason }) => reason)).toEqual(Array(4).fill(expect.stringContaining('own folder')));
-      expect(openApiTools(readFileSync(file), { references: { [remote]: 'type: string' } })).toMatchObject([
+      expect(openApiTools(readFileSync(file), { references: { [remote]: 'type: string' } }).tools).toMatchObject([
         { name: 'get_4' },
       ]);
       expect(requests).toEqual([]);

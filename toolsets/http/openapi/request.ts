@@ -1,10 +1,12 @@
 import type { Json, JsonObject, JsonSchema } from '../../../src/core/json.js';
+import { namesIn } from '../../../src/schema/branches.js';
 import { failure } from '../errors.js';
+import { jsonOf } from '../request-body.js';
 import { JSON_TYPE, bodyOf } from './bodies.js';
 import type { Description, Operation, Parameter } from './description.js';
 import { forRequest, type Schemas } from './schemas.js';
 import type { Security } from './security.js';
-import { STYLES, inHeader, inPath, pairsOf, written } from './styles.js';
+import { STYLES, beside, inHeader, inPath, pairsOf, written } from './styles.js';
 
 const PLACEHOLDER = /\{([^{}]+)\}/g;
 
@@ -68,19 +70,16 @@ export function requestOf(
     const key = claimName(clashes ? `${parameter.in}_${name}` : name, keys);
     const [type = '', media] = Object.entries(content)[0] ?? [];
     add(key, schemas.expand(parameter.schema ?? media?.schema ?? (type ? {} : { type: 'string' })), parameter);
-    return { key, parameter, isJson: JSON_TYPE.test(type) };
+    const isSpread = !type && (parameter.style ?? 'form') === 'form' && parameter.explode !== false;
+    const names = [name, ...(isSpread ? namesIn(properties[key] ?? {}) : [])];
+    return { key, parameter, names, isJson: JSON_TYPE.test(type) };
   });
   if (body) add('body', body.schema, requestBody);
 
-  /** An exploded object's keys are the model's, and must not stand in for a key or another parameter. */
   function ownPairs(parameter: Parameter, value: Json): string[] {
-    const pairs = pairsOf(parameter.name, value, parameter);
-    const isOthers = (name: string) =>
-      security.reserves(parameter.in, name) ||
-      parameters.some((other) => other !== parameter && other.in === parameter.in && other.name === name);
-    const stray = pairs.find(([name]) => isOthers(name));
-    if (stray) throw failure('invalid_arguments', `${parameter.name} cannot have the key "${stray[0]}".`);
-    return written(pairs);
+    const { name, in: place } = parameter;
+    const others = inputs.flatMap((it) => (it.parameter !== parameter && it.parameter.in === place ? it.names : []));
+    return written(beside([...others, ...security.namesIn(place)], name, pairsOf(name, value, parameter)));
   }
 
   function build(args: JsonObject, fixedCookies: string | null) {
@@ -91,7 +90,7 @@ export function requestOf(
     for (const { key, parameter, isJson } of inputs) {
       const given = Object.hasOwn(args, key) ? args[key] : undefined;
       if (given == null) continue;
-      const [{ name }, value] = [parameter, isJson ? JSON.stringify(given) : given];
+      const [{ name }, value] = [parameter, isJson ? jsonOf(given) : given];
       if (parameter.in === 'path') segments.set(name, inPath(name, value, parameter));
       else if (parameter.in === 'header') headers[name] = inHeader(name, value, parameter);
       else (parameter.in === 'query' ? query : cookies).push(ownPairs(parameter, value));

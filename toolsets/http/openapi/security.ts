@@ -56,6 +56,10 @@ export class Security {
     return this.taken.has(`${place} ${name}`.toLowerCase()) || (place === 'header' && OWN_HEADERS.test(name));
   }
 
+  namesIn(place: string): string[] {
+    return [...this.taken].flatMap((it) => (it.startsWith(`${place} `) ? it.slice(place.length + 1) : []));
+  }
+
   keysFor({ security = this.description.root.security }: Operation): Credential[] {
     const { key, keys = {} } = this.options;
     // Where the description is silent, any key may be needed.

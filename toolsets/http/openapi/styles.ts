@@ -1,5 +1,6 @@
 import { isRecord, type Json } from '../../../src/core/json.js';
 import { failure } from '../errors.js';
+import { jsonOf } from '../request-body.js';
 import type { Style } from './description.js';
 
 export const STYLES: Record<string, string[] | undefined> = {
@@ -13,7 +14,7 @@ const DELIMITERS: Record<string, string> = { spaceDelimited: '%20', pipeDelimite
 type Encode = (text: string) => string;
 export type Pair = [name: string, encodedValue: string];
 
-export const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value));
+export const asText = (value: Json): string => (typeof value === 'string' ? value : jsonOf(value));
 
 /** A value's items, keys and values in turn, or with `explode` each `key=value`. */
 function joined(name: string, value: Json, delimiter: string, explode: boolean, encode: Encode): string {
@@ -48,6 +49,27 @@ export function pairsOf(
   return entries.flatMap(([key, items]) =>
     [items].flat().map((item): Pair => [Array.isArray(value) ? name : key, encode(asText(item))]),
   );
+}
+
+/** Servers read `Org`, `org[]`, `[org]` and `org.id` all as `org`, and PHP reads `org.id` as `org_id`. */
+function mayBeSame(...names: [string, string]): boolean {
+  const [a = '', b = ''] = names.map(
+    (name) =>
+      `${
+        name
+          .toLowerCase()
+          .match(/[^[\].\s\0]+/g)
+          ?.join('.') ?? ''
+      }.`,
+  );
+  return a.startsWith(b) || b.startsWith(a) || a.replaceAll('.', '_') === b.replaceAll('.', '_');
+}
+
+/** An exploded object's keys are the model's, and must not stand in for another name in the same place. */
+export function beside(others: string[], name: string, pairs: Pair[]): Pair[] {
+  const stray = pairs.find(([key]) => key !== name && others.some((other) => other !== name && mayBeSame(key, other)));
+  if (stray) throw failure('invalid_arguments', `${name} cannot have the key "${stray[0]}".`);
+  return pairs;
 }
 
 export const written = (pairs: Pair[]): string[] =>

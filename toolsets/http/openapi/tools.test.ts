@@ -4,7 +4,7 @@ import { answer, redirector, serve } from '../fixtures/loopback.js';
 import { PETS, connected, described } from '../fixtures/openapi.js';
 import { openApiTools } from '../index.js';
 
-const namesOf = (tools) => tools.map(({ name }) => name);
+const namesOf = (tools) => tools.tools.map(({ name }) => name);
 
 describe('choosing', () => {
   test('names are legal and distinct', () => {
@@ -23,7 +23,7 @@ describe('choosing', () => {
 
   test('by list, by record or by function', () => {
     const chosen = (operations) =>
-      openApiTools(PETS, { operations, prefix: 'z_' }).map((it) => [it.name, it.readOnly, it.needsApproval]);
+      openApiTools(PETS, { operations, prefix: 'z_' }).tools.map((it) => [it.name, it.readOnly, it.needsApproval]);
     expect(chosen(['GET /pets', 'pets/add'])).toEqual([
       ['z_listPets', true, false],
       ['z_pets_add', false, true],
@@ -84,7 +84,7 @@ describe('keys', () => {
     expect((await call('get', { list: ['a', 'b'] })).value).not.toMatch(/s3cret|YWRh/);
     expect((await call('get', { more: { k: 'mine' } })).ok).toBe(false);
     expect(requests).toMatchObject([expected]);
-    expect(Object.keys(tools[0].inputSchema.properties)).toEqual(['list', 'more']);
+    expect(Object.keys(tools.get('get').inputSchema.properties)).toEqual(['list', 'more']);
   });
 
   test('two go together, and none to an open operation', async () => {

@@ -1,11 +1,12 @@
 import { messageOf } from '../../../src/core/errors.js';
-import { isRecord, type JsonObject } from '../../../src/core/json.js';
+import { isRecord } from '../../../src/core/json.js';
 import { clip } from '../../../src/core/text.js';
-import { ToolwrightError, createFunctionTool, type Tool, type ToolOptions } from '../../../src/index.js';
+import { ToolRegistry, ToolwrightError, type SdkToolOptions, type Tool } from '../../../src/index.js';
 import { invalidOptions } from '../../limits.js';
 import { ApiClient, urlUnder, type ApiKey, type ApiToolsOptions } from '../api-client.js';
 import { answersOf } from './answer.js';
 import { Description, invalidDescription, type Operation, type Server } from './description.js';
+import { operationTool } from './operation-tool.js';
 import type { OpenApiDocument } from './read.js';
 import { claimName, requestOf } from './request.js';
 import { Schemas } from './schemas.js';
@@ -21,7 +22,7 @@ export interface OpenApiOperation {
   tags: readonly string[];
 }
 
-type Choice = boolean | undefined | Omit<ToolOptions, 'schema' | 'details'>;
+type Choice = boolean | undefined | SdkToolOptions;
 
 /** The options of `openApiTools`. */
 export interface OpenApiOptions extends Partial<ApiToolsOptions> {
@@ -40,8 +41,8 @@ export interface OpenApiOptions extends Partial<ApiToolsOptions> {
   references?: Record<string, string | object>;
 }
 
-/** Tools for an agent's `tools`, and the operations that could not become one. */
-export type OpenApiTools = Tool[] & { skipped: { operation: string; reason: string }[] };
+/** A registry of the tools, and the operations that could not become one. */
+export type OpenApiTools = ToolRegistry & { skipped: { operation: string; reason: string }[] };
 
 type Listed = OpenApiOperation & { operation: Operation };
 
@@ -132,39 +133,34 @@ export function openApiTools(document: OpenApiDocument, options: OpenApiOptions 
     const base = baseOf(operation, usual, client.base);
     const keys = security.keysFor(operation);
     const { schema, build } = requestOf(path, operation, { description, security, schemas });
-    const { accept, read } = answersOf(operation, description);
+    const origin = `openApiTools(${method} ${path})`;
+    const { accept, read, returnType } = answersOf(operation, description, settings, origin);
     const readOnly = settings.readOnly ?? method === 'GET';
-    const tool = createFunctionTool(
-      (args: JsonObject, { signal }) => {
-        const { target, headers, body } = build(args, fixed.get('cookie'));
-        if (!fixed.has('accept')) headers.accept = accept;
-        return client.send({ url: urlUnder(base, target), method, headers, body, keys, signal }, read);
-      },
-      {
-        name: claimName((options.prefix ?? '') + name, names),
-        description: describe(listed),
-        timeoutMs: Infinity,
-        ...settings,
-        readOnly,
-        needsApproval: settings.needsApproval ?? !readOnly,
-        schema,
-      },
-    );
-    return { ...tool, origin: `openApiTools(${method} ${path})` };
+    const own = {
+      name: claimName((options.prefix ?? '') + name, names),
+      description: describe(listed),
+      timeoutMs: Infinity,
+      ...settings,
+      readOnly,
+      needsApproval: settings.needsApproval ?? !readOnly,
+    };
+    return operationTool({ origin, schema, returnType }, own, (args, { signal }) => {
+      const { target, headers, body } = build(args, fixed.get('cookie'));
+      if (!fixed.has('accept')) headers.accept = accept;
+      return client.send({ url: urlUnder(base, target), method, headers, body, keys, signal }, read);
+    });
   }
 
-  const tools = Object.defineProperty([] as Tool[], 'skipped', { value: [] }) as OpenApiTools;
-  const all = listOperations(description, tools.skipped);
+  const tools: Tool[] = [];
+  const skipped: OpenApiTools['skipped'] = [];
+  const all = listOperations(description, skipped);
   const choose = chooser(all, options);
   let size = 0;
   for (const listed of all) {
     const choice = choose(listed);
     if (!choice) continue;
-    if (choice !== true && (!isRecord(choice) || 'then' in choice || 'schema' in choice)) {
-      throw invalidOptions(
-        'openApiTools',
-        `choose ${listed.name} with true or tool options, not a promise or a schema`,
-      );
+    if (choice !== true && (!isRecord(choice) || 'then' in choice)) {
+      throw invalidOptions('openApiTools', `choose ${listed.name} with true or tool options, not a promise`);
     }
     const [operation, schemas] = [`${listed.method} ${listed.path}`, new Schemas(description)];
     try {
@@ -174,13 +170,13 @@ export function openApiTools(document: OpenApiDocument, options: OpenApiOptions 
       if (error instanceof ToolwrightError && error.code !== 'invalid_schema') throw error;
       const reason = messageOf(error);
       if (typeof options.operations === 'object') throw invalidDescription(`${operation}: ${reason}`, error);
-      tools.skipped.push({ operation, reason });
+      skipped.push({ operation, reason });
     }
     size += schemas.size;
     if (size > MAX_NODES) throw invalidDescription(`the schemas have over ${MAX_NODES} parts. Choose fewer operations`);
   }
-  if (tools.length === 0 && (tools.skipped[0] ?? all.length === 0)) {
-    throw invalidDescription(`no operation can be used: ${tools.skipped[0]?.reason ?? 'there is none under "paths"'}`);
+  if (tools.length === 0 && (skipped[0] ?? all.length === 0)) {
+    throw invalidDescription(`no operation can be used: ${skipped[0]?.reason ?? 'there is none under "paths"'}`);
   }
-  return tools;
+  return Object.assign(new ToolRegistry(tools), { skipped });
 }
