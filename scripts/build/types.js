@@ -13,7 +13,8 @@ const LOOSE = 'dist/declarations';
 export async function buildTypes() {
   const tsc = ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json', '--outDir', LOOSE];
   await promisify(execFile)(process.execPath, tsc);
-  const entries = Object.entries({ ...subpaths('cjs'), ...subpaths('esm') });
+  // What has only a CommonJS build is loaded by build tools, and never imported.
+  const entries = Object.entries(subpaths('esm'));
   const { output } = await build({
     input: Object.fromEntries(entries.map(([name, path]) => [`${name}.d`, `${LOOSE}/${path.replace(/ts$/, 'd.ts')}`])),
     external: (id) => !id.startsWith('.') && !isAbsolute(id),
