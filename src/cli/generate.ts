@@ -43,7 +43,7 @@ function projectsOf(paths: string[], { project, out }: GenerateOptions): string[
   return apps.length > 0 ? apps : [project ?? 'tsconfig.json'];
 }
 
-function deliver({ path, text, tools, sdkTools, errors }: Generated, check: boolean): boolean {
+function deliver({ path, text, tools, hint, errors }: Generated, check: boolean): boolean {
   const current = check && existsSync(path) ? readFileSync(path, 'utf8').replace(/^\uFEFF|\r/g, '') : '';
   const wanted = sameSchemas(current, text) ? current : text;
   const { report, failure, isNew } = writeGenerated({ path, text: wanted, tools, header: GENERATED_HEADER }, check);
@@ -51,9 +51,7 @@ function deliver({ path, text, tools, sdkTools, errors }: Generated, check: bool
   for (const message of failures) console.error(`${pc.red('error')} ${message}`);
   if (failures.length > 0) return false;
   console.log(report);
-  if (isNew && sdkTools > 0) console.log(pc.dim('Import it before any file that calls toolsFrom().'));
-  if (isNew && (tools > sdkTools || tools === 0))
-    console.log(pc.dim('Import its registerSchemas(), and call it once before extractTools().'));
+  if (isNew && hint) console.log(pc.dim(hint));
   return true;
 }
 

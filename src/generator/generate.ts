@@ -12,12 +12,13 @@ import type { MarkClass } from './reading.js';
 import { optionTypes } from './refusals.js';
 import { type Draft, type RenderedToolset, renderModule } from './render.js';
 import { sdkCalls } from './sdk/calls.js';
-import { sdkSection } from './sdk/section.js';
+import { sdkModule } from './sdk/module.js';
 import { placeOf, storedMethods } from './stored-methods.js';
 import { memberDefaults, takeNotes } from './take-notes.js';
 import { type ToolMethod, type Toolset, findToolsets, instanceMemberName, nameOf } from './toolsets.js';
 
 const GENERATED_FILE = 'toolwright.gen.ts';
+const REGISTER = 'Import its registerSchemas(), and call it once before extractTools().';
 
 /** One module to write. */
 export interface Target {
@@ -30,8 +31,8 @@ export interface Generated {
   path: string;
   text: string;
   tools: number;
-  /** How many of them are from `toolsFrom`. */
-  sdkTools: number;
+  /** What to do with it, once it has first been written. */
+  hint: string | undefined;
   /** Each names a place, a cause and a remedy. */
   errors: string[];
 }
@@ -67,13 +68,15 @@ export function draftModules(
 export function generate(tsconfig: string, targets: Target[]): { modules: Generated[]; directories: string[] } {
   const { project, program, drafts } = draftModules(tsconfig, targets);
   const expectations = expectationsOf(project, program, drafts);
-  const modules = drafts.map((draft, index) => {
+  const modules = drafts.flatMap((draft, index): Generated[] => {
     const { path, toolsets, imports, errors } = draft;
     const notes = takeNotes(project, program, draft, targets[index]?.paths ?? []);
-    const sdk = sdkSection(project, program, draft, notes);
-    const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, sdk.tools);
-    const text = renderModule(toolsets, imports, expectations[index], notes) + sdk.text;
-    return { path, text, tools, sdkTools: sdk.tools, errors: [...errors, ...sdk.errors] };
+    const sdk = sdkModule(project, program, draft, notes);
+    const tools = toolsets.reduce((sum, { methods }) => sum + Object.keys(methods).length, sdk?.tools ?? 0);
+    const text = renderModule(toolsets, imports, expectations[index], notes, sdk?.specifier);
+    const hint = sdk && toolsets.length === 0 ? undefined : REGISTER;
+    const main = { path, text, tools, hint, errors };
+    return sdk ? [main, sdk] : [main];
   });
   const inputs = [...project.configs, ...project.files, ...sourceFilesOf(program).map(({ fileName }) => fileName)];
   const directories = new Set(inputs.map((file) => dirname(resolve(file))));

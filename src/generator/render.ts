@@ -37,6 +37,8 @@ export interface Expectations {
   aliases: Map<string, string>;
 }
 
+export const HEADING = [`// ${GENERATED_HEADER} Run it again instead of editing this file.`, '/* eslint-disable */'];
+
 /** The expression for a table's `checks`. Each digest has a line of its own, so that two branches' edits merge. */
 export function renderChecks(notes: SourceNotes | undefined): string {
   const lines = (value: object) =>
@@ -78,9 +80,10 @@ export function renderModule(
   imports: ClassImport[],
   expected?: Expectations,
   notes?: SourceNotes,
+  loadsFirst?: string,
 ): string {
   const taken = new Set(RESERVED);
-  const lines: string[] = [];
+  const lines = loadsFirst ? [`import ${JSON.stringify(loadsFirst)};`] : [];
   const expressions = new Map<number, string>();
   const refer = (index: number): string => {
     const entry = imports[index];
@@ -134,8 +137,7 @@ export function renderModule(
     '',
   ];
   return [
-    `// ${GENERATED_HEADER} Run it again instead of editing this file.`,
-    '/* eslint-disable */',
+    ...HEADING,
     ...lines,
     '',
     '/** Gives each toolset the schemas of its methods. Call it once, before `extractTools`. */',

@@ -35,8 +35,8 @@ function generated(key: string, origin: string, site: Site): SdkMethod {
   const method = table?.methods[key];
   if (tables.length === 0) {
     const remedy =
-      "Run `npx toolwright generate` and import its module before this call's file. If a toolset imports that file, " +
-      "generate a module for the file alone. Or build with toolwright/plugin, unless by Nest's SWC builder.";
+      "Run `npx toolwright generate` and import its module before this call's file. " +
+      "Or build with toolwright/plugin, unless by Nest's SWC builder.";
     throw new ToolwrightError('unknown_parameter_type', `${origin}: the method's types are not known. ${remedy}`);
   }
   if (!table || !method) throw stale('it was not listed when the schemas were generated');

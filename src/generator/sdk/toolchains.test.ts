@@ -58,9 +58,9 @@ function project() {
     return stdout + stderr;
   };
   const write = () => {
-    const [{ path, text, errors }] = generate(join(cwd, 'tsconfig.json'), [{ paths: [] }]).modules as any;
-    writeFileSync(path, text);
-    return errors;
+    const { modules } = generate(join(cwd, 'tsconfig.json'), [{ paths: [] }]);
+    for (const { path, text } of modules) writeFileSync(path, text);
+    return modules.flatMap(({ errors }) => errors);
   };
   const tsc = () => node(resolve('node_modules/typescript/bin/tsc'));
   return { cwd, node, write, tsc, run: () => node('--import', './out/toolwright.gen.js', 'out/main.js') };
@@ -84,13 +84,13 @@ test('source, the plugin and generate give the same tools', () => {
 test('generate says to import the module first, which is all that it takes', () => {
   const { cwd, node, tsc } = project();
   const said = node(cli, 'generate');
-  expect(said).toContain('Import it before any file that calls toolsFrom()');
+  expect(said).toContain('Import toolwright.gen.ts before any file that calls toolsFrom()');
   expect(said).not.toContain('registerSchemas');
   writeFiles(cwd, { 'src/start.ts': "import './toolwright.gen.js';\nimport './main.js';" });
   expect(tsc() + node('out/start.js')).toContain('people_create');
 });
 
-test('a file that a toolset imports takes a module of its own, as the error says', () => {
+test('a toolset may import a file that calls toolsFrom as it loads', () => {
   const { cwd, node, tsc, write, run } = project();
   writeFiles(cwd, {
     'tsconfig.json': { compilerOptions: { ...compilerOptions, experimentalDecorators: true }, include: ['src'] },
@@ -99,12 +99,8 @@ test('a file that a toolset imports takes a module of its own, as the error says
       export class Shop { @tool('Count.') count(): number { return tools.size; } }`,
   });
   write();
-  node(cli, 'generate', 'src/tools.ts', '--out', 'src/tools.gen.ts');
-  expect(tsc()).toBe('');
-  expect(run()).toContain('generate a module for the file alone');
-  expect(node('--import', './out/tools.gen.js', '--import', './out/toolwright.gen.js', 'out/main.js')).toContain(
-    'people_create',
-  );
+  expect([tsc(), run()]).toEqual(['', expect.stringContaining('people_create')]);
+  expect(node(cli, 'generate', '--check')).toMatch(/^(.* is up to date .*\n){2}$/);
 });
 
 test('a stale module fails the build or the start', () => {

@@ -1,11 +1,12 @@
-import { resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { SDK_TABLES_KEY, sdkKey } from '../../schema/sdk-method.js';
 import { type SourceNotes, digestOf } from '../../schema/source-notes.js';
 import { SCHEMAS_VERSION } from '../../schema/stored-signature.js';
 import { contains, ts } from '../compiler.js';
+import { Imports } from '../imports.js';
 import { projectView } from '../project-view.js';
 import type { Project } from '../project.js';
-import { type Draft, renderChecks } from '../render.js';
+import { type Draft, HEADING, renderChecks } from '../render.js';
 import { SHAPE_TYPES } from '../shape-types.js';
 import { ShapeWriter } from '../shapes.js';
 import { placeOf } from '../stored-methods.js';
@@ -68,12 +69,14 @@ function askShapes(project: Project, program: ts.Program, calls: FoundCall[]) {
 }
 
 /**
- * The part of a generated module that serves `toolsFrom`. It cannot name the objects, so it adds to an interface that
- * the type of `toolsFrom` consults, and a stale schema fails to compile at the call itself.
+ * The generated module that serves `toolsFrom`. It imports nothing, so that it loads before any file that calls that.
+ * It cannot name the objects, so it adds to an interface that the type of `toolsFrom` consults, and a stale schema
+ * fails to compile at the call itself.
  */
-export function sdkSection(project: Project, program: ts.Program, { calls }: Draft, notes: SourceNotes | undefined) {
+export function sdkModule(project: Project, program: ts.Program, draft: Draft, notes: SourceNotes | undefined) {
+  const { calls } = draft;
   const errors = calls.flatMap((call) => call.errors);
-  if (calls.length === 0) return { text: '', tools: 0, errors };
+  if (calls.length === 0) return undefined;
 
   const shapes = askShapes(project, program, calls);
   const [taken, given] = [new ShapeWriter(shapes.checker), new ShapeWriter(shapes.checker, RESULT_DEPTH)];
@@ -105,7 +108,9 @@ export function sdkSection(project: Project, program: ts.Program, { calls }: Dra
     }),
   );
   const lines = [
-    '// For `toolsFrom`, which is often called as its file loads.',
+    ...HEADING,
+    'export {};',
+    '',
     `((globalThis as Record<symbol, object[] | undefined>)[Symbol.for("${SDK_TABLES_KEY}")] ??= []).push({`,
     `  version: ${SCHEMAS_VERSION},`,
     `  checks: ${renderChecks(notes)},`,
@@ -127,5 +132,8 @@ export function sdkSection(project: Project, program: ts.Program, { calls }: Dra
     '}',
     '',
   ];
-  return { text: `\n${lines.join('\n')}`, tools: entries.size, errors };
+  const path = join(dirname(draft.path), `sdks.${basename(draft.path)}`);
+  const specifier = new Imports(program, draft.path).specifierOf(path);
+  const hint = `Import ${basename(draft.path)} before any file that calls toolsFrom().`;
+  return { path, specifier, text: lines.join('\n'), tools: entries.size, hint, errors };
 }
