@@ -17,18 +17,18 @@ export function registerSchemas(): void {
   register(OrdersService, "OrdersService", {
     "list": {
       parameters: [
-        {"name":"status","optional":true,"schema":{"type":"string","enum":["delivered","late"],"description":"Only the orders in this state."}},
+        JSON.parse('{"name":"status","optional":true,"schema":{"type":"string","enum":["delivered","late"],"description":"Only the orders in this state."}}'),
       ],
-      returns: {"type":"array","items":{"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]}},
-      returnType: {"type":"array","items":{"type":"object","properties":{"cents":{"type":"number"},"customer":{"type":"string"},"id":{"type":"number"},"item":{"type":"string"},"refundedCents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]}},"required":["cents","customer","id","item","refundedCents","status"]}},
+      returns: JSON.parse('{"type":"array","items":{"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]}}'),
+      returnType: JSON.parse('{"type":"array","items":{"type":"object","properties":{"cents":{"type":"number"},"customer":{"type":"string"},"id":{"type":"number"},"item":{"type":"string"},"refundedCents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]}},"required":["cents","customer","id","item","refundedCents","status"]}}'),
       written: ["status"],
     },
     "find": {
       parameters: [
         {"name":"id","schema":{"type":"number"}},
       ],
-      returns: {"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]},
-      returnType: {"type":"object","properties":{"cents":{"type":"number"},"customer":{"type":"string"},"id":{"type":"number"},"item":{"type":"string"},"refundedCents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]}},"required":["cents","customer","id","item","refundedCents","status"]},
+      returns: JSON.parse('{"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]}'),
+      returnType: JSON.parse('{"type":"object","properties":{"cents":{"type":"number"},"customer":{"type":"string"},"id":{"type":"number"},"item":{"type":"string"},"refundedCents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]}},"required":["cents","customer","id","item","refundedCents","status"]}'),
       written: ["id"],
     },
     "refund": {
@@ -36,8 +36,8 @@ export function registerSchemas(): void {
         {"name":"args","schema":{"type":"object","properties":{"orderId":{"type":"number"},"cents":{"type":"number","description":"How much to pay back."},"reason":{"type":"string"}},"required":["orderId","cents","reason"],"additionalProperties":false,"instanceOf":RefundDto}},
         {"name":"ctx","context":true},
       ],
-      returns: {"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]},
-      returnType: {"type":"object","properties":{"cents":{"type":"number"},"customer":{"type":"string"},"id":{"type":"number"},"item":{"type":"string"},"refundedCents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]}},"required":["cents","customer","id","item","refundedCents","status"]},
+      returns: JSON.parse('{"type":"object","properties":{"id":{"type":"number"},"customer":{"type":"string"},"item":{"type":"string"},"cents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]},"refundedCents":{"type":"number"}},"required":["id","customer","item","cents","status","refundedCents"]}'),
+      returnType: JSON.parse('{"type":"object","properties":{"cents":{"type":"number"},"customer":{"type":"string"},"id":{"type":"number"},"item":{"type":"string"},"refundedCents":{"type":"number"},"status":{"type":"string","enum":["delivered","late"]}},"required":["cents","customer","id","item","refundedCents","status"]}'),
       written: ["",""],
     },
   });
@@ -45,7 +45,7 @@ export function registerSchemas(): void {
     "ask": {
       parameters: [
         {"name":"question","schema":{"type":"string"}},
-        {"name":"choices","schema":{"type":"array","items":{"type":"string"},"description":"A few short answers to offer as buttons. The customer may also write their own."}},
+        JSON.parse('{"name":"choices","schema":{"type":"array","items":{"type":"string"},"description":"A few short answers to offer as buttons. The customer may also write their own."}}'),
       ],
       returns: {"type":"object","properties":{"answer":{"type":"string"}},"required":["answer"]},
       returnType: {"type":"object","properties":{"answer":{"type":"string"}},"required":["answer"]},
@@ -70,16 +70,6 @@ export function registerSchemas(): void {
 
 const checks = {
   canary: (keepsItsName: unknown): unknown => keepsItsName,
-  notes: {
-    module: "examples/nest-support-desk/src/toolwright.gen.ts",
-    id: "a7c1e2abfb1d",
-    files: [
-      {"path":"examples/nest-support-desk/src/orders/admin-orders.service.ts","owners":["AdminOrdersService"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"examples/nest-support-desk/src/orders/orders.service.ts","owners":["Order","OrdersService"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"examples/nest-support-desk/src/orders/refund.dto.ts","owners":["RefundDto"],"tags":"e3b0c44298fc","defaults":[]},
-      {"path":"examples/nest-support-desk/src/support/page.tools.ts","owners":["PageTools"],"tags":"e3b0c44298fc","defaults":[]},
-    ] as object[],
-  },
 };
 
 function register(toolset: object, name: string, methods: object): void {
