@@ -26,5 +26,6 @@ export { inChat, type ChatStart } from './conversations/in-control.js';
 export { Lock, RENEW_MS, type Lease } from './conversations/lease.js';
 export { rewind } from './conversations/rewind.js';
 export { isStandIn, masksInChat, shownAs, wasDenied } from './conversations/shown.js';
+export { EDIT_NOTE } from './edit-note.js';
 export { isQuestion, userText } from './history.js';
 export { teamOf } from './team.js';

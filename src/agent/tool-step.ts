@@ -2,7 +2,7 @@ import { ToolwrightError, messageOf } from '../core/errors.js';
 import type { ToolSuccess } from '../core/tool.js';
 import { promiseOf } from '../core/json.js';
 import { describeError, failure, toError } from '../registry/failure.js';
-import { dataOf, uncutTextOf } from '../registry/success.js';
+import { dataOf, isCutOff, uncutTextOf } from '../registry/success.js';
 import { masksInChat, shownAs } from './conversations/shown.js';
 import { aborted } from './errors.js';
 import { showsWaits, type Dispatch, type Outcome, type RunState } from './loop/loop.js';
@@ -58,8 +58,6 @@ export function dispatchCall(run: Run, state: RunState, dispatch: Dispatch): Pro
   return entered.catch((error: unknown) => ({ pause: dispatch.pause, error: toError(error) }));
 }
 
-const IS_CUT = /\n\[Cut off: [^\n]*\]$/;
-
 function lengthOf(result: ToolSuccess): number {
   const data = dataOf(result);
   return (typeof data === 'string' ? data : JSON.stringify(data)).length;
@@ -75,8 +73,7 @@ export function toStored({ result, pause, transfer, usage, error, nested, writes
   const uncut = result.ok ? uncutTextOf(result) : undefined;
   if (uncut) outcome.result.uncut = uncut;
   if (nested) outcome.result.nested = nested;
-  if (result.ok && uncut && IS_CUT.test(uncut.slice(-200)))
-    outcome.result.fullLength = Math.max(lengthOf(result), uncut.length);
+  if (result.ok && uncut && isCutOff(uncut)) outcome.result.fullLength = Math.max(lengthOf(result), uncut.length);
   if (writes) outcome.result.writes = writes;
   return outcome;
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, watch } from 'node:fs';
+import { existsSync, watch } from 'node:fs';
 import pc from 'picocolors';
 import { ToolwrightError } from '../core/errors.js';
 import { GENERATED_HEADER, type Generated, generate, sameSchemas } from '../generator/index.js';
@@ -44,9 +44,8 @@ function projectsOf(paths: string[], { project, out }: GenerateOptions): string[
 }
 
 function deliver({ path, text, tools, hint, errors }: Generated, check: boolean): boolean {
-  const current = check && existsSync(path) ? readFileSync(path, 'utf8').replace(/^\uFEFF|\r/g, '') : '';
-  const wanted = sameSchemas(current, text) ? current : text;
-  const { report, failure, isNew } = writeGenerated({ path, text: wanted, tools, header: GENERATED_HEADER }, check);
+  const isAsGood = (current: string) => check && sameSchemas(current, text);
+  const { report, failure, isNew } = writeGenerated({ path, text, tools, header: GENERATED_HEADER, isAsGood }, check);
   const failures = failure ? [...errors, failure] : errors;
   for (const message of failures) console.error(`${pc.red('error')} ${message}`);
   if (failures.length > 0) return false;

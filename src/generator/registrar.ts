@@ -1,9 +1,10 @@
 import { dirname, resolve, sep } from 'node:path';
 import { SCHEMAS_KEY, SCHEMAS_VERSION } from '../schema/stored-signature.js';
+import { asCode } from './as-code.js';
 import { LiveProgram } from './embed/live-program.js';
 import { draftModule } from './generate.js';
 import { loadProject, sourceFilesOf } from './project.js';
-import { asCode, renderChecks } from './render.js';
+import { renderChecks } from './render.js';
 import { takeNotes } from './take-notes.js';
 
 const REMEDY =

@@ -1,5 +1,6 @@
 import type { SourceNotes } from '../schema/source-notes.js';
 import { CANARY, SCHEMAS_KEY, SCHEMAS_VERSION, type StoredSignature } from '../schema/stored-signature.js';
+import { asCode } from './as-code.js';
 import type { ts } from './compiler.js';
 import type { ClassImport } from './imports.js';
 import type { FoundCall } from './sdk/calls.js';
@@ -58,17 +59,6 @@ export function renderChecks(notes: SourceNotes | undefined): string {
 export function sameSchemas(one: string, other: string): boolean {
   const bare = (text: string) => text.replace(/^ {4}files: \{$[^]*?^ {4}\},$/gm, '');
   return bare(one) === bare(other);
-}
-
-/** A value as an expression, with each marker replaced by a reference to its class. */
-export function asCode(value: unknown, refer: (index: number) => string, global = (name: string) => name): string {
-  const json = JSON.stringify(value);
-  const literal = json.replace(/\{"\$class":(\d+|"Date")\}/g, (_, id: string) =>
-    id === '"Date"' ? global('Date') : refer(+id),
-  );
-  // An engine reads a long JSON text several times faster than the same literal.
-  const isLongData = typeof value === 'object' && literal === json && json.length > 120;
-  return isLongData ? `${global('JSON')}.parse('${json.replace(/['\\]/g, '\\$&')}')` : literal;
 }
 
 /**

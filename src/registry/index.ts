@@ -3,4 +3,4 @@ export { failure, refusal, toError } from './failure.js';
 export { OUTCOME_UNKNOWN } from '../core/errors.js';
 export { withoutGuidance } from './guidance.js';
 export { confineResult, confining } from './confine.js';
-export { jsonIn, uncutTextOf } from './success.js';
+export { isCutOff, jsonIn, uncutTextOf } from './success.js';

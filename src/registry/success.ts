@@ -20,6 +20,8 @@ export function cut(text: string, limit: number, overflowed = false): string {
   return `${kept}\n[Cut off: only the first ${limit} characters are shown. Ask for less, or for another part.]`;
 }
 
+export const isCutOff = (text: string): boolean => /\n\[Cut off: [^\n]*\]$/.test(text.slice(-200));
+
 const UNCUT = Symbol.for('toolwright.uncut');
 
 type Pageable = ToolSuccess & { [UNCUT]?: (shown: string) => string | undefined };

@@ -1,4 +1,5 @@
 import { masksInChat, shownAs, toStored, type Lease } from '../agent/index.js';
+import type { CallResult } from '../agent/loop/loop.js';
 import { onAbort } from '../core/abort.js';
 import {
   ToolError,
@@ -79,10 +80,10 @@ export class LocalRunner implements Runner {
   /** Never rejects. The page is told of the end only once the chat can take its next request. */
   private async drive(events: AsyncIterable<RunEvent<unknown>>, work: Work, reply: LiveReply, lease: Lease<Turn>) {
     const { agent, chat, report } = this.visit;
-    const narrator = new Narrator(work.opening, (result: ToolResult) => {
-      const stored = toStored({ result }).result;
-      return stored && { ...stored, shownAs: shownAs(result, masksInChat(agent)) };
-    });
+    const narrator = new Narrator(work.opening, (result: ToolResult) => ({
+      ...(toStored({ result }).result as CallResult),
+      shownAs: shownAs(result, masksInChat(agent)),
+    }));
     let end: End = { type: 'end', status: 'completed' };
     let failure: unknown;
     const reception = new Reception(chat, work, lease);

@@ -53,7 +53,10 @@ export class Narrator<Reported extends { ok: boolean; text: string }> {
   constructor(
     private readonly opening: Opening,
     /** A result as it is stored. */
-    private readonly storedFormOf: (result: Reported) => Omit<Result, 'name'> | undefined = () => undefined,
+    private readonly storedFormOf: (result: Reported) => Omit<Result, 'name'> = ({ ok, text }) => ({
+      content: text,
+      isError: !ok,
+    }),
   ) {
     for (const call of opening.steps.flatMap(({ calls }) => calls)) {
       this.known.add(call.callId);
@@ -78,12 +81,11 @@ export class Narrator<Reported extends { ok: boolean; text: string }> {
         return [{ type: 'progress', callId: event.callId, name: event.name, message: redact(event.message) }];
       case 'tool_result': {
         const { callId, name, text, nested = [] } = event;
-        const stored = this.storedFormOf(event);
         const { edit } = withoutEdits({ name, content: text });
         return [
           ...nested.flatMap((result) => this.update(nestedCall(result, callId))),
           ...(edit === undefined ? [] : [announcement({ callId, name, input: edit })]),
-          ...(stored ? this.settle(callId, outcomeOf({ name, ...stored })) : []),
+          ...this.settle(callId, outcomeOf({ name, ...this.storedFormOf(event) })),
         ];
       }
       case 'handoff':

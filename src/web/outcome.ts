@@ -1,6 +1,7 @@
-import { isStandIn, wasDenied, wholeText } from '../agent/index.js';
+import { EDIT_NOTE, isStandIn, wasDenied, wholeText } from '../agent/index.js';
 import type { Json } from '../core/json.js';
 import type { ToolMessage } from '../core/message.js';
+import { isCutOff } from '../registry/index.js';
 import type { CallOutcome } from './protocol.js';
 import { fileOf } from './question.js';
 
@@ -9,8 +10,6 @@ export type Result = Omit<ToolMessage, 'role' | 'callId'>;
 export const FAILED: CallOutcome = { status: 'error', error: 'The tool failed.' };
 const TOO_LARGE: CallOutcome = { status: 'error', error: 'The tool ran, but its result is too large to show.' };
 const NO_VALUE = 'Done. The tool returned no value.';
-const CUT_OFF = /\n\[Cut off: [^\n]*$/;
-const EDIT = /^\[The user changed the arguments of (\S*) to ([^\n]*)\]\n/;
 
 /** Text that is not JSON stays text. */
 export function parsed(text: string): Json {
@@ -26,7 +25,7 @@ export const inputOf = (written: string): Json => (written.trim() ? parsed(writt
 /** Parts a result from the lines before it, which tell the model of arguments that an approver has changed. */
 export function withoutEdits({ name, content }: Result): { text: string; edit?: Json } {
   let [text, edit]: [string, Json | undefined] = [content, undefined];
-  for (let note; (note = EDIT.exec(text)); text = text.slice(note[0].length)) {
+  for (let note; (note = EDIT_NOTE.exec(text)); text = text.slice(note[0].length)) {
     if (note[1] === name) edit ??= parsed(note[2] ?? '');
   }
   return { text, edit };
@@ -42,6 +41,6 @@ export function outcomeOf(result: Result): CallOutcome {
   }
   const value = shownAs === 'text' && text !== '""' ? text : text === NO_VALUE ? null : parsed(text);
   // Part of an object is no value of the type that the page was built for.
-  if (shownAs !== 'text' && value === text && /^[[{]/.test(text) && CUT_OFF.test(text)) return TOO_LARGE;
+  if (shownAs !== 'text' && value === text && /^[[{]/.test(text) && isCutOff(text)) return TOO_LARGE;
   return attachments ? { status: 'ok', value, files: attachments.map(fileOf) } : { status: 'ok', value };
 }

@@ -2,11 +2,11 @@ import type { Attempt } from '../../core/call-options.js';
 import { editOf, refuses, type Decision, type PendingCall } from '../../core/decision.js';
 import { digestOf } from '../../core/ids.js';
 import type { JsonObject } from '../../core/json.js';
-import { removeSecrets } from '../../core/secrets.js';
 import type { ToolFailure, ToolResult } from '../../core/tool.js';
 import { withNote } from '../../registry/success.js';
 import { denial } from '../../registry/decide.js';
 import { fingerprint } from '../../schema/fingerprint.js';
+import { editNote } from '../edit-note.js';
 import {
   EARLIER_STEPS,
   decisionOn,
@@ -126,8 +126,7 @@ function concluded(result: ToolResult, question: Question, work: NestedWork, isS
   if (options.dryRun) return { usage };
   const nested = isShown && pause?.under !== undefined ? nestedIn({ ...work.record(), under: pause.under }) : undefined;
   if (!edit) return { usage, result, nested, edits: work.edits };
-  const note = `[The user changed the arguments of ${tool?.name ?? ''} to ${removeSecrets(JSON.stringify(edit))}]`;
-  return { usage, result, nested, edits: [note, ...work.edits] };
+  return { usage, result, nested, edits: [editNote(tool?.name ?? '', edit), ...work.edits] };
 }
 
 function outcomeOf({ result, pause, usage, edits, nested }: Resolved, log: NestedWrites, error?: Error): ToolOutcome {

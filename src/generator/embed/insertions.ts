@@ -2,7 +2,7 @@ import { SCHEMAS_KEY, SCHEMAS_VERSION } from '../../schema/stored-signature.js';
 import { classOf, ts } from '../compiler.js';
 import { toolDecorator } from '../decorators.js';
 import { instanceMadeBy, listedMethods } from '../listed.js';
-import { asCode } from '../render.js';
+import { asCode } from '../as-code.js';
 import { sdkCalls, sdkInsertions } from '../sdk/calls.js';
 import { storedMethods } from '../stored-methods.js';
 import { type Toolset, findToolsets, nameOf, readToolset } from '../toolsets.js';
@@ -48,12 +48,11 @@ export function insertionsFor(
     errors.push(...faults);
     if (Object.keys(methods).length === 0) return undefined;
     const table = { version: SCHEMAS_VERSION, name: nameOf(toolset.declaration), methods };
-    const code = asCode(
+    return asCode(
       table,
       (index) => expressions[index] ?? '',
       (name) => references.global(name, place),
     );
-    return code.replace(/[\u2028\u2029]/g, (lineBreak) => `\\u${lineBreak.charCodeAt(0).toString(16)}`);
   };
 
   const toolsets = findToolsets(checker, file, (member) => toolDecorator(checker, member) !== undefined);

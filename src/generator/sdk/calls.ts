@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { SdkCall, SdkMethods } from '../../schema/sdk-method.js';
+import { jsonLiteral } from '../as-code.js';
 import { contains, symbolAt, ts } from '../compiler.js';
 import { placeOf } from '../stored-methods.js';
 import { readSdkMethod } from './read-method.js';
@@ -72,9 +73,3 @@ export function sdkInsertions(calls: FoundCall[], file: ts.SourceFile) {
   ]);
   return calls.length > 0 ? [...insertions, { at: file.end, text: PASS_METHODS }] : [];
 }
-
-/** A value's JSON as a string literal on one line. */
-export const jsonLiteral = (value: unknown): string =>
-  `'${JSON.stringify(value)
-    .replace(/[\u2028\u2029]/g, (lineBreak) => `\\u${lineBreak.charCodeAt(0).toString(16)}`)
-    .replace(/['\\]/g, '\\$&')}'`;

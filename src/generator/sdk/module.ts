@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { SDK_TABLES_KEY, sdkKey } from '../../schema/sdk-method.js';
 import { type SourceNotes, digestOf } from '../../schema/source-notes.js';
 import { SCHEMAS_VERSION } from '../../schema/stored-signature.js';
+import { jsonLiteral } from '../as-code.js';
 import { contains, ts } from '../compiler.js';
 import { Imports } from '../imports.js';
 import { projectView } from '../project-view.js';
@@ -10,7 +11,7 @@ import { type Draft, HEADING, renderChecks } from '../render.js';
 import { SHAPE_TYPES } from '../shape-types.js';
 import { ShapeWriter } from '../shapes.js';
 import { placeOf } from '../stored-methods.js';
-import { type FoundCall, jsonLiteral } from './calls.js';
+import type { FoundCall } from './calls.js';
 
 /** An API's objects refer to each other, so following a result further would compare the whole API. */
 const RESULT_DEPTH = 7;

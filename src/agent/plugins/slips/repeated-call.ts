@@ -1,4 +1,5 @@
 import type { Message, ToolCall } from '../../../core/message.js';
+import { callsIn } from '../../compaction/writes.js';
 import type { Plugin } from '../../plugin.js';
 
 const ADVICE = 'This same call has failed in the same way before. Change it, or tell the user what is in the way.';
@@ -7,7 +8,7 @@ const isSame = (a: ToolCall, b: ToolCall) =>
   a.name === b.name && a.arguments.replace(/\s/g, '') === b.arguments.replace(/\s/g, '');
 
 function failedBefore(call: ToolCall, text: string, messages: Message[]): boolean {
-  const earlier = messages.flatMap((message) => (message.role === 'assistant' && message.toolCalls) || []);
+  const earlier = callsIn(messages);
   const ids = new Set(earlier.filter((other) => isSame(other, call)).map(({ id }) => id));
   return messages.some((it) => it.role === 'tool' && ids.has(it.callId) && it.content === text);
 }
