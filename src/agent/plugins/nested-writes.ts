@@ -9,6 +9,7 @@ import { refusal } from '../../registry/failure.js';
 import { parseArguments } from '../../registry/parse-arguments.js';
 import { answeredIn, inOneLine, markOf, mayHaveRun } from '../compaction/writes.js';
 import { neverStarted } from '../conversations/shown.js';
+import { EDIT_NOTE } from '../edit-note.js';
 import type { RunEnd, RunState } from '../loop/loop.js';
 import {
   ledBy,
@@ -23,8 +24,6 @@ import { teamOf } from '../team.js';
 
 /** A call of an agent that runs inside another call. */
 type InnerStep = ToolStep & { outerWrites?: NestedWrites };
-
-const EDIT = /^\[The user changed the arguments of (\S+) to (.*)\]\n/;
 
 const idOf = (name: string, idempotencyKey = ''): string => digestOf(name, idempotencyKey).slice(0, 12);
 
@@ -159,7 +158,7 @@ export class NestedWrites implements Plugin {
       const id = idOf(name, `${runId}:${callId}`);
       const tool = [...teamOf(root).values()].map(({ tools }) => tools.get(name)).find(Boolean);
       if (!tool || tool.readOnly || this.#writes?.has(id)) continue;
-      const edit = tool.needsApproval && EDIT.exec(result.content);
+      const edit = tool.needsApproval && EDIT_NOTE.exec(result.content);
       const given = edit && edit[1] === name ? edit[2] : args;
       missed.push([id, { name, ...described(name, given), outcome: outcomeIn(result) }]);
       for (const [index, write] of (result.writes ?? []).entries()) missed.push([`${id}.${index}`, write]);
