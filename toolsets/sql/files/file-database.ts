@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { untilAborted } from '../../../src/core/abort.js';
 import type { TableDescription } from '../connection.js';
 import { isSameName } from '../names.js';
 import { Doubts } from './doubts.js';
@@ -41,13 +42,10 @@ export class FileDatabase {
 
   /** Loads the files if they have changed. A caller that gives up leaves the load running for the next. */
   refresh(signal?: AbortSignal): Promise<void> {
-    const done = this.inTurn(() => this.load());
-    return new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const onAbort = () => reject(signal?.reason as Error);
-      signal?.addEventListener('abort', onAbort);
-      void done.then(resolve, reject).finally(() => signal?.removeEventListener('abort', onAbort));
-    });
+    return untilAborted(
+      this.inTurn(() => this.load()),
+      signal,
+    );
   }
 
   close(): Promise<void> {
