@@ -36,6 +36,6 @@ export function untracedPackages(): string[] {
   // A script's types are checked by the generator's compiler.
   const generator = engine.length > 0 ? folderOf('typescript-json-schema') : undefined;
   const compiler = generator ? [generator, folderOf('typescript', generator) ?? []].flat() : [];
-  const parsers = ['pdfjs-dist', 'mammoth', 'yauzl', 'htmlparser2'].flatMap(withDependencies);
+  const parsers = ['pdfjs-dist', 'mammoth', 'jszip', 'htmlparser2'].flatMap(withDependencies);
   return [...engine, ...compiler, ...withDependencies('libsql'), ...parsers];
 }

@@ -20,7 +20,7 @@ export interface Extract {
   isPassing?: boolean;
 }
 
-const LIBRARIES = { pdf: ['pdfjs-dist'], docx: ['mammoth', 'yauzl', 'htmlparser2'], html: ['htmlparser2'] };
+const LIBRARIES = { pdf: ['pdfjs-dist'], docx: ['mammoth', 'jszip', 'htmlparser2'], html: ['htmlparser2'] };
 const MOST_PAGES_NAMED = 10;
 
 const FAULTS: Record<Fault, string> = {

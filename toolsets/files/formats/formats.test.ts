@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 import { DocumentTools } from 'toolwright/toolsets/documents';
 import { docx, paragraph, pdf, wordPart, zip } from '../fixtures/documents.js';
 import { setUp, tree } from '../fixtures/tree.js';
@@ -30,6 +31,34 @@ it('reads and searches a DOCX by heading, with its header', async () => {
     /^Header or footer: Ref HX-22\n\n# Travel\n\nIt’s <paid>\n\n## Rates\n\nCity \| Hotel \| Meals\nOslo \| +\| 50\n/,
   );
   expect(await text('search_files', { query: "it's" })).toBe('a.docx:5: [Travel] It’s <paid>');
+});
+
+it('leaves out what Word hides, directly or by a style', async () => {
+  const run = (text, properties = '') => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
+  const line = (properties, ...runs) => `<w:p><w:pPr>${properties}</w:pPr>${runs.join('')}</w:p>`;
+  const style = (id, xml) => `<w:style w:styleId="${id}"><w:name w:val="${id}"/>${xml}</w:style>`;
+  const [hidden, shown] = ['<w:vanish/>', '<w:vanish w:val="0"/>'];
+  const body = [
+    line(
+      `<w:rPr>${hidden}</w:rPr>`,
+      run('Prix 𝟙: '),
+      run('900', hidden),
+      run('750', shown),
+      run('!', '<w:webHidden/>'),
+    ),
+    line('', run('Ask'), run(' in secret', '<w:rStyle w:val="Aside"/>')),
+    line('<w:pStyle w:val="Draft"/>', run('Never'), run('Always', shown)),
+  ];
+  const file = zip({
+    'word/document.xml': wordPart('document', `<w:body>${body.join('')}</w:body>`),
+    'word/styles.xml': wordPart(
+      'styles',
+      style('Aside', '<w:basedOn w:val="Draft"/>') +
+        style('Draft', `<w:basedOn w:val="Aside"/><w:rPr>${hidden}</w:rPr>`),
+    ),
+    'word/footer1.xml': wordPart('ftr', line('', run('Internal', hidden))),
+  });
+  expect(await setUp({ 'a.docx': file }).text('read_file', { path: 'a.docx' })).toBe('Prix 𝟙: 750!\n\nAsk\n\nAlways\n');
 });
 
 it('shows and edits HTML as source, and gives its text when asked', async () => {
@@ -123,7 +152,9 @@ it.each([
   ['big.pdf', () => Buffer.alloc(100_001), 'Larger than 100000 bytes'],
   ['wordy.html', () => 'word '.repeat(10_000), 'Expands past the limit'],
   ['inflating.docx', inflating, 'Expands past the limit'],
-  ['understated.docx', understated, 'Damaged'],
+  ['understated.docx', understated, 'Expands past the limit'],
+  ['inflating.pdf', () => pdf([Buffer.alloc(2 ** 20, ' ')]), 'Expands past the limit'],
+  ['twice.pdf', () => pdf([deflateSync(Buffer.alloc(2 ** 20, ' '))]), 'Expands past the limit'],
   ['endless.pdf', endless, 'Takes longer than maxParseMs'],
 ])('names %s and why it is not read, and reads the rest', async (path, make, reason) => {
   const limits = { maxDocumentBytes: 100_000, maxParseMs: 2000 };

@@ -13,7 +13,7 @@ it('names a missing library with its files, and reads them once it is there', as
   const { root } = tree({ 'a.pdf': pdf([['Ferries']]), 'b.docx': docx(['Ferries']), 'c.md': 'Trains' });
   const tools = new DocumentTools({ root });
   expect((await tools.searchDocuments('ferries')).note).toMatch(
-    /npm install pdfjs-dist\): a\.pdf.*npm install mammoth yauzl htmlparser2\): b\.docx/,
+    /npm install pdfjs-dist\): a\.pdf.*npm install mammoth jszip htmlparser2\): b\.docx/,
   );
   isInstalled = true;
   expect((await tools.searchDocuments('ferries')).results).toHaveLength(2);

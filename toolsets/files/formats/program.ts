@@ -1,3 +1,5 @@
+import { hiddenRunCutter } from './hidden-runs.js';
+import { inflatesPast } from './inflation.js';
 import { pageText } from './page-text.js';
 
 /** Each page that is read earns more time, so that a long document is told from an endless one. */
@@ -6,6 +8,8 @@ const EARNING_PAGES = 2000;
 /** A large picture with as little text as this is a scan with a stamp, such as a page number. */
 const STAMP_LENGTH = 100;
 const SCAN_PIXELS = 400_000;
+/** Times its size, beyond the largest file allowed. Drawings shrink to a tenth at most. */
+const MAX_INFLATION = 20;
 
 /** A busy main thread notices nothing, so a second one watches the limits and the parent, and prints which was passed. */
 const WATCHDOG = `
@@ -27,7 +31,7 @@ const WATCHDOG = `
 /** Text rather than a file, so that it runs the same from source, from either build and under test runners. */
 export const PROGRAM = `
   const watchdog = new (require('node:worker_threads').Worker)(${JSON.stringify(WATCHDOG)}, { eval: true, workerData: +process.argv[1] });
-  const pageText = ${pageText.toString()};
+  const [pageText, inflatesPast, hiddenRunCutter] = [${[pageText, inflatesPast, hiddenRunCutter].join()}];
   // PDF.js warns of each picture above maxImageSize, which is the only way to learn of one without decoding it.
   let sawPicture;
   console.log = console.info = console.warn = (message) => { sawPicture ||= /Image exceeded/.test(message); };
@@ -41,6 +45,7 @@ export const PROGRAM = `
   };
 
   async function pdf(buffer, { getDocument }, { libraries: [main], maxText }) {
+    if (inflatesPast(require('node:zlib'), buffer, 4 * maxText + ${MAX_INFLATION} * buffer.length)) return { fault: 'expands' };
     const cMapUrl = require('node:path').join(main, '../../cmaps') + '/';
     const loading = getDocument({ data: new Uint8Array(buffer), cMapUrl, isEvalSupported: false, maxImageSize: ${SCAN_PIXELS} });
     const scans = [];
@@ -70,25 +75,37 @@ export const PROGRAM = `
     }
   }
 
-  async function docx(buffer, [mammoth, yauzl, { parseDocument, DomUtils }], { maxText }) {
+  async function docx(buffer, [mammoth, JSZip, htmlparser], { maxText }) {
     // Word keeps an encrypted document in the container of its older format.
     if (buffer.toString('hex', 0, 4) === 'd0cf11e0') return { fault: 'legacy' };
-    const zip = await yauzl.fromBufferPromise(buffer);
-    const margins = new Set();
+    const zip = await JSZip.loadAsync(buffer);
+    const parts = new Map();
     let room = 2 * maxText;
-    for await (const entry of zip.eachEntry()) {
-      if (/\\/(media|embeddings|fonts)\\//.test(entry.fileName)) continue;
-      if ((room -= entry.uncompressedSize) < 0) return { fault: 'expands' };
-      // This fails as soon as a part outgrows the size that it states.
-      const xml = await require('node:stream/consumers').text(await zip.openReadStreamPromise(entry));
+    for (const part of zip.file(/./)) {
+      zip.remove(part.name);
+      if (/\\/(media|embeddings|fonts)\\//.test(part.name)) continue;
+      const chunks = [];
+      // Counted as it comes, since the size that a part states may be false.
+      for await (const chunk of new (require('node:stream').Readable)().wrap(part.nodeStream())) {
+        if ((room -= chunk.length) < 0) return { fault: 'expands' };
+        chunks.push(chunk);
+      }
+      parts.set(part.name, Buffer.concat(chunks).toString());
+    }
+    const { parseDocument, DomUtils } = htmlparser;
+    const withoutHidden = hiddenRunCutter(htmlparser, parts.get('word/styles.xml') ?? '');
+    const margins = new Set();
+    for (const [name, whole] of parts) {
+      const xml = withoutHidden(whole);
+      zip.file(name, Buffer.from(xml));
       // mammoth leaves these out.
-      if (!/^word\\/(header|footer)\\d*\\.xml$/.test(entry.fileName)) continue;
+      if (!/^word\\/(header|footer)\\d*\\.xml$/.test(name)) continue;
       for (const paragraph of DomUtils.getElementsByTagName('w:p', parseDocument(xml, { xmlMode: true }))) {
         const runs = DomUtils.getElementsByTagName((name) => name === 'w:t' || name === 'w:tab', paragraph);
         margins.add(runs.map((run) => DomUtils.textContent(run) || ' ').join('').trim());
       }
     }
-    const { value: html } = await mammoth.convertToHtml({ buffer }, {
+    const { value: html } = await mammoth.convertToHtml({ buffer: await zip.generateAsync({ type: 'nodebuffer' }) }, {
       externalFileAccess: false,
       includeEmbeddedStyleMap: false,
       styleMap: ["p[style-name='Title'] => h1:fresh", 'comment-reference => sup'],
