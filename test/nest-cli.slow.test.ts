@@ -77,6 +77,9 @@ function app(major: number, compilerOptions: object, { type = 'commonjs', monore
         @tool('Ship.') ship(parcel: Parcel) { return parcel.to.constructor.name; }
         ${more.join('\n')}
       }`,
+    [`${lib}/courier.ts`]: `import { toolsFrom } from 'toolwright';
+      import type { Mode } from './mode${end}';
+      export const courier = toolsFrom({ book: (mode: Mode) => mode }, { book: 'Book.' });`,
     [`${src}/rates.controller.ts`]: `import { Controller, Get, Param } from '@nestjs/common';
       @Controller('rates')
       export class Rates { @Get(':zone') rate(@Param('zone') zone: 'eu' | 'us') { return { zone }; } }`,
@@ -85,8 +88,9 @@ function app(major: number, compilerOptions: object, { type = 'commonjs', monore
       import { type Agent, extractTools } from 'toolwright';
       import { ToolwrightModule, getAgentToken, routeTools } from 'toolwright/nest';
       import { ShipTools } from '${monorepo ? '@app/ship' : `./ship/ship.tools${end}`}';
+      import { courier } from '${monorepo ? `../../../${lib}` : './ship'}/courier${end}';
       import { Rates } from './rates.controller${end}';
-      const tools = [ShipTools, routeTools(Rates, { rate: 'Get a rate.' })];
+      const tools = [ShipTools, routeTools(Rates, { rate: 'Get a rate.' }), courier];
       @Module({
         imports: [ToolwrightModule.forRoot({ model: 'none' }), ToolwrightModule.forFeature({ name: 'desk', tools })],
         providers: [ShipTools],
@@ -98,7 +102,7 @@ function app(major: number, compilerOptions: object, { type = 'commonjs', monore
         const enumOf = (name: string, field: string) => shown.get(name)?.inputSchema.properties?.[field]?.enum;
         const ship = (city: string) => extractTools(app.get(ShipTools)).call('ship', { mode: 'air', to: { city } });
         const calls = [(await ship('Oslo')).text, (await ship('O')).ok];
-        console.log(\`seen \${[enumOf('ship', 'mode'), enumOf('rate', 'zone'), calls].join(' ')}.\`);
+        console.log(\`seen \${[enumOf('ship', 'mode'), enumOf('book', 'mode'), enumOf('rate', 'zone'), calls].join(' ')}.\`);
       });`,
   });
   return {
@@ -107,7 +111,7 @@ function app(major: number, compilerOptions: object, { type = 'commonjs', monore
   };
 }
 
-const seen = (modes: string) => `seen ${modes} eu,us Address,false.`;
+const seen = (modes: string) => `seen ${modes} ${modes} eu,us Address,false.`;
 const plugins = ['toolwright/plugin'];
 
 beforeAll(() => run(process.cwd(), `npm pack --ignore-scripts --pack-destination ${root}`));

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { besideEntry } from '../core/beside-entry.js';
 
 const PLUGIN = 'toolwright/plugin';
 
@@ -11,16 +11,8 @@ type Metadata = () => Promise<Record<string, { schemas?: { register(): Promise<v
 
 /** Under its SWC builder, the Nest CLI leaves the plugin's schemas in a metadata.js beside the entry file. */
 export async function registerCliMetadata(): Promise<void> {
-  const path = findMetadata(dirname(resolve(process.argv[1] ?? '.')));
+  const path = besideEntry('metadata.js');
   if (!path || !readFileSync(path, 'utf8').includes(`"${PLUGIN}"`)) return;
   const { default: metadata } = createRequire(path)(path) as { default: Metadata };
   await (await metadata())[PLUGIN]?.schemas?.register();
-}
-
-function findMetadata(folder: string): string | undefined {
-  const path = join(folder, 'metadata.js');
-  if (existsSync(path)) return path;
-  return existsSync(join(folder, 'package.json')) || dirname(folder) === folder
-    ? undefined
-    : findMetadata(dirname(folder));
 }

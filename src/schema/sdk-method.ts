@@ -5,6 +5,9 @@ import type { SourceNotes } from './source-notes.js';
 /** The key, on `globalThis`, of the list to which each generated module adds its {@link SdkTable}. */
 export const SDK_TABLES_KEY = 'toolwright.sdks';
 
+/** The file, in a build's output, that holds an {@link SdkTable} where the build can add no code to a call. */
+export const SDK_TABLE_FILE = 'toolwright-sdks.json';
+
 /** The type of a parameter, or of one of its own fields. */
 export interface SdkSchema extends TypeSchema {
   /** Why the model may not give it. Only `inject` can. */

@@ -1,6 +1,14 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { besideEntry } from '../../core/beside-entry.js';
 import { ToolwrightError } from '../../core/errors.js';
-import { SDK_TABLES_KEY, type SdkCall, type SdkMethod, type SdkTable, sdkKey } from '../../schema/sdk-method.js';
+import {
+  SDK_TABLES_KEY,
+  SDK_TABLE_FILE,
+  type SdkCall,
+  type SdkMethod,
+  type SdkTable,
+  sdkKey,
+} from '../../schema/sdk-method.js';
 import { SCHEMAS_VERSION } from '../../schema/stored-signature.js';
 import { editedTools } from '../edited-source.js';
 import { cachedReport } from '../source-cache.js';
@@ -26,18 +34,26 @@ function callAt(site: Site): SdkCall | undefined {
   return onLine.length > 1 ? onLine.find(({ columns: [from, to] }) => from <= column && column < to) : onLine[0];
 }
 
+let leftByBuild: SdkTable[] | undefined;
+
+function generatedTables(): SdkTable[] {
+  const imported = Reflect.get(globalThis, Symbol.for(SDK_TABLES_KEY)) as SdkTable[] | undefined;
+  const path = !imported && !leftByBuild && besideEntry(SDK_TABLE_FILE);
+  if (path) leftByBuild = [JSON.parse(readFileSync(path, 'utf8')) as SdkTable];
+  return imported ?? leftByBuild ?? [];
+}
+
 function generated(key: string, origin: string, site: Site): SdkMethod {
-  const tables = (Reflect.get(globalThis, Symbol.for(SDK_TABLES_KEY)) ?? []) as SdkTable[];
-  const stale = (cause: string) =>
-    new ToolwrightError('stale_schemas', `${origin}: ${cause}. Run \`npx toolwright generate\` and build again.`);
+  const tables = generatedTables();
+  const remedy = tables[0]?.checks.notes?.remedy ?? 'Run `npx toolwright generate` and build again.';
+  const stale = (cause: string) => new ToolwrightError('stale_schemas', `${origin}: ${cause}. ${remedy}`);
   const holders = tables.filter(({ methods }) => Object.hasOwn(methods, key));
   const [table] = holders;
   const method = table?.methods[key];
   if (tables.length === 0) {
-    const remedy =
-      "Run `npx toolwright generate` and import its module before this call's file. " +
-      "Or build with toolwright/plugin, unless by Nest's SWC builder.";
-    throw new ToolwrightError('unknown_parameter_type', `${origin}: the method's types are not known. ${remedy}`);
+    const ways =
+      "Build with toolwright/plugin. Or run `npx toolwright generate` and import its module before this call's file.";
+    throw new ToolwrightError('unknown_parameter_type', `${origin}: the method's types are not known. ${ways}`);
   }
   if (!table || !method) throw stale('it was not listed when the schemas were generated');
   if (table.version !== SCHEMAS_VERSION) throw stale('its schemas are from another version of toolwright');

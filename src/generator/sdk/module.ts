@@ -10,8 +10,8 @@ import type { Project } from '../project.js';
 import { type Draft, HEADING, renderChecks } from '../render.js';
 import { SHAPE_TYPES } from '../shape-types.js';
 import { ShapeWriter } from '../shapes.js';
-import { placeOf } from '../stored-methods.js';
 import type { FoundCall } from './calls.js';
+import { keyedMethods } from './keyed-methods.js';
 
 /** An API's objects refer to each other, so following a result further would compare the whole API. */
 const RESULT_DEPTH = 7;
@@ -76,32 +76,25 @@ function askShapes(project: Project, program: ts.Program, calls: FoundCall[]) {
  */
 export function sdkModule(project: Project, program: ts.Program, draft: Draft, notes: SourceNotes | undefined) {
   const { calls } = draft;
-  const errors = calls.flatMap((call) => call.errors);
   if (calls.length === 0) return undefined;
+  const { methods, errors } = keyedMethods(calls);
 
   const shapes = askShapes(project, program, calls);
   const [taken, given] = [new ShapeWriter(shapes.checker), new ShapeWriter(shapes.checker, RESULT_DEPTH)];
-  const entries = new Map<string, { node: ts.Node; json: string; shapes: Set<string> }>();
-  for (const [index, { node, methods, prefix }] of calls.entries()) {
-    if (prefix === undefined) errors.push(`${placeOf(node)}: the prefix is not a literal. Write it out.`);
-    for (const [name, method] of Object.entries(methods)) {
-      const [key, json] = [sdkKey(prefix ?? '', name), jsonLiteral(method)];
-      const entry = entries.get(key) ?? { node, json, shapes: new Set() };
-      if (entry.json !== json) {
-        const other = placeOf(entry.node);
-        errors.push(`${placeOf(node)}: another "${name}" is listed at ${other}. Give each toolsFrom its own prefix.`);
-      }
+  const shapesByKey = new Map<string, Set<string>>();
+  for (const [index, { methods: listed, prefix = '' }] of calls.entries()) {
+    for (const name of Object.keys(listed)) {
+      const key = sdkKey(prefix, name);
       const [takes, gives] = [
         taken.write(shapes.at(index, name, 'takes')),
         given.write(shapes.at(index, name, 'gives')),
       ];
-      entry.shapes.add(`{ takes: ${takes}; gives: ${gives} }`);
-      entries.set(key, entry);
+      shapesByKey.set(key, new Set(shapesByKey.get(key)).add(`{ takes: ${takes}; gives: ${gives} }`));
     }
   }
 
-  const checks = [...entries].flatMap(([key, entry]) =>
-    [...entry.shapes].map((shape) => {
+  const checks = [...shapesByKey].flatMap(([key, known]) =>
+    [...known].map((shape) => {
       const message = 'This method has changed. Run `npx toolwright generate`.';
       // Modules that are compiled together may have the same key.
       const name = JSON.stringify(`${key} ${digestOf(`${notes?.module ?? ''}${shape}`)}`);
@@ -116,7 +109,9 @@ export function sdkModule(project: Project, program: ts.Program, draft: Draft, n
     `  version: ${SCHEMAS_VERSION},`,
     `  checks: ${renderChecks(notes)},`,
     '  methods: {',
-    ...[...entries].map(([key, { json }]) => `    ${JSON.stringify(key)}: JSON.parse(${json}),`),
+    ...Object.entries(methods).map(
+      ([key, method]) => `    ${JSON.stringify(key)}: JSON.parse(${jsonLiteral(method)}),`,
+    ),
     '  },',
     '});',
     '',
@@ -136,5 +131,5 @@ export function sdkModule(project: Project, program: ts.Program, draft: Draft, n
   const path = join(dirname(draft.path), `sdks.${basename(draft.path)}`);
   const specifier = new Imports(program, draft.path).specifierOf(path);
   const hint = `Import ${basename(draft.path)} before any file that calls toolsFrom().`;
-  return { path, specifier, text: lines.join('\n'), tools: entries.size, hint, errors };
+  return { path, specifier, text: lines.join('\n'), tools: shapesByKey.size, hint, errors };
 }
