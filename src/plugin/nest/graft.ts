@@ -3,19 +3,22 @@ import type { Insertion } from '../../generator/index.js';
 import { insert } from '../insert.js';
 import { type Host, detach } from './host.js';
 
-/** The nodes that insertions make, by the offset in the original at which each starts. */
-function insertedNodes(host: Host, original: ts.SourceFile, insertions: Insertion[]): Map<number, ts.Node[]> {
+/** Where a node starts and ends in the original. An added call has the place of the expression that it wraps. */
+const placeOf = (start: number, end = start) => `${start}-${end}`;
+
+/** The nodes that insertions make, by their place. */
+function insertedNodes(host: Host, original: ts.SourceFile, insertions: Insertion[]): Map<string, ts.Node[]> {
   const { fileName, text, languageVersion } = original;
   const edited = host.createSourceFile(fileName, insert(fileName, text, insertions).code, languageVersion);
   let shift = 0;
   const ranges = insertions.map(({ at, text }) => ({ at, start: at + shift, end: at + (shift += text.length) }));
-  const found = new Map<number, ts.Node[]>();
+  const insertedAt = (offset: number) => ranges.find(({ start, end }) => start <= offset && offset < end)?.at;
+  const found = new Map<string, ts.Node[]>();
   const visit = (node: ts.Node): void => {
-    const offset = node.getStart(edited);
     const isWhole = host.isStatement(node) || host.isClassElement(node) || host.isCallExpression(node);
-    const at = isWhole ? ranges.find(({ start, end }) => start <= offset && offset < end)?.at : undefined;
-    if (at === undefined) host.forEachChild(node, visit);
-    else found.set(at, [...(found.get(at) ?? []), node]);
+    const [start, end] = isWhole ? [node.getStart(edited), node.end - 1].map(insertedAt) : [];
+    if (start === undefined || end === undefined) return host.forEachChild(node, visit);
+    found.set(placeOf(start, end), [...(found.get(placeOf(start, end)) ?? []), node]);
   };
   host.forEachChild(edited, visit);
   for (const node of [...found.values()].flat()) detach(host, node);
@@ -56,8 +59,9 @@ export function graft(host: Host, context: ts.TransformationContext, file: ts.So
   const { factory } = context;
   const nodes = insertedNodes(host, file, insertions);
   const unlink = unlinker(host, context, [...nodes.values()].flat());
-  const take = <Kind extends ts.Node>(at: number, is: (node: ts.Node) => node is Kind): Kind[] => {
-    const here = nodes.get(at) ?? [];
+  const take = <Kind extends ts.Node>(at: string, is: (node: ts.Node) => node is Kind): Kind[] => {
+    const here = nodes.get(at);
+    if (!here) return [];
     nodes.set(
       at,
       here.filter((node) => !is(node)),
@@ -67,25 +71,21 @@ export function graft(host: Host, context: ts.TransformationContext, file: ts.So
 
   const visit = (node: ts.Node): ts.Node => {
     // Earlier transformers keep the places of the nodes that they change.
-    const start = host.isCallExpression(node) ? startOf(node.arguments[0]) : undefined;
-    const [wrapper] = start === undefined ? [] : take(start, host.isCallExpression);
+    const original = host.getOriginalNode(node);
+    const mayBeWrapped = host.isExpression(node) && original.pos >= 0;
+    const [wrapper] = mayBeWrapped ? take(placeOf(original.getStart(file), original.end), host.isCallExpression) : [];
     const visited = host.visitEachChild(node, visit, context);
-    if (wrapper && host.isCallExpression(visited)) {
-      const [listed, ...others] = visited.arguments as readonly ts.Expression[] as [ts.Expression];
-      const wrapped = factory.createCallExpression(wrapper.expression, [], [listed, ...wrapper.arguments.slice(1)]);
-      return factory.updateCallExpression(visited, visited.expression, visited.typeArguments, [wrapped, ...others]);
+    if (wrapper) {
+      const given = [visited as ts.Expression, ...wrapper.arguments.slice(1)];
+      return factory.createCallExpression(wrapper.expression, [], given);
     }
-    const getters = host.isClassLike(visited) ? take(host.getOriginalNode(node).end - 1, host.isGetAccessor) : [];
+    const getters = host.isClassLike(visited) ? take(placeOf(original.end - 1), host.isGetAccessor) : [];
     if (getters.length === 0) return visited;
     const { modifiers, name, typeParameters, heritageClauses, members } = visited as ts.ClassDeclaration;
     const parts = [modifiers, name, typeParameters, heritageClauses, [...members, ...getters]] as const;
     return host.isClassExpression(visited)
       ? factory.updateClassExpression(visited, ...parts)
       : factory.updateClassDeclaration(visited as ts.ClassDeclaration, ...parts);
-  };
-  const startOf = (node?: ts.Node) => {
-    const original = node && host.getOriginalNode(node);
-    return original && original.pos >= 0 ? original.getStart(file) : undefined;
   };
 
   const visited = host.visitEachChild(file, visit, context);
