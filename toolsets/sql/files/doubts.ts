@@ -92,9 +92,10 @@ export class Doubts {
     return [...ofColumns, ...table.remarks.filter(({ remedy }) => remedy)].map((remark) => this.worded(table, remark));
   }
 
-  private worded({ origin }: SheetTable, { text, line, value, remedy }: Remark): string {
+  private worded({ origin }: SheetTable, { text, line, value, others, remedy }: Remark): string {
     const shown = this.showValues ? `: ${JSON.stringify(String(value).slice(0, LONGEST_VALUE))}` : '';
-    return `${text} (${origin}, line ${line}${shown}).${remedy ? ` ${remedy}.` : ''}`;
+    const also = others ? `; also at ${others.lines.join(', ')}${others.more ? ` and ${others.more} more` : ''}` : '';
+    return `${text} (${origin}, line ${line}${shown}${also}).${remedy ? ` ${remedy}.` : ''}`;
   }
 }
 

@@ -2,7 +2,7 @@
 export type Cell = string | number;
 
 /** A `code` is digits that a number would spoil; an `error` is a formula's. */
-export type Kind = 'number' | 'date' | 'boolean' | 'code' | 'text' | 'missing' | 'error';
+export type Kind = 'number' | 'date' | 'time' | 'boolean' | 'code' | 'text' | 'missing' | 'error';
 
 export interface Meaning {
   kind: Kind;
@@ -18,6 +18,10 @@ export interface Row {
   cells: Cell[];
 }
 
+export interface ReadRow extends Row {
+  meanings: Meaning[];
+}
+
 /** A text file, or one sheet of a workbook. */
 export interface Sheet {
   name?: string;
@@ -31,6 +35,8 @@ export interface Remark {
   text: string;
   line: number;
   value?: Cell;
+  /** The first few other lines of which the same is true, and the number of the rest. */
+  others?: { lines: number[]; more: number };
   /** The setting that settles it, or what else to do. A remark that has one is a doubt, and goes with each result. */
   remedy?: string;
 }

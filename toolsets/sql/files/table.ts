@@ -50,7 +50,9 @@ export async function storeSheet(
       });
     let storing: Promise<unknown> | undefined;
     for (let batch = 0; batch < batches.length; batch++) {
-      const rows = (JSON.parse(`[${batches.get(batch)}]`) as [number, Cell[]][]).map(rowOf);
+      const stored = JSON.parse(`[${batches.get(batch)}]`) as [number, Cell[]][];
+      const rows = stored.filter(([line]) => !layout.leftOut.has(line)).map(rowOf);
+      if (rows.length === 0) continue;
       await storing;
       storing = execute(`INSERT INTO ${table} VALUES (${rows.join('),(')})`);
     }
@@ -68,14 +70,17 @@ async function survey(sheet: Sheet, reading: SheetReading, batches: Spool) {
     if (batch) batches.add(batch.slice(1));
     [batch, batchCells] = ['', 0];
   };
-  const layout: Layout = new Layout(reading, ({ line, cells, meanings }) => {
-    meanings.forEach((meaning, at) =>
-      (profiles[at] ??= new ColumnProfile(reading)).see(cells[at] ?? '', line, meaning),
-    );
-    const width = Math.max(profiles.length, layout.header.length);
-    if ((allCells += width) > MOST_CELLS) throw new Error(`It has a table of more than ${MOST_CELLS} cells`);
-    batch += `,${JSON.stringify([line, cells])}`;
-    if (batch.length + (batchCells += width) > BATCH_LENGTH) flush();
+  const layout: Layout = new Layout(reading, {
+    see: ({ line, cells, meanings }) =>
+      meanings.forEach((meaning, at) =>
+        (profiles[at] ??= new ColumnProfile(reading)).see(cells[at] ?? '', line, meaning),
+      ),
+    store({ line, cells }) {
+      const width = Math.max(profiles.length, cells.length, layout.header.length);
+      if ((allCells += width) > MOST_CELLS) throw new Error(`It has a table of more than ${MOST_CELLS} cells`);
+      batch += `,${JSON.stringify([line, cells])}`;
+      if (batch.length + (batchCells += width) > BATCH_LENGTH) flush();
+    },
   });
   await sheet.read((row) => layout.add(row));
   layout.end();

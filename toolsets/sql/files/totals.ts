@@ -1,96 +1,180 @@
-import type { Cell, Meaning, Row } from './sheet.js';
+import type { Cell, ReadRow } from './sheet.js';
+import { Sums, isFigure, type Match } from './sums.js';
 
-const TOTAL_WORD =
-  '((grand|sub)[ -]?)?(total[es]?|totaal|sum|summe|somme|suma|(gesamt|zwischen)(summe)?|итого|合计|合計)';
-const TOTAL = new RegExp(String.raw`^${TOTAL_WORD}(?![\p{L}-])|\s(sub)?total:?$`, 'iu');
-const ONLY_TOTAL = new RegExp(`^${TOTAL_WORD}:?$`, 'iu');
-const ENDS_IN_TOTAL = new RegExp(`(^| )${TOTAL_WORD}:?$`, 'iu');
+const WORD =
+  '((grand|sub)[ -]?)?(total( général)?|total[est]|totaal|sum|summe|somme|suma|(gesamt|zwischen)(summe|ergebnis)?|razem|итого|[合总]计|合計)';
+const TOTAL = new RegExp(String.raw`^${WORD}(?![\p{L}-]):?|\s(sub)?total:?$`, 'iu');
 /** No firm is called so. */
 const SUBTOTAL = /(sub|grand)[ -]?total|zwischensumme/i;
 const BALANCE = /^((opening|closing|beginning|ending) balance|balance (brought|carried|[bc]\/))/i;
 const STATISTIC = /^(average|mean|median|count|minimum|maximum):?$/i;
 /** These are people's names too. */
 const EXTREME = /^(min|max):?$/i;
+/** In the first or last row, these stand for all the others, though maybe not as their sum. */
+const OVERALL = /^(all|overall|net (income|profit|loss))$/i;
 
-export interface ReadRow extends Row {
-  meanings: Meaning[];
+const MOST_SUSPECTS = 50;
+const MOST_NAMES = 1_000;
+
+/** A `total` is left out, and so is a `likely` one, with a doubt. A `possible` or `named` one is kept, with a doubt. */
+export type Verdict = 'total' | 'likely' | 'possible' | 'named';
+
+/** Gives the verdict on a suspect once more of the table is known. Without one it is data. */
+type Decide = (previous?: Verdict) => Verdict | undefined;
+
+/** The table whose rows are judged. */
+export interface Judged {
+  header(): Cell[];
+  doubt(row: ReadRow, verdict: Verdict, word?: Cell): void;
+  settle(row: ReadRow, verdict?: Verdict, word?: Cell): void;
 }
 
-/**
- * A `total` is left out, and so is a `likely` one, with a doubt. A `possible` or `named` one is kept, with a doubt.
- * What follows decides on one that is `unnamed` or `dated`.
- */
-type Verdict = 'total' | 'likely' | 'possible' | 'named' | 'unnamed' | 'dated';
+const wordIn = ({ cells, meanings }: ReadRow, words?: RegExp) =>
+  cells.find((cell, at) => meanings[at]?.kind === 'text' && (words?.test(cell as string) ?? true)) as
+    string | undefined;
+const isDated = ({ meanings }: ReadRow) => meanings.some(({ kind }) => kind === 'date');
 
-/** Sums the rows of data, so that a row of totals is known by its arithmetic and not only by its name. */
+/** Tells totals from data. Neither a name nor a sum is enough to leave a row out, since data has both by chance. */
 export class Totals {
-  count = 0;
-  /** Two for each column, one under each decimal mark. */
-  private readonly sums: number[] = [];
-  private sumsAtTotal: number[] = [];
-  countAtTotal?: number;
-  /** The columns in which every row so far has a label. */
-  private labelled?: number[];
-  private above: Cell[] = [];
+  readonly sums = new Sums();
+  readonly #suspects: [ReadRow, Decide, word?: Cell][] = [];
+  /** For each column, the rows of data that fill it. */
+  readonly #filled: number[] = [];
+  #dated = 0;
+  /** The suspects that are sums of several rows, with a name and without. */
+  #named = 0;
+  #unnamed = 0;
+  /** Names like a total's on rows that are no sum, such as that of a shop. */
+  readonly #names = new Set<string>();
+  #first?: ReadRow;
+  #last?: ReadRow;
+  /** A row after a gap that lacks what all those above it have, and their number. */
+  #trailer?: [ReadRow, number];
+  #isOver = false;
+  /** The number of rows of data above the last suspect that is sure to be a total if it ends the table. */
+  #countAtTotal?: number;
 
-  add({ cells, meanings }: ReadRow): void {
-    this.count++;
-    this.above = cells;
-    this.labelled = (this.labelled ?? [...cells.keys()]).filter((at) => cells[at] && meanings[at]?.kind !== 'number');
-    meanings.forEach(({ kind, values }, column) => {
-      if (kind !== 'number') return;
-      for (let mark = 0, at = column * 2; mark < 2; mark++, at++)
-        this.sums[at] = (this.sums[at] ?? 0) + Number(values[mark] ?? 0);
-    });
+  constructor(private readonly table: Judged) {}
+
+  /** Whether the row is a suspect, which is settled later. */
+  add(row: ReadRow, isSetOff: boolean): boolean {
+    if (!row.meanings.some((meaning) => isFigure(meaning) || meaning.kind === 'error')) return false;
+    const word = wordIn(row, TOTAL) ?? wordIn(row, BALANCE) ?? this.#statisticIn(row);
+    const decide = word === undefined ? this.#suspectUnnamed(row, isSetOff) : this.#suspectNamed(row, word);
+    this.sums.add(row, !!decide);
+    if (decide) {
+      if (this.#suspects.length === MOST_SUSPECTS) this.#settle();
+      this.#suspects.push([row, decide, word]);
+      return true;
+    }
+    row.cells.forEach((cell, at) => (this.#filled[at] = (this.#filled[at] ?? 0) + Number(cell !== '')));
+    if (isDated(row)) this.#dated++;
+    this.#first ??= row;
+    this.#last = row;
+    return false;
   }
 
-  hasNumbers(column: number): boolean {
-    return column * 2 in this.sums;
+  end(): void {
+    const [{ sums, table }, trailer] = [this, this.#trailer];
+    this.#isOver = true;
+    this.#settle();
+    if (trailer && this.#filled.includes(trailer[1])) table.doubt(trailer[0], 'possible');
+    for (const row of [this.#first, this.#last]) {
+      if (!row || sums.count < 3) continue;
+      const { isWhole, isSum, isTelling } = sums.match(row, true);
+      const label = wordIn(row) ?? '';
+      const isMarked = label ? /^all /i.test(label) : !isDated(row) && this.#hasGap(row, 1);
+      const isTotal = (isSum && isMarked) || (isTelling && (isWhole || this.#hasGap(row, 1)));
+      if (isTotal || (OVERALL.test(label) && !isDated(row))) table.doubt(row, 'possible');
+    }
   }
 
-  judge(row: ReadRow, hasGaps: boolean, isSetOff: boolean): Verdict | undefined {
+  get isAfterTotal(): boolean {
+    return this.sums.count === this.#countAtTotal;
+  }
+
+  get #isAfterSuspect(): boolean {
+    return this.sums.count === this.sums.countAtSuspect;
+  }
+
+  #settle(): void {
+    let verdict: Verdict | undefined;
+    for (const [row, decide, word] of this.#suspects.splice(0))
+      this.table.settle(row, (verdict = decide(verdict)), word);
+  }
+
+  /** Whether a row leaves empty a column that all the rows of data fill, apart from itself if it is one. */
+  #hasGap({ cells }: ReadRow, itself = 0): boolean {
+    return this.#filled.some(
+      (count, at) => count > 0 && count === this.sums.count - itself && (cells[at] ?? '') === '',
+    );
+  }
+
+  #statisticIn({ cells }: ReadRow): string | undefined {
+    const label = cells.find(Boolean);
+    const isOne = typeof label === 'string' && (STATISTIC.test(label) || (this.isAfterTotal && EXTREME.test(label)));
+    return isOne ? label : undefined;
+  }
+
+  #suspectUnnamed(row: ReadRow, isSetOff: boolean): Decide | undefined {
+    if (!this.#hasGap(row)) return undefined;
+    const { count } = this.sums;
+    const { isWhole, isSum, isTelling } = this.sums.match(row);
+    if (!isWhole || !isSum) {
+      if (isSetOff) this.#trailer = [row, count];
+      return undefined;
+    }
+    this.#unnamed++;
+    const isBlank = !wordIn(row) && !isDated(row);
+    return () => {
+      const isLast = this.#isOver && count === this.sums.count;
+      if (!this.#hasGap(row)) return isTelling && isLast ? 'possible' : undefined;
+      if (isBlank && isTelling && isLast) return 'likely';
+      return isBlank || isTelling || (this.#unnamed > 1 && this.#isAfterSuspect) ? 'possible' : undefined;
+    };
+  }
+
+  #suspectNamed(row: ReadRow, word: string): Decide | undefined {
     const { cells, meanings } = row;
-    const says = (words: RegExp) => cells.some((cell, at) => meanings[at]?.kind === 'text' && words.test(String(cell)));
-    const numbers = [...cells.keys()].filter((at) => meanings[at]?.kind === 'number');
-    const isSum = (column: number) => this.isSum(row, column);
-    const allAddUp = numbers.length > 0 && numbers.every(isSum);
-    const label = String(cells.find(Boolean));
-    const isStatistic = STATISTIC.test(label);
-    if (this.count === this.countAtTotal && (isStatistic || EXTREME.test(label)))
-      return isStatistic ? 'total' : 'named';
-    const lacksLabel = this.labelled?.some((at) => (cells[at] ?? '') === '');
-    const dateAt = meanings.findIndex(({ kind }) => kind === 'date');
-    if (says(BALANCE)) return hasGaps && dateAt < 0 ? 'likely' : 'possible';
-    if (!isStatistic && !says(TOTAL)) {
-      if (!allAddUp || numbers[0] === 0) return lacksLabel && isSetOff && numbers.length > 0 ? 'possible' : undefined;
-      if (!lacksLabel) return this.count > 1 ? 'unnamed' : undefined;
-      return this.count > 1 && dateAt < 0 ? this.close('likely') : 'possible';
+    const header = this.table.header();
+    if (BALANCE.test(word)) {
+      // In a column of running balances it adds to no sum.
+      const adds = meanings.some((meaning, at) => isFigure(meaning) && !/bal|saldo/i.test(String(header[at])));
+      if (!isDated(row)) return () => (this.#dated > 0 && this.#dated === this.sums.count ? 'likely' : 'possible');
+      if (adds) this.table.doubt(row, 'possible', word);
+      return undefined;
     }
+    if (!TOTAL.test(word) && this.isAfterTotal)
+      return (previous) => (previous === 'total' && STATISTIC.test(word) ? previous : 'possible');
 
-    // A product called Total Care may have a quantity that equals those above it by chance.
-    const addsUp = allAddUp || (numbers.some(isSum) && (hasGaps || says(ONLY_TOTAL)));
-    const lacksResults = numbers.length === 0 && meanings.some(({ kind }) => kind === 'error');
-    const mayBeData = !lacksLabel && !says(SUBTOTAL);
-    if (mayBeData && dateAt >= 0) {
-      if (!says(ENDS_IN_TOTAL)) return addsUp ? 'possible' : undefined;
-      if (addsUp && cells[dateAt] !== this.above[dateAt]) return 'dated';
-    }
-    if (!addsUp && !lacksResults) return numbers.length > 0 ? 'named' : undefined;
-    const isOnlyLabel = ENDS_IN_TOTAL.test(label) && meanings.filter(({ kind }) => kind === 'text').length === 1;
-    return this.close(mayBeData && !isOnlyLabel ? 'likely' : 'total');
+    const above = this.#last?.cells ?? [];
+    // `Total`, `Total sales` under Sales, and `North Total` below North, but not `Total Gym`.
+    const subject = word.replace(TOTAL, '').trim().toLowerCase();
+    const isPlain = SUBTOTAL.test(word) || ['', ...header, ...above].some((it) => String(it).toLowerCase() === subject);
+    const hasGap = this.#hasGap(row);
+    const hasOwnWords = meanings.some(({ kind }, at) => kind === 'text' && ![word, above[at]].includes(cells[at]));
+    const isLikeData = !SUBTOTAL.test(word) && (isDated(row) || (hasOwnWords && !hasGap));
+    const match = this.sums.match(row);
+    const isZero = meanings.every((meaning) => !isFigure(meaning) || !meaning.values.some(Boolean));
+    // Some of a total's figures may be means. With no figure at all, it has formulas that lack their results.
+    const addsUp = isZero
+      ? isPlain && !isLikeData && (match.isWhole || !meanings.some(isFigure))
+      : match.isWhole || match.isTelling || (match.isSum && (hasGap || (isPlain && !isLikeData)));
+    if (addsUp) return this.#suspectSum(row, word, match, isPlain, isLikeData);
+    if (this.#names.size < MOST_NAMES) this.#names.add(word);
+    if (!isZero && !(isLikeData && (isDated(row) || !isPlain))) this.table.doubt(row, 'named', word);
+    return undefined;
   }
 
-  private close(verdict: Verdict): Verdict {
-    [this.sumsAtTotal, this.countAtTotal] = [[...this.sums], this.count];
-    return verdict;
-  }
-
-  /** Whether a cell is the sum of its column, or of the part since the last total, give or take rounding. */
-  private isSum({ meanings }: ReadRow, column: number): boolean {
-    return (meanings[column]?.values ?? []).some((value, mark) => {
-      const sum = this.sums[column * 2 + mark] ?? 0;
-      const isNear = (other: number) => Math.abs(other - Number(value)) <= Math.min(0.5, Math.abs(other) / 1000);
-      return this.count > 0 && (isNear(sum) || isNear(sum - (this.sumsAtTotal[column * 2 + mark] ?? 0)));
-    });
+  #suspectSum(row: ReadRow, word: string, match: Match, isPlain: boolean, isLikeData: boolean): Decide {
+    if (match.isSum && !isLikeData) this.#named++;
+    if (!isLikeData && (isPlain || match.isTelling)) this.#countAtTotal = this.sums.count;
+    return () => {
+      if (isLikeData) return this.#names.has(word) ? undefined : 'possible';
+      if (SUBTOTAL.test(word) || (isPlain && match.isSum && this.#hasGap(row))) return 'total';
+      // Real subtotals come again, or end the table.
+      const isShown = match.isTelling || this.#named > 1 || (isPlain && this.isAfterTotal);
+      return isShown && !this.#names.has(word) ? 'total' : 'possible';
+    };
   }
 }
