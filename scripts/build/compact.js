@@ -1,4 +1,4 @@
-import { minifySync, parseSync } from 'rolldown/utils';
+import { Visitor, minifySync, parseSync } from 'rolldown/utils';
 import { forBundlers } from './optional-peers.js';
 
 const keepNames = { function: true, class: true };
@@ -10,9 +10,16 @@ function startsIn(node) {
   return [node.start, ...(inner ?? []).slice(node.declarations ? 1 : 0).flatMap(startsIn)];
 }
 
+/** Node quotes the whole line that threw above an uncaught error. */
+function edgesOfThrows(program) {
+  const edges = [];
+  new Visitor({ ThrowStatement: ({ start, end }) => edges.push(start, end) }).visit(program);
+  return edges;
+}
+
 /**
  * Drops white space and shortens variables. Functions and classes keep their names and get a line each, so a
- * stack trace reads as it does from source, and Node quotes no more than one function above an uncaught error.
+ * stack trace reads as it does from source.
  */
 export const compact = {
   name: 'compact',
@@ -23,7 +30,10 @@ export const compact = {
         mangle: { toplevel: true, keepNames },
       });
       if (errors.length > 0) throw new Error(errors[0].message);
-      const starts = [0, ...parseSync(file.fileName, code).program.body.flatMap(startsIn).filter(Boolean)];
+      const { program } = parseSync(file.fileName, code);
+      const starts = [...new Set([0, ...program.body.flatMap(startsIn), ...edgesOfThrows(program)])].sort(
+        (a, b) => a - b,
+      );
       file.code = forBundlers(starts.map((start, index) => code.slice(start, starts[index + 1])).join('\n'));
     }
   },
