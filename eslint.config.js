@@ -64,8 +64,8 @@ export default defineConfig(
   forbid(['toolsets/**'], '/src/(?!index\\.js|core/)', 'Toolsets use the public API and core/.'),
   forbid(
     ['toolsets/http/openapi/**'],
-    '/src/(?!index\\.js|core/|schema/|decorators/sdk/narrow)',
-    'It shares only schema code with toolsFrom.',
+    '/src/(?!index\\.js|core/|schema/|decorators/sdk/(narrow|options))',
+    'It shares only schema code and options with toolsFrom.',
   ),
   forbid(['examples/**'], '^(\\.\\./)+(src|toolsets)/', "Examples import 'toolwright', as users do."),
 );

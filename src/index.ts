@@ -49,7 +49,8 @@ export { toJson } from './registry/to-json.js';
 export { ToolRegistry, type SearchOptions } from './registry/tool-registry.js';
 
 export { extractTools, hasTools } from './decorators/extract-tools.js';
-export { toolsFrom, type SdkToolOptions } from './decorators/sdk/tools-from.js';
+export type { SdkToolOptions } from './decorators/sdk/options.js';
+export { toolsFrom } from './decorators/sdk/tools-from.js';
 export { tool, type ToolDecorator } from './decorators/tool.js';
 export { toolset, type InstructionsContext, type ToolsetOptions } from './decorators/toolset.js';
 

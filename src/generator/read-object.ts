@@ -42,8 +42,7 @@ export function readObject(reader: Reading, type: ts.Type, shape: Written | unde
   const properties: Record<string, OpenSchema> = {};
   const required: string[] = [];
   for (const property of fields) {
-    const mayBeAbsent =
-      property.flags & ts.SymbolFlags.Optional || membersOf(checker.getTypeOfSymbol(property)).some(isAbsent);
+    const mayBeAbsent = property.flags & ts.SymbolFlags.Optional || allowsAbsence(reader, property);
     const isDispensable = markClass && mayLeaveOut(checker, type, property, !!mayBeAbsent);
     const read = () => readField(reader, type, property, scope, !!whole);
     try {
@@ -80,6 +79,13 @@ export function readObject(reader: Reading, type: ts.Type, shape: Written | unde
     .filter((d) => !d.getSourceFile().hasNoDefaultLib)
     .map(commentOf)
     .reduce(annotate, schema);
+}
+
+/** Code made from protobuf writes an optional message as `Message | undefined`, so an object is never needed. */
+function allowsAbsence({ checker, needsUnmarked }: Reading, field: ts.Symbol): boolean {
+  const members = membersOf(checker.getTypeOfSymbol(field));
+  const isValue = ({ flags }: ts.Type) => flags & (ts.TypeFlags.StringLike | ts.TypeFlags.NumberLike);
+  return members.some(isAbsent) && !(needsUnmarked && members.some(isValue));
 }
 
 /** Whether a field that JSON cannot be is no fault. A library's type and an entity are not the tool's to trim. */

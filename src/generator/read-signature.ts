@@ -94,16 +94,17 @@ export interface Slot {
 
 /** A parameter is one slot, but `...args: Parameters<F>` is one for each of F's. */
 export function slotsOf(checker: ts.TypeChecker, parameter: ts.Symbol): Slot[] {
-  const declaration = parameter.valueDeclaration as ts.ParameterDeclaration;
+  // The compiler makes up the parameters of a union of methods.
+  const declaration = parameter.valueDeclaration as ts.ParameterDeclaration | undefined;
   const type = checker.getTypeOfSymbol(parameter);
-  const rest = declaration.dotDotDotToken !== undefined;
-  const name = ts.isIdentifier(declaration.name) ? declaration.name.text : undefined;
+  const rest = declaration?.dotDotDotToken !== undefined;
+  const name = !declaration || ts.isIdentifier(declaration.name) ? parameter.name : undefined;
   if (
     !rest ||
     !checker.isTupleType(type) ||
     (type as ts.TupleTypeReference).target.combinedFlags & ts.ElementFlags.Variable
   ) {
-    const optional = declaration.questionToken ?? declaration.initializer ?? membersOf(type).some(isAbsent);
+    const optional = declaration?.questionToken ?? declaration?.initializer ?? membersOf(type).some(isAbsent);
     return [{ name, type, rest, optional: Boolean(optional), declaration }];
   }
   const tuple = type as ts.TupleTypeReference;

@@ -9,6 +9,8 @@ export type MarkClass = (declaration: ts.ClassLikeDeclaration) => ClassMarker | 
 export interface Reading {
   readonly checker: ts.TypeChecker;
   readonly markClass?: MarkClass;
+  /** `Key: string | undefined` is required. That is how AWS's SDK and Prisma write a field that must be given. */
+  readonly needsUnmarked?: boolean;
   attempt(read: () => OpenSchema): OpenSchema;
   read(type: ts.Type, spelling: Written | undefined): OpenSchema;
   refuse(type: ts.Type, remedy: string): never;

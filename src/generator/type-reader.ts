@@ -44,6 +44,7 @@ export class TypeReader {
   constructor(
     readonly checker: ts.TypeChecker,
     readonly markClass?: MarkClass,
+    readonly needsUnmarked?: boolean,
   ) {}
 
   /** Reads a whole parameter or result. Its top level is spelt out even when the type is recursive. */

@@ -14,6 +14,8 @@ export interface SdkSchema extends TypeSchema {
   withheld?: string;
   /** It may be data after all, so `pickInput` can show it by naming it. */
   doubtful?: true;
+  /** The fields of a parameter of request options, if its type names them all. */
+  optionNames?: string[];
 }
 
 export interface SdkParameter {

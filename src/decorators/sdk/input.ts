@@ -1,12 +1,14 @@
-import { andThen, isRecord, type Json, type JsonSchema, type MaybePromise } from '../../core/json.js';
+import { ToolwrightError } from '../../core/errors.js';
+import { andThen, isRecord, type Json, type JsonObject, type JsonSchema, type MaybePromise } from '../../core/json.js';
 import { mapSubschemas, mapValues } from '../../core/map-subschemas.js';
-import type { Checked, Issue } from '../../core/tool.js';
+import type { Checked } from '../../core/tool.js';
 import type { ToolInput } from '../../registry/define-tool.js';
 import { namesIn } from '../../schema/branches.js';
 import { Contract, contractOfType } from '../../schema/contract.js';
 import type { SdkMethod, SdkParameter, SdkSchema } from '../../schema/sdk-method.js';
 import { distinct, unionOf } from '../../schema/subschemas.js';
 import { Narrowing, type Paths } from './narrow.js';
+import { filterIssues, pathIssues } from './overreach.js';
 
 type Arguments = Record<string, unknown>;
 
@@ -16,7 +18,9 @@ interface Form {
   toParameters: (args: Arguments) => unknown[];
 }
 
-const branchesIn = (schema: SdkSchema): SdkSchema[] => schema.anyOf?.flatMap(branchesIn) ?? [schema];
+/** A parameter that may be null is no more than optional. */
+const branchesIn = (schema: SdkSchema): SdkSchema[] =>
+  schema.anyOf?.filter(({ type }) => type !== 'null').flatMap(branchesIn) ?? [schema];
 const dataIn = (overload: SdkParameter[]) => overload.filter(({ schema }) => !schema.withheld || schema.doubtful);
 const withDates = (schema: SdkSchema): SdkSchema =>
   schema.instanceOf ? { ...schema, instanceOf: Date } : mapSubschemas(schema, withDates);
@@ -69,24 +73,17 @@ function merged(schemas: JsonSchema[]): JsonSchema {
   };
 }
 
-/** Escaping leaves these as they are, and in a URL `labels/..` is whatever holds the labels, and `labels/` all of them. */
-const pathIssues = (args: object, { required, properties }: JsonSchema, readOnly?: boolean): Issue[] =>
-  Object.entries(args).flatMap(([key, value]) => {
-    // Whoever may read any path may list the root.
-    const mayBeRoot = readOnly && key === 'path';
-    const isEmpty = value === '' && !mayBeRoot && required?.includes(key) && properties?.[key]?.type === 'string';
-    return isEmpty || value === '.' || value === '..'
-      ? [{ path: [key], message: `must not be "${String(value)}"${mayBeRoot ? '; the root is ""' : ''}` }]
-      : [];
-  });
-
 function copy(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(copy);
   return isRecord(value) && !(value instanceof Date) ? mapValues(value, copy) : value;
 }
 
 /** How a model's arguments become those of the first overload that they fit. */
-export function sdkInput(method: SdkMethod, paths: Paths, origin: string, readOnly?: boolean): ToolInput {
+export function sdkInput(
+  method: SdkMethod,
+  paths: Paths,
+  { name, origin, readOnly }: { name: string; origin: string; readOnly: boolean | undefined },
+): ToolInput {
   const narrowing = new Narrowing(method.$defs, paths, origin);
   const all = formsOf(method.overloads);
   const types = narrowing.apply(all.map(({ type }) => type));
@@ -95,13 +92,13 @@ export function sdkInput(method: SdkMethod, paths: Paths, origin: string, readOn
     return type ? [{ ...form, contract: contractOfType(withDates(type), { place: origin }) }] : [];
   });
   const chosen = new WeakMap<object, Form>();
+  const urlIssues = (args: object, type: JsonSchema) => (method.sendsRequests ? pathIssues(args, type, readOnly) : []);
 
   function build(json: unknown): MaybePromise<Checked<unknown>> {
     const tried = forms.map((form) => ({ form, issues: form.contract.validator.verify(json as Json).issues }));
     const { form, issues } = tried.reduce((best, next) => (next.issues.length < best.issues.length ? next : best));
-    const faults = method.sendsRequests
-      ? [...issues, ...pathIssues(json as object, form.contract.schema, readOnly)]
-      : issues;
+    const [args, { schema }] = [json as JsonObject, form.contract];
+    const faults = issues.length > 0 ? issues : [...urlIssues(args, schema), ...filterIssues(name, args, schema)];
     if (faults.length > 0) return { issues: faults };
     return andThen(form.contract.build?.(json) ?? { value: json }, (built) => {
       if (!built.issues) chosen.set(built.value as object, form);
@@ -113,10 +110,14 @@ export function sdkInput(method: SdkMethod, paths: Paths, origin: string, readOn
     contract: new Contract(merged(forms.map(({ contract }) => contract.schema)), build),
     injectedFields: [],
     defaulted: [],
-    toParameters(value, _ctx, injected) {
+    toParameters(value, _ctx, injected = {}) {
+      const form = chosen.get(value as object) as Form;
+      const [issue] = urlIssues(injected, form.type);
+      if (issue)
+        throw new ToolwrightError('invalid_inject', `${origin}: inject.${issue.path.join()} ${issue.message}.`);
       // A client may change what it is given, and the arguments are on record.
       const args = narrowing.fill(copy(value), injected);
-      return (chosen.get(value as object) as Form).toParameters(args as Arguments);
+      return form.toParameters(args as Arguments);
     },
   };
 }

@@ -17,6 +17,8 @@ interface Rule {
   steps: string[];
 }
 
+const MOST_LISTED = 20;
+
 const picks = ({ option }: Rule) => option.startsWith('pick');
 const injects = ({ option }: Rule) => option === 'inject';
 const fieldsOf = (node: SdkSchema): SdkSchema[] =>
@@ -56,7 +58,9 @@ export class Narrowing {
     const narrowed = types.map((type) => this.#visit(type, this.#rules, [], isPicked));
     for (const [{ option, path, steps }, names] of this.#unmatched) {
       const guess = steps.flatMap((step) => (names.includes(step) ? [] : (nearest(step, distinct(names)) ?? [])))[0];
-      const remedy = guess ? `Did you mean "${guess}"?` : 'Name a field, as in "shipping.name".';
+      const remedy = guess
+        ? `Did you mean "${guess}"?`
+        : `Start from ${distinct(names).slice(0, MOST_LISTED).join(', ') || 'a field'}.`;
       this.#refuse(`${option} names "${path}", which the type does not have. ${remedy}`, option);
     }
     if (!narrowed.some(Boolean)) this.#refuse(this.#fault ?? 'no overload has all the injected paths.');
@@ -122,13 +126,17 @@ export class Narrowing {
         isPossible &&= !here.some(injects);
         continue;
       }
-      const { withheld, doubtful, ...field } = found;
+      const { withheld, doubtful, optionNames, ...field } = found;
       const path = [...at, key].join('.');
       const ending = here.filter(({ steps }) => steps.length === depth + 1);
       const below = here.filter((rule) => !ending.includes(rule));
       const isWithheld = !!withheld && !(doubtful && here.some(picks));
       if (isWithheld && here.some(picks)) this.#refuse(`"${path}" is not the model's to set: ${withheld}. Inject it.`);
-      for (const rule of isWithheld ? here : ending) this.#unmatched.delete(rule);
+      for (const rule of isWithheld ? here : ending) {
+        const next = rule.steps[depth + 1];
+        if (next && optionNames?.includes(next) === false) this.#unmatched.get(rule)?.push(...optionNames);
+        else this.#unmatched.delete(rule);
+      }
       const cutBy = ending.find((rule) => !picks(rule));
       if (cutBy && listing(node)) this.#cut.set(listing(node), cutBy);
 

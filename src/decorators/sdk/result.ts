@@ -20,7 +20,7 @@ export function sdkResult(type: JsonSchema = {}, { pick, omit = [] }: Choice, or
   const { $defs, ...root } = type;
   if (pick) return { returnType: new Narrowing($defs, { pick }, origin).apply([root])[0], omit };
   const names = branchesOf(type, type).flatMap(namesIn);
-  const isEnvelope = names.includes('headers') && names.includes('data');
+  const isEnvelope = names.includes('headers') && (names.includes('data') || names.includes('status'));
   // With no type to go by, `config` and `request` may be where a client keeps its credentials.
   const others = isEnvelope ? ENVELOPE : names.length === 0 && !type.type ? ['config', 'request'] : [];
   const plumbing = [...PLUMBING, ...others].filter((path) => !faultInOmit(path, type));

@@ -1,30 +1,20 @@
 import { ToolwrightError } from '../../core/errors.js';
-import { andThen } from '../../core/json.js';
 import type { Tool } from '../../core/tool.js';
 import { executing } from '../../registry/confine.js';
 import { defineTool } from '../../registry/define-tool.js';
-import type { ToolOptions } from '../../registry/tool-options.js';
 import { ToolRegistry } from '../../registry/tool-registry.js';
 import type { SdkMethod, SdkMethods } from '../../schema/sdk-method.js';
 import { captureSite } from '../tool.js';
+import { rethrowForModel } from './failure.js';
 import { findMethod, methodIn } from './find-methods.js';
 import { sdkInput } from './input.js';
+import { checkOptions, type SdkToolOptions } from './options.js';
 import { sdkResult, shownType } from './result.js';
 
 declare global {
   /** A module from `toolwright generate` adds a check here for each method that `toolsFrom` lists. */
   // eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unused-vars -- filled by merging.
   interface ToolwrightGenerated<Method> {}
-}
-
-/** The options of a method in {@link toolsFrom}. The keys of `inject` are paths, such as `'metadata.tenant'`. */
-export interface SdkToolOptions extends Omit<ToolOptions, 'schema' | 'details'> {
-  /** The only paths of the arguments that the model may give. */
-  pickInput?: readonly string[];
-  /** Paths of the arguments that the model may not give. */
-  omitInput?: readonly string[];
-  /** The only paths of the result that leave. */
-  pick?: readonly string[];
 }
 
 type MethodName<T> = string &
@@ -48,6 +38,7 @@ type SdkChoice<Generated> = [Generated] extends [never]
 const parsed = new Map<string, SdkMethods>();
 
 function toTool(object: object, name: string, method: SdkMethod, given: SdkToolOptions, origin: string): Tool {
+  checkOptions(given, origin);
   const { pickInput, omitInput, pick, ...options } = given;
   const { returnType, omit } = sdkResult(method.returnType, given, origin);
   return {
@@ -57,19 +48,20 @@ function toTool(object: object, name: string, method: SdkMethod, given: SdkToolO
       input: sdkInput(
         method,
         { pickInput, omitInput, inject: Object.keys(options.inject ?? {}) },
-        origin,
-        options.readOnly,
+        { name, origin, readOnly: options.readOnly },
       ),
       signature: { returnType },
     }),
     expectedOutput: shownType(method.returnType, returnType, { pick, omit }),
     // A list that is both a promise and an iterator is awaited, which gives one page.
-    execute: executing((parameters) =>
-      andThen(
-        Reflect.apply(Reflect.get(object, name) as () => unknown, object, parameters),
-        (result: unknown) => result,
-      ),
-    ),
+    execute: executing(async (parameters) => {
+      try {
+        return await Reflect.apply(Reflect.get(object, name) as () => unknown, object, parameters);
+      } catch (error) {
+        if (options.onError) throw error;
+        return rethrowForModel(error);
+      }
+    }),
   };
 }
 

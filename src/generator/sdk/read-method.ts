@@ -4,21 +4,26 @@ import { inlineRef } from '../../schema/subschemas.js';
 import { isPlainClass } from '../classes.js';
 import { defaultAsNote } from '../code-defaults.js';
 import { methodCommentOf } from '../comments.js';
-import { NotJson, Unrepresentable, membersOf, ts } from '../compiler.js';
+import { NotJson, Unrepresentable, ts } from '../compiler.js';
 import { parameterNames } from '../parameter-names.js';
 import { ReturnTypeReader } from '../read-return-type.js';
 import { type Slot, definitionsOf, finish, readParameter, slotsOf } from '../read-signature.js';
 import { TypeReader } from '../type-reader.js';
 import { scopeInside } from '../written-type.js';
-import { REQUEST_OPTION, hasOptionFields, isOptionsParameter, markDoubtful, markOptions } from './request-options.js';
+import {
+  hasOptionFields,
+  isOptionsParameter,
+  markAddress,
+  markDoubtful,
+  markOptions,
+  optionsSchema,
+} from './request-options.js';
 
-/** Prisma's `SelectSubset<T, Args>` takes an `Args`; its `T` is only there to work out the result. */
-function withoutInference(slot: Slot): Slot {
-  const subset = membersOf(slot.type).find(({ aliasSymbol }) =>
-    /^((Select)?Subset|Exact)$/.test(aliasSymbol?.name ?? ''),
-  );
-  const [inferred, type] = subset?.aliasTypeArguments ?? [];
-  return type && inferred?.isTypeParameter() ? { ...slot, type, declaration: undefined } : slot;
+/** Prisma's `SelectSubset<T, Args>` and its like take whatever `T` may be. They are only there to work out the result. */
+function withoutInference(slot: Slot, { typeParameters }: ts.Signature): Slot {
+  const [, name] = /^(?:\w+\.)*(?:\w*Subset\w*|Exact)<\s*(\w+),/.exec(slot.declaration?.type?.getText() ?? '') ?? [];
+  const type = typeParameters?.find(({ symbol }) => symbol.name === name)?.getConstraint();
+  return type ? { ...slot, type, declaration: undefined } : slot;
 }
 
 /** A default that an API documents is never sent: in an update, it would overwrite what is there. */
@@ -28,18 +33,24 @@ const withoutDefaults = (schema: SdkSchema): SdkSchema => mapSubschemas(defaultA
 export function readSdkMethod(checker: ts.TypeChecker, owner: ts.Type, method: ts.Symbol): SdkMethod | undefined {
   const signatures = checker.getNonNullableType(checker.getTypeOfSymbol(method)).getCallSignatures();
   if (signatures.length === 0) return undefined;
-  const reader = new TypeReader(checker, (declaration) => {
-    if (isPlainClass(checker, declaration)) return undefined;
-    throw new NotJson('only its library can make an instance of this class.');
-  });
+  const reader = new TypeReader(
+    checker,
+    (declaration) => {
+      if (isPlainClass(checker, declaration)) return undefined;
+      throw new NotJson('only its library can make an instance of this class.');
+    },
+    true,
+  );
   const scope = scopeInside(checker, owner);
   const commentsOf = (...nodes: (ts.Node | undefined)[]) =>
     [...nodes, ...(method.declarations ?? [])].flatMap((node) => (node ? [methodCommentOf(node)] : []));
-  let sendsRequests = false;
+  let sendsRequests = false as boolean;
 
   function readOverload(signature: ts.Signature): SdkParameter[] {
     const comment = commentsOf(signature.declaration).find((it) => it.parameters.size > 0) ?? { parameters: new Map() };
-    const slots = signature.parameters.flatMap((parameter) => slotsOf(checker, parameter)).map(withoutInference);
+    const slots = signature.parameters
+      .flatMap((parameter) => slotsOf(checker, parameter))
+      .map((slot) => withoutInference(slot, signature));
     const named = [...parameterNames(slots, slots, comment)].map(([slot, name], index) => {
       const type = checker.getBaseConstraintOfType(slot.type) ?? slot.type;
       return { slot: { ...slot, name }, type, isOptions: isOptionsParameter(name, type, index) };
@@ -71,11 +82,12 @@ export function readSdkMethod(checker: ts.TypeChecker, owner: ts.Type, method: t
     }
     return named.map(({ slot, type, isOptions }) => {
       const { name, optional, rest } = slot;
-      return { name, optional, rest, schema: isOptions ? { withheld: REQUEST_OPTION } : read(slot, type) };
+      return { name, optional, rest, schema: isOptions ? optionsSchema(type) : read(slot, type) };
     });
   }
 
   const overloads = signatures.map(readOverload);
+  if (sendsRequests) for (const [first] of overloads) if (first) first.schema = markAddress(first.name, first.schema);
   const $defs = definitionsOf(reader);
   return {
     summary: commentsOf(...signatures.map((it) => it.declaration)).find((it) => it.summary)?.summary,

@@ -15,13 +15,13 @@ const isTransport = oneOf(`
 
 /** A request option in some clients, and data in others. */
 const isDoubtful = oneOf(
-  'url uri method request host hostname port endpoint proxy agent credentials timeout streaming',
+  'url uri method request host hostname port endpoint proxy agent credentials token timeout streaming',
 );
 
 const OPTIONS_TYPE = /Request(Options|Config|Init|Parameters)|(Call|Method|Http\w*)Options|^AbortSignal$/;
 const OPTIONS_NAME = /(options|opts|config|settings|init|overrides)$/i;
 
-export const REQUEST_OPTION = 'it is a request option';
+const REQUEST_OPTION = 'it is a request option';
 
 const partsOf = (type: ts.Type) => membersOf(type).filter(({ flags }) => flags & ts.TypeFlags.StructuredType);
 const namesOf = (type: ts.Type) => partsOf(type).flatMap((part) => part.getProperties().map(({ name }) => name));
@@ -33,6 +33,13 @@ export function isOptionsParameter(name: string, type: ts.Type, index: number): 
   const isOption = (field: string) => isTransport(field) || isDoubtful(field);
   const fields = namesOf(type);
   return index > 0 && fields.some(isOption) && (OPTIONS_NAME.test(name) || fields.every(isOption));
+}
+
+/** A parameter of request options. Its names let a misspelt path of `inject` be refused. */
+export function optionsSchema(type: ts.Type): SdkSchema {
+  const isClosed = partsOf(type).every((part) => !part.getStringIndexType());
+  const optionNames = [...new Set(namesOf(type))];
+  return { withheld: REQUEST_OPTION, ...(isClosed && optionNames.length > 0 && { optionNames }) };
 }
 
 /** Whether a parameter has request options among its data. */
@@ -48,11 +55,21 @@ function otherOptions(checker: ts.TypeChecker, type: ts.Type): string[] {
     .flatMap((field) => (holdsOptions(field) || field.declarations?.every(isOption) ? [field.name] : []));
 }
 
+const doubtful = (schema: SdkSchema): SdkSchema => ({
+  ...schema,
+  withheld: 'it may be a request option',
+  doubtful: true,
+});
+
 /** @param hasOwnPlace The method takes its request options in another parameter. */
 export function markDoubtful(name: string, schema: SdkSchema, hasOwnPlace: boolean): SdkSchema {
-  if (!isDoubtful(name) || (hasOwnPlace && /^(url|method)$/.test(name))) return schema;
-  return { ...schema, withheld: 'it may be a request option', doubtful: true };
+  if (!isDoubtful(name) || (hasOwnPlace && /^(url|method|token)$/.test(name))) return schema;
+  return doubtful(schema);
 }
+
+/** The first parameter of `request(route, options)` or `get(path, options)` may be a whole address. */
+export const markAddress = (name: string, schema: SdkSchema): SdkSchema =>
+  /^(route|path)$/.test(name) && !schema.withheld ? doubtful(schema) : schema;
 
 /** Marks the request options among a parameter's fields, and closes it to the keys that its type does not name. */
 export function markOptions(

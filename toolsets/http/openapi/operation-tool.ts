@@ -1,34 +1,10 @@
 import type { JsonObject, JsonSchema } from '../../../src/core/json.js';
 import type { AnyContext } from '../../../src/core/tool.js';
 import { Narrowing } from '../../../src/decorators/sdk/narrow.js';
-import { createFunctionTool, type SdkToolOptions, type Tool } from '../../../src/index.js';
+import { checkOptions } from '../../../src/decorators/sdk/options.js';
+import { ToolwrightError, createFunctionTool, type SdkToolOptions, type Tool } from '../../../src/index.js';
 import { toCanonical } from '../../../src/schema/canonical.js';
-import { checkedLimits } from '../../limits.js';
 import { hasLongInteger, withBigints, withLongIntegers } from './long-integers.js';
-
-const OPTIONS = Object.keys({
-  name: 0,
-  description: 0,
-  examples: 0,
-  strict: 0,
-  outputSchema: 0,
-  inject: 0,
-  pickInput: 0,
-  omitInput: 0,
-  pick: 0,
-  omit: 0,
-  readOnly: 0,
-  idempotent: 0,
-  concurrent: 0,
-  resumable: 0,
-  external: 0,
-  alwaysShown: 0,
-  timeoutMs: 0,
-  maxResultLength: 0,
-  needsApproval: 0,
-  enabled: 0,
-  onError: 0,
-} satisfies Record<keyof SdkToolOptions, 0>);
 
 /** A tool that takes an operation's arguments, less those that its options keep from the model, and sends them whole. */
 export function operationTool(
@@ -36,7 +12,7 @@ export function operationTool(
   given: SdkToolOptions & { description: string },
   send: (args: JsonObject, ctx: AnyContext) => unknown,
 ): Tool {
-  checkedLimits(origin, given, {}, OPTIONS);
+  checkOptions(given, origin);
   const { pickInput, omitInput, pick, ...options } = given;
   const inject = options.inject && Object.keys(options.inject);
   let shown = schema;
@@ -50,6 +26,9 @@ export function operationTool(
     shown = { ...narrow, properties: { ...narrow?.properties, ...slots } };
     const sendWhole = run;
     run = (args, ctx) => {
+      // Only a body can carry a null, and without its tenant a request may be for every tenant.
+      const lost = inject?.find((path) => args[path] === null && !/^body\b/.test(path));
+      if (lost) throw new ToolwrightError('invalid_inject', `${origin}: inject.${lost} must not be null.`);
       const part = (isInjected: boolean) =>
         Object.fromEntries(Object.entries(args).filter(([key]) => Object.hasOwn(slots, key) === isInjected));
       return sendWhole(narrowing.fill(part(false), part(true)) as JsonObject, ctx);

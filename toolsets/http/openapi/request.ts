@@ -35,9 +35,11 @@ function parametersOf(path: string, declared: Parameter[], security: Security): 
   return [...byPlace.values()];
 }
 
-function filled(path: string, values: Map<string, string>): string {
+function filled(path: string, values: Map<string, string>, isRead: boolean): string {
   return path.replace(/[^/?]+/g, (segment) => {
     const text = segment.replace(PLACEHOLDER, (_, name: string) => values.get(name) ?? '');
+    // Whoever may read any path may list the root.
+    if (isRead && !text && segment === '{path}' && path.endsWith(segment)) return text;
     // Even when encoded, these would name another resource.
     if (!/^\.{0,2}$/.test(text)) return text;
     throw failure('http_bad_url', `${segment} cannot be "${text}". Give its real value.`);
@@ -46,10 +48,10 @@ function filled(path: string, values: Map<string, string>): string {
 
 /** An operation's arguments as one schema, and the way from those arguments to a request. */
 export function requestOf(
-  path: string,
-  operation: Operation,
+  { method, path, operation }: { method: string; path: string; operation: Operation },
   { description, security, schemas }: { description: Description; security: Security; schemas: Schemas },
 ) {
+  const isRead = method === 'GET';
   const declared = (operation.parameters ?? []).map((it) => description.resolve(it));
   const parameters = parametersOf(path, declared, security);
   const requestBody = description.resolve(operation.requestBody ?? {});
@@ -89,6 +91,11 @@ export function requestOf(
     const cookies: string[][] = [];
     for (const { key, parameter, isJson } of inputs) {
       const given = Object.hasOwn(args, key) ? args[key] : undefined;
+      // These leave no trace in a request, and a filter that is not sent fits everything.
+      const isEmpty = !isJson && typeof given === 'object' && Object.values(given ?? {}).every((it) => it === null);
+      if (isEmpty && (parameter.required === true || (!isRead && given))) {
+        throw failure('invalid_arguments', `${key} is empty, and would not be sent. Give it a value.`);
+      }
       if (given == null) continue;
       const [{ name }, value] = [parameter, isJson ? jsonOf(given) : given];
       if (parameter.in === 'path') segments.set(name, inPath(name, value, parameter));
@@ -99,7 +106,7 @@ export function requestOf(
     const content = args.body === undefined ? undefined : body?.encode(args.body);
     if (content !== undefined && body?.type) headers['content-type'] = body.type;
     // Descriptions tell operations on one path apart by a query or a fragment.
-    const target = filled(path.replace(/#.*/, ''), segments);
+    const target = filled(path.replace(/#.*/, ''), segments, isRead);
     const search = query.flat().join('&');
     return { target: search ? target + (target.includes('?') ? '&' : '?') + search : target, headers, body: content };
   }

@@ -59,6 +59,31 @@ describe('parameters', () => {
     expect(requests).toEqual([]);
   });
 
+  test('a filter is never lost on the way', async () => {
+    const ids = { name: 'ids', in: 'query', schema: { type: 'array' } };
+    const tenant = { name: 'tenant', in: 'query' };
+    const paths = {
+      '/': {
+        get: { operationId: 'list', parameters: [ids, tenant] },
+        delete: { operationId: 'purge', parameters: [ids] },
+      },
+      '/some': { get: { operationId: 'some', parameters: [{ ...ids, required: true }] } },
+    };
+    const { call, sent, requests } = await connected(described(paths));
+    for (const name of ['purge', 'some']) expect((await call(name, { ids: [] })).text).toContain('ids is empty');
+    expect(requests).toEqual([]);
+    expect((await sent('list', { ids: [] })).url).toBe('/');
+    const scoped = await connected(described(paths), { operations: { list: { inject: { tenant: () => null } } } });
+    expect((await scoped.call('list')).error.code).toBe('invalid_inject');
+  });
+
+  test('a read may name the root by an empty path, and a write may not', async () => {
+    const paths = { '/contents/{path}': { get: { operationId: 'get' }, delete: { operationId: 'remove' } } };
+    const { call, sent } = await connected(described(paths), { prefix: 'git' });
+    expect((await sent('git_get', { path: '' })).url).toBe('/contents/');
+    expect((await call('git_remove', { path: '' })).error.code).toBe('http_bad_url');
+  });
+
   test('one with a content type is JSON', async () => {
     const { sent } = await connected(
       withParameters('/', { name: 'f', in: 'query', content: { 'application/json': {} } }),
@@ -112,6 +137,12 @@ describe('bodies', () => {
     );
   });
 
+  test('a delimiter in a multipart field is not escaped', async () => {
+    const media = { schema: { type: 'object' }, encoding: { tags: { style: 'pipeDelimited' } } };
+    const { sent } = await connected(withBody({ 'multipart/form-data': media }));
+    expect((await formOf(await sent('post', { body: { tags: ['a', 'b'] } }))).get('tags')).toBe('a|b');
+  });
+
   test('multipart carries files, typed objects and text as it is', async () => {
     const { sent } = await connected(PETS);
     const photo = { filename: 'a.png', content: btoa('PNG'), encoding: 'base64', mediaType: 'image/png' };
@@ -148,4 +179,13 @@ test.each([
   [answer('image/png', Buffer.of(0x89, 0)), { type: 'image', url: 'data:image/png;base64,iQA=' }],
 ])('an answer is JSON without writeOnly fields, text, a status or an attachment: %#', async (handler, value) => {
   expect((await (await connected(PETS, {}, handler)).call('listPets')).value).toEqual(value);
+});
+
+test('a key that is named for a scheme goes only to operations that ask for it', async () => {
+  const components = { securitySchemes: { Admin: { type: 'apiKey', in: 'header', name: 'x-admin' } } };
+  const paths = { '/': { get: { operationId: 'open' }, put: { operationId: 'shut', security: [{ Admin: [] }] } } };
+  process.env.DESK_ADMIN_KEY = 'admin-key-1';
+  const { sent } = await connected(described(paths, { components }), { keys: { Admin: { env: 'DESK_ADMIN_KEY' } } });
+  expect((await sent('open')).headers).not.toHaveProperty('x-admin');
+  expect((await sent('shut')).headers).toHaveProperty('x-admin');
 });

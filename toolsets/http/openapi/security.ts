@@ -62,8 +62,8 @@ export class Security {
 
   keysFor({ security = this.description.root.security }: Operation): Credential[] {
     const { key, keys = {} } = this.options;
-    // Where the description is silent, any key may be needed.
-    const ways = security?.map(Object.keys) ?? [...this.schemes.keys()].map((name) => [name]);
+    // Descriptions often forget to ask for their key. One that is named for a scheme goes only where that is asked for.
+    const ways = security?.map(Object.keys) ?? [...this.schemes.keys()].flatMap((name) => (keys[name] ? [] : [[name]]));
     const lacking = (names: string[]) => names.filter((name) => !keys[name]).length;
     const keyed = ways.filter((names) => names.length > 0);
     const chosen = keyed.find((names) => lacking(names) === 0) ?? (key && keyed.find((names) => lacking(names) === 1));

@@ -9,7 +9,7 @@ export const STYLES: Record<string, string[] | undefined> = {
   header: ['simple'],
   cookie: ['form'],
 };
-const DELIMITERS: Record<string, string> = { spaceDelimited: '%20', pipeDelimited: '%7C' };
+const DELIMITERS: Record<string, string> = { spaceDelimited: ' ', pipeDelimited: '|' };
 
 type Encode = (text: string) => string;
 export type Pair = [name: string, encodedValue: string];
@@ -44,7 +44,7 @@ export function pairsOf(
 ): Pair[] {
   if (style === 'deepObject') return bracketed(name, value, encode);
   if (typeof value !== 'object' || !explode)
-    return [[name, joined(name, value, DELIMITERS[style] ?? ',', false, encode)]];
+    return [[name, joined(name, value, encode(DELIMITERS[style] ?? '') || ',', false, encode)]];
   const entries = Object.entries(value ?? {}).filter(([, item]) => item !== null);
   return entries.flatMap(([key, items]) =>
     [items].flat().map((item): Pair => [Array.isArray(value) ? name : key, encode(asText(item))]),

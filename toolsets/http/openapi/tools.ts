@@ -35,7 +35,7 @@ export interface OpenApiOptions extends Partial<ApiToolsOptions> {
    * `'GET /pets'`. In place of `true`, give options for its tool.
    */
   operations?: readonly string[] | Record<string, Choice> | ((operation: OpenApiOperation) => Choice);
-  /** Goes before each tool's name. */
+  /** Goes before each tool's name, with `_` between. */
   prefix?: string;
   /** The content of documents that a `$ref` names, by their address. None is ever fetched. */
   references?: Record<string, string | object>;
@@ -127,17 +127,18 @@ export function openApiTools(document: OpenApiDocument, options: OpenApiOptions 
   const security = new Security(description, options);
   const fixed = new Headers(options.headers);
   const names = new Set<string>();
+  const prefix = options.prefix?.replace(/[^_-]$/, '$&_') ?? '';
 
   function toolFor(listed: Listed, settings: Exclude<Choice, boolean | undefined>, schemas: Schemas): Tool {
     const { name, method, path, operation } = listed;
     const base = baseOf(operation, usual, client.base);
     const keys = security.keysFor(operation);
-    const { schema, build } = requestOf(path, operation, { description, security, schemas });
+    const { schema, build } = requestOf(listed, { description, security, schemas });
     const origin = `openApiTools(${method} ${path})`;
     const { accept, read, returnType } = answersOf(operation, description, settings, origin);
     const readOnly = settings.readOnly ?? method === 'GET';
     const own = {
-      name: claimName((options.prefix ?? '') + name, names),
+      name: claimName(prefix + name, names),
       description: describe(listed),
       timeoutMs: Infinity,
       ...settings,
