@@ -42,3 +42,13 @@ it('refuses a bad embed, and does not wait for ever', async () => {
   const stuck = setUp({ embed: () => new Promise(() => {}), timeoutMs: 100 });
   await expect(stuck.tools.searchDocuments('a')).rejects.toMatchObject({ code: 'files_timeout' });
 });
+
+it('fails with embed, as tool search does, and tries it again at the next search', async () => {
+  let isDown = true;
+  const { tools } = setUp({
+    embed: async (texts) => (isDown ? Promise.reject(new Error('down')) : texts.map(() => [1])),
+  });
+  await expect(tools.searchDocuments('refund')).rejects.toThrow('down');
+  isDown = false;
+  expect((await tools.searchDocuments('refund', 1)).results).toMatchObject([{ source: 'b.md' }]);
+});

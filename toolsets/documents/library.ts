@@ -66,8 +66,8 @@ export class Library {
     this.#lastUpdate = turn.catch(() => undefined);
     const [lookUp] = await untilAborted(turn, job.signal);
     const { results, note } = await (lookUp ?? this.#scan(words, count, job));
-    // Fewer than were asked for would pass for all that there are.
-    if (job.missing && results.length < count) reader.markPartial?.(job.notes.join(' '));
+    // However many results there are, the best may be in a document that was not read.
+    if (job.missing) reader.markPartial?.(job.missing);
     const advice = note ?? (results.length > 0 ? '' : 'Nothing matches. Try other words for the same thing.');
     const notes = [advice, ...job.notes].join(' ').trim();
     return notes ? { results, note: notes } : { results };

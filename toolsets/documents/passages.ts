@@ -63,10 +63,17 @@ class Outline {
   }
 }
 
+interface Table {
+  line: number;
+  columns: string;
+}
+
 interface Start {
   hasHeadings?: boolean;
   line?: number;
   page?: number;
+  /** A table that began on an earlier page, and the line where it goes on. */
+  continued?: Table;
 }
 
 /** Cuts a text at its headings, and a long section between paragraphs, into passages of at most `length` characters. */
@@ -74,11 +81,11 @@ export function* passagesOf(
   source: string,
   chunks: Iterable<string>,
   length: number,
-  { hasHeadings = /\.(md|mdx|markdown)$/i.test(source), page, line: firstLine = 1 }: Start = {},
+  { hasHeadings = /\.(md|mdx|markdown)$/i.test(source), page, continued, line: firstLine = 1 }: Start = {},
 ): Generator<Passage> {
   const outline = hasHeadings ? new Outline() : undefined;
   let [text, line, hasBody, atLineStart] = ['', firstLine, false, true];
-  let table: { line: number; columns: string } | undefined;
+  let table: Table | undefined;
   let columns: string | undefined;
   let partLine = firstLine;
   function* take(end: number): Generator<Passage> {
@@ -100,15 +107,22 @@ export function* passagesOf(
   }
 
   for (const part of linesOf(chunks, length)) {
-    if (atLineStart && !part.includes(' | ')) table = undefined;
-    else if (atLineStart) table ??= { line: partLine, columns: clip(part.trim(), MAX_COLUMNS_LENGTH) };
+    const resumed = partLine === continued?.line ? clip(continued.columns, MAX_COLUMNS_LENGTH) : undefined;
+    if (resumed) table = { line: 0, columns: resumed };
+    else if (atLineStart && part.includes(' | '))
+      table ??= { line: partLine, columns: clip(part.trim(), MAX_COLUMNS_LENGTH) };
+    // In a PDF, a cell that wraps has a line to itself.
+    else if (atLineStart && !(page && part.trim())) table = undefined;
     const heading = atLineStart ? outline?.headingIn(part) : undefined;
     // A heading with nothing under it stays with the next one.
     if (heading && hasBody) yield* take(text.length);
     while (text && text.length + part.length > length) {
       const paragraphEnd = text.lastIndexOf('\n\n');
-      yield* take(paragraphEnd > length / 3 ? paragraphEnd + 2 : text.length);
+      // The halves of a hyphenated word stay together.
+      const lineEnd = text.endsWith('-\n') ? text.search(/(?<=[^-]\n)(?:.*-\n){1,3}$/) : -1;
+      yield* take(paragraphEnd > length / 3 ? paragraphEnd + 2 : lineEnd > 0 ? lineEnd : text.length);
     }
+    columns ??= resumed;
     if (heading) outline?.enter(...heading);
     hasBody = !heading && (hasBody || part.trim() !== '');
     atLineStart = part.endsWith('\n');

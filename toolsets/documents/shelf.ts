@@ -33,7 +33,9 @@ function* passagesIn(entry: Entry, extract: Extract | undefined, length: number,
   for (const { text, line, page } of partsOf(extract, format)) {
     // The line that gives a page's number is no part of the document.
     const body = page ? text.slice(text.indexOf('\n')) : text;
-    yield* passagesOf(entry.path, [body], length, { hasHeadings: !page, line, page });
+    const table = page ? extract.tables?.[page - 1] : undefined;
+    const continued = table && { line: line + 1 + table.offset, columns: table.columns };
+    yield* passagesOf(entry.path, [body], length, { hasHeadings: !page, line, page, continued });
   }
 }
 
@@ -59,7 +61,10 @@ export class Shelf {
         if (kind !== 'file' || LITTER.test(path)) return false;
         if (this.#isIncluded(path)) return true;
         const reason = OTHER_FORMATS.test(path) ? 'Not searched, because of their format' : BY_RULE.other;
+        // A search is whole without the formats that it never reads, so they are only named.
+        const { missing } = job;
         if (this.#namesOthers) job.omit(reason, path);
+        job.missing = missing;
         return false;
       });
     }

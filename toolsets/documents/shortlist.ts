@@ -1,7 +1,7 @@
 import { detached } from '../files/text.js';
 import { PassageIndex, titleOf } from './passage-index.js';
 import type { Passage } from './passages.js';
-import { folded } from './words.js';
+import { folded, withWholeWords } from './words.js';
 
 const SIZE = 300;
 
@@ -29,7 +29,7 @@ export class Shortlist {
   /** `file` is the same for a document and for links to it. */
   consider(passage: Passage, file: string): void {
     const { source, heading = '', columns, excerpt } = passage;
-    const text = folded(`${titleOf(source)} ${heading} ${excerpt}`);
+    const text = folded(`${titleOf(source)} ${heading} ${withWholeWords(excerpt)}`);
     const counts = this.#patterns.map((pattern) => text.match(pattern)?.length ?? 0);
     this.#seen++;
     for (const [index, count] of counts.entries())

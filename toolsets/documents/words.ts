@@ -19,12 +19,19 @@ export function folded(text: string): string {
   return bare.normalize().toLowerCase();
 }
 
+/** It starts at the hyphen, so that text without one costs little. */
+const HYPHENATED = /[-\u2010\u00AD](?=\r?\n *(\p{L}+))(?<=(\p{L}+).)/gu;
+
+/** Adds each word that a line's end has split. The halves stay, since only a dictionary tells `reim-` from `third-`. */
+export const withWholeWords = (text: string): string =>
+  text + Array.from(text.matchAll(HYPHENATED), ([, end, start]) => ` ${start}${end}`).join('');
+
 /** Each character and each pair, which finds a word without knowing where words end. */
 const grams = (run: string): string[] =>
   Array.from(run).flatMap((char, index, all) => (index > 0 ? [`${all[index - 1] ?? ''}${char}`, char] : [char]));
 
 export function wordsOf(text: string): string[] {
-  const words = folded(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  const words = folded(withWholeWords(text)).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
   const split = HAS_UNSPACED.test(text)
     ? words.flatMap((word) => word.match(RUN) ?? []).flatMap((run) => (HAS_UNSPACED.test(run) ? grams(run) : run))
     : words;

@@ -9,7 +9,11 @@ const tags = (names: string) => new Set(names.split(' '));
 const UNREAD = tags('script style template noscript svg canvas iframe object audio video nav select');
 const PARAGRAPHS = tags('p h1 h2 h3 h4 h5 h6 pre table blockquote hr dl figure section article main header footer');
 const LINES = tags('div li tr br dt dd ul ol caption figcaption summary details form fieldset address aside');
+/** A row stays on one line. */
+const SPACES_IN_CELL = tags('p div br ul ol li');
 const HIDING_STYLE = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+/** Unseen, but it would split a word for a search. */
+const SOFT_HYPHEN = '\u00AD';
 
 /** The parser's cost per tag grows with the depth. */
 const MAX_DEPTH = 5_000;
@@ -56,7 +60,7 @@ class TextWriter {
     if (this.within === 'pre') this.emit(text);
     else if (this.within === 'title') this.title = (this.title + text).slice(0, MAX_TITLE_LENGTH);
     else if (this.within === 'text') {
-      const spaced = text.replace(/\s+/g, ' ');
+      const spaced = text.replaceAll(SOFT_HYPHEN, '').replace(/\s+/g, ' ');
       this.space ||= spaced.startsWith(' ');
       this.emit(spaced.trim());
       this.space ||= spaced.endsWith(' ');
@@ -99,7 +103,9 @@ class TextWriter {
         const number = this.lists.pop();
         const indent = '  '.repeat(Math.min(this.lists.length, 8));
         this.lists.push(number && number + 1);
-        return this.wrap(number ? `${indent}${number}. ` : `${indent}- `);
+        // An outer item that has no text of its own adds no indent.
+        if (!this.prefix.trim()) this.prefix = '';
+        return this.wrap(indent + (attributes.type === 'none' ? '' : number ? `${number}. ` : '- '));
       }
       case 'table': {
         const outer = this.table;
@@ -132,7 +138,7 @@ class TextWriter {
 
   private separate(name: string): void {
     const breaks = PARAGRAPHS.has(name) ? 2 : Number(LINES.has(name));
-    if (this.inCell && (name === 'p' || name === 'div' || name === 'br')) this.space = true;
+    if (this.inCell && SPACES_IN_CELL.has(name)) this.space = true;
     else this.breaks = Math.max(this.breaks, breaks);
   }
 

@@ -6,6 +6,7 @@ import type { Entry } from '../folder.js';
 import { Job } from '../job.js';
 import type { ParseLimits } from '../options.js';
 import { readText, slicesOf } from '../text.js';
+import type { Continued } from './page-text.js';
 import { type Fault, parse } from './parser.js';
 
 export type Format = 'pdf' | 'docx' | 'html';
@@ -14,6 +15,8 @@ export type Format = 'pdf' | 'docx' | 'html';
 export interface Extract {
   /** A PDF's pages, or else one text in light Markdown. There are none if it could not be read. */
   texts: string[];
+  /** For each page, the table that runs on to it. */
+  tables?: (Continued | undefined)[];
   /** Why there is no text, or what is missing from it. */
   fault?: string;
   /** Another try may go better, though the file is the same. */
@@ -27,6 +30,7 @@ const FAULTS: Record<Fault, string> = {
   encrypted: 'Encrypted, so not read',
   legacy: 'Encrypted, or in the older .doc format, so not read',
   damaged: 'Damaged, or not in the format that its name says',
+  nested: 'Nested too deeply, so not read',
   expands: 'Expands past the limit, so not read',
   slow: 'Takes longer than maxParseMs, so not read',
   unreadable: 'Could not be read',
@@ -81,17 +85,19 @@ export async function extract(entry: Entry, format: Format, limits: ParseLimits)
     const {
       fault,
       pages,
+      tables,
       html = '',
       scans = [],
       margins = [],
     } = await parse({ format, path: entry.real, libraries, maxText, maxParseMs });
     if (fault) return failed(fault);
-    if (pages) return fromPages(pages, scans);
+    if (pages) return { ...fromPages(pages, scans), tables };
     const body = await fromHtml(slicesOf(html), maxText);
     const top = margins.map((line) => `Header or footer: ${line}\n\n`).join('');
     return top ? { ...body, texts: [top + (body.texts[0] ?? '')] } : body;
   } catch (error) {
     const code = systemCode(error);
+    if (code === 'http_unreadable') return failed('nested');
     if (code !== 'missing_peer') return failed(code === 'files_unavailable' ? 'unreadable' : 'damaged');
     const fault = `Not read, for want of a library (run: npm install ${names.join(' ')})`;
     return { texts: [], fault, isPassing: true };

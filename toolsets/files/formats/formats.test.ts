@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
+import { extractTools } from 'toolwright';
 import { DocumentTools } from 'toolwright/toolsets/documents';
 import { docx, paragraph, pdf, wordPart, zip } from '../fixtures/documents.js';
 import { setUp, tree } from '../fixtures/tree.js';
@@ -108,6 +109,46 @@ it('gives the first row with an excerpt from inside a long table', async () => {
   const rows = Array.from({ length: 200 }, (_, index) => [`Town${index}`, `${index}`, '9']);
   const { results } = await library({ 'a.docx': docx([[RATES[0], ...rows]]) }).searchDocuments('Town150');
   expect(results).toMatchObject([{ columns: 'City | Hotel | Meals' }]);
+});
+
+it.each([4 * 2 ** 20, 1])('follows a PDF table over pages, with maxIndexBytes %d', async (maxIndexBytes) => {
+  const rows = (from) => Array.from({ length: 30 }, (_, index) => [`Town${from + index}x`, '', '9']);
+  const file = pdf([[RATES], ['Rates, continued', [...rows(0), ['(north)'], ...rows(30)]], [rows(60)]]);
+  const tools = library({ 'a.pdf': file }, { maxIndexBytes, excerptLength: 150 });
+  for (const town of ['Town0x', 'Town20x', 'Town55x', 'Town60x', 'Town89x']) {
+    expect((await tools.searchDocuments(town)).results).toMatchObject([
+      { columns: 'City | Hotel | Meals', excerpt: expect.stringContaining(`${town} |  | 9`) },
+    ]);
+  }
+});
+
+it.each([4 * 2 ** 20, 1])('finds a hyphenated word, with maxIndexBytes %d', async (maxIndexBytes) => {
+  const lines = [['Staff are paid monthly'], ['and any reim-'], ['bursement by a third-'], ['party is too.']];
+  const files = { 'a.pdf': pdf([[lines]]), 'b.docx': docx(['Sub\u00ADsistence']), 'c.html': 'Allow&shy;ance' };
+  const tools = library(files, { maxIndexBytes, excerptLength: 50 });
+  const found = async (query) => (await tools.searchDocuments(query)).results.map(({ excerpt }) => excerpt);
+  for (const query of ['reimbursement', 'third party'])
+    expect(await found(query)).toEqual(['and any reim-\nbursement by a third-\nparty is too.']);
+  expect([await found('subsistence'), await found('allowance')]).toEqual([['Subsistence'], ['Allowance']]);
+});
+
+it('gives a script results beside other formats, and fails it beside a damaged file, at any count', async () => {
+  const files = { 'a.md': 'Ferries', 'b.csv': 'a,b', 'c.xlsx': '', 'd.png': '' };
+  for (const max_results of [1, 5]) {
+    const search = (files) =>
+      extractTools(library(files)).call('search_documents', { query: 'ferries', max_results }, { dataLimit: 1e6 });
+    expect(await search(files)).toMatchObject({ ok: true, value: { note: expect.stringContaining('b.csv, c.xlsx') } });
+    expect(await search({ ...files, 'e.pdf': '' })).toMatchObject({
+      error: { code: 'partial_result', message: expect.stringMatching(/data\. Damaged[^:]*: e\.pdf\.$/) },
+    });
+  }
+});
+
+it('says that a document is nested too deeply', async () => {
+  const nested = (tag, inner) => `<${tag}>`.repeat(6000) + inner + `</${tag}>`.repeat(6000);
+  const body = wordPart('document', `<w:body>${nested('w:customXml', paragraph('Deep'))}</w:body>`);
+  const tools = library({ 'a.html': nested('div', 'Deep'), 'b.docx': zip({ 'word/document.xml': body }) });
+  expect((await tools.searchDocuments('deep')).note).toContain('Nested too deeply, so not read: a.html, b.docx.');
 });
 
 it('follows a document that changes', async () => {

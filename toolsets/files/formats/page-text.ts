@@ -1,65 +1,56 @@
-/** A run of text as PDF.js gives it. */
-export interface TextRun {
-  str: string;
-  width: number;
-  transform: [number, number, number, number, number, number];
+import type { Cell, Line } from './page-blocks.js';
+
+/** A table that a page takes over from the one before. */
+export interface Continued {
+  /** How many of the page's lines come before it. */
+  offset: number;
+  /** Its first row, from the page where it began. */
+  columns: string;
+}
+
+/** What the next page must know of a table. */
+interface Table {
+  rows: Line[];
+  head: Line;
+  columns: Cell[];
 }
 
 /**
- * A PDF has no tables, only text in places. This gives a page's lines, with ` | ` at each wide gap and an empty cell for
- * each column that a row leaves out. Its source runs in the parser's process, so it uses nothing outside itself.
+ * Gives a function to call with each page in turn. It writes ` | ` between cells, and an empty cell for each column that
+ * a row leaves out. Its source runs in the parser's process, so it uses nothing outside itself.
  */
-export function pageText(runs: TextRun[]): string {
-  type Cell = { text: string; from: number; to: number };
-  const lines: { cells: Cell[]; level: number; size: number }[] = [];
-  let spaced = false;
-  for (const { str, width, transform } of runs) {
-    const [a, b, c, d, x, y] = transform;
-    spaced ||= /^\s/.test(str);
-    if (!str.trim()) continue;
-    // Measured along the writing, which may be turned.
-    const [scale, size] = [Math.hypot(a, b) || 1, Math.hypot(c, d)];
-    const [from, level] = [(a * x + b * y) / scale, (a * y - b * x) / scale];
-    const next = { text: str.trim(), from, to: from + width };
-    const line = lines.at(-1);
-    const last = line?.cells.at(-1);
-    if (!line || !last || Math.abs(level - line.level) > 0.6 * Math.max(size, line.size)) {
-      lines.push({ cells: [next], level, size });
-    } else {
-      const gap = Math.max(from - last.to, last.from - next.to);
-      const isBullet = line.cells.length === 1 && /^[•◦▪\p{Co}]$/u.test(last.text);
-      // Without the mark, 10² would read as 102.
-      const raised = level - line.level > 0.25 * size && size < 0.9 * line.size;
-      if (gap > size && !isBullet) line.cells.push(next);
-      else {
-        last.text += (spaced || gap > 0.15 * size ? ' ' : raised ? '^' : '') + next.text;
-        [last.from, last.to] = [Math.min(last.from, from), Math.max(last.to, next.to)];
-      }
-    }
-    spaced = /\s$/.test(str);
-  }
-
-  // Lines that stand close together, and are not plain text at the margin, are one table.
-  const blocks: (typeof lines)[] = [];
-  for (const line of lines) {
-    const block = blocks.at(-1) ?? [];
-    const [head, above] = [block[0]?.cells ?? [], block.at(-1)?.level ?? Infinity];
-    const isRow = line.cells.length > 1 || (line.cells[0]?.to ?? 0) < (head[1]?.from ?? 0);
-    const isIndented = (line.cells[0]?.from ?? 0) > (head[0]?.to ?? 0);
-    if (
-      head.length > 1 &&
-      (isRow || isIndented) &&
-      Math.abs(above - line.level) < (line.cells.length > 1 ? 16 : 4) * line.size
-    )
-      block.push(line);
-    else blocks.push([line]);
-  }
-
-  let [text, above] = ['', NaN];
-  for (const block of blocks) {
-    const columns = block.reduce<Cell[]>((most, { cells }) => (cells.length > most.length ? cells : most), []);
-    if (block.length > 1 || Math.abs(above - (block[0]?.level ?? 0)) > 1.8 * (block[0]?.size ?? 0)) text += '\n';
-    for (const { cells, level } of block) {
+export function pageWriter(): (blocks: Line[][]) => [text: string, continued?: Continued] {
+  /** A table that runs on may have this many blocks, less one, between it and the edge: headers and footers. */
+  const NEAR_EDGE = 5;
+  const table = {
+    of(rows: Line[]): Table {
+      const columns = rows.reduce<Cell[]>((most, { cells }) => (cells.length > most.length ? cells : most), []);
+      // A row of few cells is a title over the columns, or what is left of a cell that wraps.
+      return { rows, columns, head: rows.find(({ cells }) => cells.length > columns.length / 2) as Line };
+    },
+    widest(tables: Table[]) {
+      return tables.filter(({ columns }) => columns.length > 1).sort((a, b) => b.columns.length - a.columns.length)[0];
+    },
+    /** Its left, middle and right, one of which a cell shares with its column. */
+    edges({ from, to }: Cell) {
+      return [from, (from + to) / 2, to].map((at, side) => 3 * Math.round(at) + side);
+    },
+    hasFigures({ cells }: Line) {
+      return cells.some(({ text }) => /\d/.test(text));
+    },
+    continues({ rows, head, columns }: Table, earlier: Table): boolean {
+      const edges = new Set(earlier.rows.flatMap(({ cells }) => cells.flatMap((it) => table.edges(it))));
+      const cells = rows.flatMap((row) => row.cells);
+      const aligned = cells.filter((cell) => table.edges(cell).some((edge) => edges.has(edge)));
+      const typical = earlier.rows[earlier.rows.length >> 1] as Line;
+      // A head of its own is the same row again, words above figures, or in the font that only the head had.
+      const hasOwnHead =
+        table.row(head.cells, []) === table.row(earlier.head.cells, []) ||
+        (table.hasFigures(typical) && !table.hasFigures(head)) ||
+        (head.font === earlier.head.font && head.font !== typical.font);
+      return !hasOwnHead && columns.length <= earlier.columns.length && aligned.length > 0.7 * cells.length;
+    },
+    row(cells: Cell[], columns: Cell[]): string {
       const row: string[] = [];
       for (const [index, cell] of cells.entries()) {
         // A cell moves right while the next column is nearer, and there is room for the cells after it.
@@ -72,9 +63,30 @@ export function pageText(runs: TextRun[]): string {
         }
         row.push(cell.text);
       }
-      text += `${row.join(' | ').trim()}\n`;
-      above = level;
+      return row.join(' | ').trim();
+    },
+  };
+
+  let open: Table | undefined;
+  return (blocks) => {
+    const tables = blocks.map((it) => table.of(it));
+    const first = table.widest(tables.slice(0, NEAR_EDGE));
+    const lines: string[] = [];
+    let continued: Continued | undefined;
+    let above = NaN;
+    for (const [index, own] of tables.entries()) {
+      const { rows } = own;
+      const [{ level, size }] = rows as [Line];
+      if (index > 0 && (rows.length > 1 || Math.abs(above - level) > 1.8 * size)) lines.push('');
+      const whole = own === first && open && table.continues(own, open) ? open : own;
+      if (whole !== own) continued = { offset: lines.length, columns: table.row(whole.head.cells, whole.columns) };
+      tables[index] = whole;
+      for (const row of rows) {
+        lines.push(table.row(row.cells, whole.columns));
+        above = row.level;
+      }
     }
-  }
-  return text.trim();
+    open = table.widest(tables.slice(-NEAR_EDGE).reverse());
+    return [lines.join('\n'), continued];
+  };
 }

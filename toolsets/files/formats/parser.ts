@@ -3,13 +3,14 @@ import type { Socket } from 'node:net';
 import { startTimer } from '../../../src/core/abort.js';
 import { type Reusable, Spares } from '../../spares.js';
 import { READ_FLAGS } from '../text.js';
+import type { Continued } from './page-text.js';
 import { PROGRAM } from './program.js';
 
 const MAX_MEMORY_BYTES = 2 ** 30;
 /** The limit is on processor time, so that a busy machine refuses nothing. The clock is for a parser that only waits. */
 const CLOCK_ALLOWANCE = 10;
 
-export type Fault = 'encrypted' | 'legacy' | 'damaged' | 'expands' | 'slow' | 'unreadable' | 'library';
+export type Fault = 'encrypted' | 'legacy' | 'damaged' | 'nested' | 'expands' | 'slow' | 'unreadable' | 'library';
 
 export interface Task {
   format: 'pdf' | 'docx';
@@ -25,6 +26,7 @@ export interface Parsed {
   pages?: string[];
   /** The numbers of the pages with no text, or none but a stamp on a picture. */
   scans?: number[];
+  tables?: (Continued | undefined)[];
   html?: string;
   /** The lines of a DOCX's headers and footers. */
   margins?: string[];
