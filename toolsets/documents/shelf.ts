@@ -60,11 +60,7 @@ export class Shelf {
       yield batch.filter(({ kind, path }) => {
         if (kind !== 'file' || LITTER.test(path)) return false;
         if (this.#isIncluded(path)) return true;
-        const reason = OTHER_FORMATS.test(path) ? 'Not searched, because of their format' : BY_RULE.other;
-        // A search is whole without the formats that it never reads, so they are only named.
-        const { missing } = job;
-        if (this.#namesOthers) job.omit(reason, path);
-        job.missing = missing;
+        if (this.#namesOthers) job.omit(OTHER_FORMATS.test(path) ? BY_RULE.format : BY_RULE.other, path);
         return false;
       });
     }

@@ -10,6 +10,7 @@ export const TIMEOUT = 'files_timeout';
 /** What is never part of a listing or search, which is therefore whole without it. */
 export const BY_RULE = {
   binary: 'Binary, so not searched',
+  format: 'Not searched, because of their format',
   other: 'Not documents, so not searched',
   skipped: 'Folders not entered',
   unmatched: 'No path matches the glob',
