@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { importPeer } from '../../../src/core/optional-peer.js';
 import { ENCODING_BY_MARK } from '../../files/text.js';
 import type { Source } from './options.js';
+import { mayBeRows } from './quotes.js';
 import { MOST_ROW_LENGTH, tidy, type Sheet } from './sheet.js';
 
 /** A comma comes last, since it is the likeliest to be part of a value. */
@@ -41,13 +42,15 @@ export async function* sheetsOfCsv(source: Source): AsyncGenerator<Sheet> {
   const { parse, CsvError } = await importPeer('csv-parse', 'SqlTools on CSV files', () => import('csv-parse'));
   let start = '';
   for await (start of textOf(source)) break;
-  if (/^PK\cC\cD|\0.\0.\0/s.test(start)) throw new Error('It is not UTF-8 text. Save it as CSV, or set encoding');
+  if (/^PK\cC\cD/.test(start)) throw new Error('It is not text. If it is a workbook, name it .xlsx');
+  if (/\0.\0.\0/s.test(start)) throw new Error('It is not UTF-8 text. Save it as CSV, or set encoding');
   const declared = SEPARATOR_LINE.exec(start)?.[1];
   const delimiter = source.delimiter ?? declared ?? delimiterOf(start);
 
   const read: Sheet['read'] = async (onRow) => {
-    let next = 1;
-    const unclosed = (line: number) => new Error(`A quote on line ${line} is not closed, or the row is over 1 MiB`);
+    let [next, width] = [1, 0];
+    const unclosed = (line: number) =>
+      new Error(`A quote on line ${line} is not closed, or the row is over 1 MiB. Mend it, or set quotes to false`);
     const take = async (records: AsyncIterable<string[]>) => {
       for await (const fields of records) {
         const line = next++;
@@ -57,13 +60,17 @@ export async function* sheetsOfCsv(source: Source): AsyncGenerator<Sheet> {
           if (breaks && field.startsWith('"') && field.includes(delimiter)) throw unclosed(line);
           next += breaks;
         }
-        if (line > 1 || !declared) onRow({ line, cells: fields.map(tidy) });
+        const isOpen = next > line + 1 && !source.quotes && mayBeRows(fields, delimiter, width || fields.length);
+        const stray = isOpen ? fields.find((field) => /[\r\n]/.test(field)) : undefined;
+        if (fields.length > 1) width = fields.length;
+        if (line > 1 || !declared) onRow({ line, cells: fields.map(tidy), stray });
       }
     };
     const parser = parse({
       delimiter,
       record_delimiter: ['\r\n', '\n', '\r'],
       relax_column_count: true,
+      quote: source.quotes ?? true,
       relax_quotes: true,
       ltrim: true,
       max_record_size: MOST_ROW_LENGTH,

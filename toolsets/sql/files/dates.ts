@@ -3,7 +3,7 @@ import type { Meaning } from './sheet.js';
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'];
 
 const DATE =
-  /^(?:\p{L}+, )?(\d{1,4}|\p{L}{3,})(?:st|nd|rd|th)?(?:[-/年]|\.? (?:de )?|\.)(\d\d?|\p{L}{3,})(?:st|nd|rd|th)?(?:[-/月]|[.,]? (?:de )?|\.)(\d{4}|\d\d?)日?(?:(?:T|,? )(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([ap]m)? ?(Z|UTC|[-+]\d\d:?\d\d)?)?$/iu;
+  /^(?:\p{L}+, )?(\d{1,4}|\p{L}{3,})(?:st|nd|rd|th)?(?:[-/年]|\.? (?:de )?|\.)(\d\d?|\p{L}{3,})(?:st|nd|rd|th)?(?:[-/月]|[.,]? (?:de )?|\.)(\d{4}|\d\d?)日?(?:(?:T|,? )(\d\d?)[:.](\d\d)(?:[:.](\d\d)(\.\d+)?)? ?([ap]m)? ?(?:(Z|UTC|GMT|[-+]\d\d:?\d\d)|([a-z]{1,4}T))?)?$/iu;
 
 /** `Jan-24` or `January 2024`. */
 export const MONTH = /^(\p{L}{3,})\.?(?:-|[ /](?=\d{4}))(\d\d|\d{4})$/u;
@@ -35,22 +35,33 @@ function dayOf(yearText: string, monthText: string, dayText: string): string | u
   return exists ? `${year}-${padded(month)}-${padded(day)}` : undefined;
 }
 
-/** A date as people write it, in SQLite's form under each order that fits. Midnight is left off, and a month is its first day. */
+/**
+ * A date as people write it, in SQLite's form under each order that fits. Midnight is left off, and a month is its first day.
+ * A zone's name, which may stand for several offsets, is its unit.
+ */
 export function dateIn(text: string): Meaning | undefined {
-  const [, a, b = '', c = '', hour = '0', minute = '00', second = '00', fraction = '', half, zone = ''] =
+  const [, a, b = '', c = '', hour = '0', minute = '00', second = '00', fraction = '', half, zone = '', unit] =
     DATE.exec(text.replace(MONTH, '1 $1 $2')) ?? [];
   if (!a) return undefined;
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   if (hours > 23 || Number(minute) > 59) return undefined;
-  const offset = zone.replace(/utc|z/i, 'Z').replace(/(\d\d)(\d\d)/, '$1:$2');
+  const offset = zone.replace(/utc|gmt|z/i, 'Z').replace(/(\d\d)(\d\d)/, '$1:$2');
   const clock = ` ${padded(hours)}:${minute}:${second}${Number(fraction) ? fraction : ''}${offset}`;
   const time = clock === ' 00:00:00' ? '' : clock;
   // A year in front or a month's name leaves one reading, whatever the order of the column's other dates.
   const only = a.length === 4 && Number(a) ? dayOf(a, b, c) : Number(a) ? !Number(b) && dayOf(c, b, a) : dayOf(c, a, b);
   const days = only === false ? [dayOf(c, b, a), dayOf(c, a, b), dayOf(a, b, c)] : [only, only, only];
   return days.some(Boolean)
-    ? { kind: 'date', values: days.map((day) => day && day + time), zone: time ? offset : undefined }
+    ? { kind: 'date', values: days.map((day) => day && day + time), zone: time ? offset : undefined, unit }
     : undefined;
+}
+
+/** Whether text that is not read as a date starts like one, as `31/01/2024 at noon` and `Wed Mar 10` do. */
+export function looksLikeDate(text: string): boolean {
+  // These are months in Italian and Portuguese, but `Set 1` is likelier a name.
+  const words = text.replace(/^(set|gen|out) /i, '').match(/\p{L}{3,}/gu) ?? [];
+  const hasMonth = words.length < 4 && words.slice(0, 2).some(monthOf) && /^(\p{L}{3}\W+)?(\p{L}+\W*)?\d/u.test(text);
+  return hasMonth || /^(\p{L}+,? )?(\d{4}([-/.]\d\d?){2}|(\d\d?[-/.]){2}\d{4})([ T,:]|$)/u.test(text);
 }
 
 /** A date from {@link dateIn} without its offset. */

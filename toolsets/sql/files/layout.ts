@@ -60,6 +60,8 @@ export class Layout {
     if (row.cells.length > MOST_COLUMNS) throw new Error(`Line ${row.line} has more than ${MOST_COLUMNS} columns`);
     const garbled = row.cells.find((cell) => typeof cell === 'string' && cell.includes('\ufffd'));
     if (garbled) this.#remark(row, 'Some text is garbled', "Set encoding, such as 'windows-1252'", garbled);
+    if (row.stray)
+      this.#remark(row, 'A quoted cell holds lines that look like rows', 'Set quotes to false or true', row.stray);
     const { headerRow } = this.reading;
     if (this.#width > 0 || headerRow === 0) this.#place(row);
     else if (headerRow === undefined) {

@@ -1,6 +1,7 @@
 import { dateIn } from './dates.js';
 import { numberIn } from './numbers.js';
 import type { Cell, Kind, Meaning } from './sheet.js';
+import { timeIn } from './times.js';
 
 const LONGEST_VALUE = 64;
 const MISSING = /^(#?n\/a|n\.?a\.?|nan|null|none|nil|\\N|[-–—?.]{1,3}|\p{Sc} ?-|- ?\p{Sc})?$/iu;
@@ -19,5 +20,5 @@ export function meaningOf(cell: Cell): Meaning {
   if (ERROR.test(cell)) return only('error');
   if (/^(true|false)$/i.test(cell)) return { kind: 'boolean', values: [Number(cell.length === 4)] };
   if (/^(0\d+|-?\d{16,}|\+\d{8,})$/.test(cell)) return only('code');
-  return (/[\d０-９]/.test(cell) && (dateIn(cell) ?? numberIn(cell))) || only('text');
+  return (/[\d０-９]/.test(cell) && (dateIn(cell) ?? numberIn(cell) ?? timeIn(cell))) || only('text');
 }

@@ -14,6 +14,8 @@ export interface SheetReading {
   skipRows?: readonly number[];
   /** What separates the fields of a text file. */
   delimiter?: string;
+  /** Whether `"` encloses the fields of a text file, as it does by default, or is a character like any other. */
+  quotes?: boolean;
   /** Of a text file with no byte-order mark; UTF-8 by default. */
   encoding?: string;
   /** The only sheet of a workbook to read. */
@@ -35,6 +37,14 @@ const isText = (value: unknown) => typeof value === 'string' && value !== '';
 const isRow = (value: unknown) => Number.isInteger(value) && (value as number) >= 0;
 const listOf = (isItem: (item: unknown) => boolean) => (value: unknown) => Array.isArray(value) && value.every(isItem);
 
+function isEncoding(value: unknown): boolean {
+  try {
+    return !!new TextDecoder(value as string);
+  } catch {
+    return false;
+  }
+}
+
 const RULES: Record<string, [wanted: string, test: (value: unknown) => boolean]> = {
   decimal: ["'.' or ','", (value) => value === '.' || value === ','],
   dateOrder: ["'dmy', 'mdy' or 'ymd'", (value) => value === 'dmy' || value === 'mdy' || value === 'ymd'],
@@ -43,7 +53,8 @@ const RULES: Record<string, [wanted: string, test: (value: unknown) => boolean]>
   headerRow: ["a row's number", isRow],
   skipRows: ["an array of rows' numbers", listOf(isRow)],
   delimiter: ['text', isText],
-  encoding: ['a name', isText],
+  quotes: ['true or false', (value) => typeof value === 'boolean'],
+  encoding: ["a name such as 'windows-1252'", isEncoding],
   sheet: ['a name', isText],
 };
 

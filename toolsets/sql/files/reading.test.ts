@@ -28,6 +28,13 @@ it.each([
   [['2024-01-31T23:30:00-05:00', '2024-02-01T01:00:00.5Z'], ['2024-02-01 04:30:00', '2024-02-01 01:00:00.500']],
   [['Jan-24', 'Dec-23', 'March 2024'], ['2024-01-01', '2023-12-01', '2024-03-01']],
   [['TRUE', 'false'], [1, 0]],
+  [['Jan 31, 2024 11:30:00 PM PST', 'Apr 1, 2024 1:00:00 AM PDT'], ['2024-01-31 23:30:00', '2024-04-01 01:00:00']],
+  [['31.01.2024 13.05'], ['2024-01-31 13:05:00']],
+  [['1:30', '10:15', '1:05 PM', '12:10 am'], ['01:30', '10:15', '13:05', '00:10']],
+  [['1:30:00', '26:15:00', '-0:45:00'], [1.5, 26.25, -0.75]],
+  [['192.168.100.101', '10.0.0.1'], ['192.168.100.101', '10.0.0.1']],
+  [['Set 1', 'Set 2'], ['Set 1', 'Set 2']],
+  [['Rent for May 2024', '2024-01-31-A'], ['Rent for May 2024', '2024-01-31-A']],
 ])('reads %j as %j', async (cells, values) => {
   expect(await column(cells)).toEqual({ values });
 });
@@ -40,6 +47,11 @@ it.each([
   [['1.5', '2,5'], /conflicting.*line 3: "2,5"/, { textColumns: ['v'] }, ['1.5', '2,5']],
   [['$5', '€6'], /units differ.*line 3: "€6"/, { textColumns: ['v'] }, ['$5', '€6']],
   [['Jan-05', 'Jan-06'], /days or years.*line 3/, { textColumns: ['v'] }, ['Jan-05', 'Jan-06']],
+  [['2024-01-31 09:00 PST', '2024-01-31 09:00 EST'], /zones differ.*line 3/, { textColumns: ['v'] }, ['2024-01-31 09:00 PST', '2024-01-31 09:00 EST']],
+  [['Wed Jan 31 23:30:00 2024'], /unknown form.*line 2/, { textColumns: ['v'] }, ['Wed Jan 31 23:30:00 2024']],
+  [['31/01/2024 at noon'], /unknown form/, { textColumns: ['v'] }, ['31/01/2024 at noon']],
+  [['4:13', '1:02:03'], /units differ/, { textColumns: ['v'] }, ['4:13', '1:02:03']],
+  [['192.168.100.101'], /IP addresses.*line 2.*decimal/, { decimal: ',' }, [192168100101]],
   [['5%', '6'], /units differ/, { textColumns: ['v'] }, ['5%', '6']],
 ])('names the doubt in %j, until it is settled', async (cells, doubt, reading, values) => {
   expect(await column(cells)).toEqual({ values: cells, note: expect.stringMatching(doubt) });
@@ -78,6 +90,15 @@ it.each([
   ['name,n,m\na,1,5\nTotal Care,1,7', /named like a total/, { skipRows: [] }, 2],
   ['name,shipped\na,45306', /days since/, { textColumns: ['shipped'] }, 1],
   ['a,b,c,d\nx,1,2,3\nChecked by,Ann,,', /taken for notes.*line 3/, { skipRows: [3] }, 1],
+  ['Ada,X,Rome\nBob,Y,Oslo', /taken for the header.*line 1: "Ada"/, { headerRow: 0 }, 2],
+  ['Ada,Rome,N/A\nBob,Oslo,5', /taken for the header.*line 1/, { headerRow: 0 }, 2],
+  ['Name,,\nAda,Sales,Rome\nBob,Ops,Oslo', /taken for the header.*line 2/, { headerRow: 0 }, 3],
+  ['ean,n\n4.00638E+12,1', /lost digits.*line 2/, { textColumns: ['ean'] }, 1],
+  ['created_at,n\n1706743800,1', /dates as numbers/, { textColumns: ['created_at'] }, 1],
+  ['period,n\n20240131,1', /dates as numbers/, { textColumns: ['period'] }, 1],
+  ['date,n\n31 янв. 2024,1', /unknown form/, { textColumns: ['date'] }, 1],
+  ['item,note,n\nMug,"big,5\nPot,ok,7\nLid,12",2', /look like rows.*line 2.*quotes/, { quotes: false }, 3],
+  ['item\tnote\nMug\t"big\nLid\t12"', /look like rows.*line 2/, { quotes: true }, 1],
   ['a,1\nb,5', /taken for the header.*line 1.*headerRow/, { headerRow: 0 }, 2],
   ['name,n\n"a\nb",1\nc,1,200\nd,2', /longer than the header.*line 4/, { skipRows: [4] }, 2],
 ])('names the doubt in the rows of %j', async (text, doubt, reading, count) => {
@@ -120,6 +141,16 @@ it.each([
   [DAYS, `${SUM} WHERE day_with_time <= '2024-03-01'`, [1], /Compare date\(day_with_time\)/],
   ['at,n\n2024-01-05 10:00Z,1\n2024-01-05 09:00,2', 'SELECT n FROM t ORDER BY at', [2, 1], /no zone.*line 3/],
   [',2023,,2024,\nShop,Units,Rev,Units,Rev\na,1,10,2,20', 'SELECT rev_2023, rev_2024 FROM t', [10, 20]],
+  ['line,2024-01-01,2024-02-01\nRent,1,2', 'SELECT _2024_02_01 FROM t', [2]],
+  ['Crop,2023,2024\nRye,1,2', 'SELECT _2024 FROM t', [2]],
+  ['Staff,,\nName,Team,City\nAda,Ops,Rome', 'SELECT team FROM t', ['Ops']],
+  ['English,French\ndog,chien', 'SELECT french FROM t', ['chien']],
+  ['Acme\nProfit and loss\n\n,Total\nSales,10\nFees,5', 'SELECT sum(total) FROM t', [15]],
+  ['name,address,n\nAda,"1 Main St, Apt 2\nRome, IT",5', SUM, [5]],
+  ['date,id\n20240131,20240131', 'SELECT * FROM t', ['2024-01-31', 20240131]],
+  ['phone,n\n612 345 678,1', 'SELECT phone FROM t', ['612 345 678']],
+  ['task,duration\na,1:30\nb,10:15', 'SELECT max(duration) FROM t', ['10:15']],
+  ['task,hours\na,1:30\nb,10:15\nTotal,11:45', 'SELECT sum(hours) FROM t', [11.75]],
   ['item,Jan-24,Feb-24\na,1,2', 'SELECT feb_24 FROM t', [2]],
 ])('answers over %j: %s', async (...[text, sql, values, doubt]) => {
   const { rows, note = '' } = await open({ 't.csv': text }).db.query(sql);
@@ -164,7 +195,9 @@ describe('a workbook', () => {
     const cells = [
       [styled('date', 45322), '2024-01-31'],
       [styled('dateTime', 45322.75), '2024-01-31 18:00:00'],
-      [styled('duration', 1.5), '36:00:00'],
+      [styled('duration', 0.3125), 7.5],
+      [styled('time', 0.3125), '07:30:00'],
+      [styled('euros', -1.234), -1.234],
       [styled('postcode', 1067), '01067'],
       [styled('percent', 0.25), 0.25],
       [1.234, 1.234],
@@ -182,6 +215,22 @@ describe('a workbook', () => {
   ])('names a formula with no result: %j', async (cell, settings, doubt) => {
     const { rows, note } = await read(workbook({ S: [['n'], [1], [cell]] }, { settings }));
     expect([rows, note]).toEqual([[[1], [null]], expect.stringMatching(doubt)]);
+  });
+
+  it('tells the currency of a format, and sums no mixture', async () => {
+    const rows = [
+      ['fee', 'paid'],
+      [styled('euros', 100), styled('euros', 100)],
+      [styled('euros', 2.5), styled('dollars', 100)],
+    ];
+    const { db } = open({ 't.xlsx': workbook({ S: rows }) });
+    expect((await db.query('SELECT sum(fee) FROM t')).rows).toEqual([[102.5]]);
+    expect((await db.describe('t')).columns[0].comment).toBe('in €');
+    await expect(db.query('SELECT sum(paid) FROM t')).rejects.toThrow(/units differ.*line 3: "\$100"/);
+  });
+
+  it('has NULL for a column of formulas that all lack results', async () => {
+    expect((await read(workbook({ S: [['n'], [{ xml: '<f>1+1</f>' }]] }))).rows).toEqual([[null]]);
   });
 
   it('repeats a merged label, but not a merged amount', async () => {

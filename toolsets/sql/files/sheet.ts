@@ -16,6 +16,8 @@ export interface Meaning {
 export interface Row {
   line: number;
   cells: Cell[];
+  /** A quoted cell whose lines may be rows of their own. */
+  stray?: string;
 }
 
 export interface ReadRow extends Row {
