@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { scopes } from '../../src/core/scope.js';
 import { ToolError, registerSecret } from '../../src/index.js';
 import { limitsFor, readerOf, type Caller } from '../caller.js';
 import type { Connection, QueryResult, SqlLimits, TableDescription } from './connection.js';
@@ -18,6 +19,12 @@ const forCode = (size: number) => ({ maxRows: size / 64, maxBytes: size, maxValu
 const noted = <T extends { note?: string }>(result: T, note?: string): T =>
   note ? { ...result, note: [note, result.note].filter(Boolean).join(' ') } : result;
 
+/** Whether something may refuse or change the running call, and so hold back what a sample or a note would show. */
+function isRestricted(): boolean {
+  const { tool, options } = scopes.getStore()?.call ?? {};
+  return [tool?.guards?.length, options?.guards?.length, tool?.needsApproval, tool?.middleware].some(Boolean);
+}
+
 const SAMPLE_ROWS = 50;
 const SAMPLE_LENGTH = 60;
 const SAMPLE_TIMEOUT_MS = 2_000;
@@ -35,7 +42,7 @@ export class SqlDatabase {
   readonly guide: Guide;
   private readonly pool: Pool;
   private readonly files?: FileDatabase;
-  private readonly chosen: Partial<SqlLimits>;
+  private readonly chosen: Partial<SqlLimits> & { showValues?: boolean };
 
   constructor(options: SqlToolsOptions) {
     const limits = (this.limits = checkedLimits(options));
@@ -46,7 +53,6 @@ export class SqlDatabase {
       this.files = new FileDatabase(sourcesOf(options.files, options.reading ?? {}, invalid), {
         maxFileBytes: limits.maxFileBytes,
         tables: access.tables,
-        showValues: options.showValues ?? true,
         onLoad: () => this.guide.forget(),
       });
     }
@@ -56,6 +62,11 @@ export class SqlDatabase {
     const connect = () => (postgres ? connectPostgres(postgres, access) : connectSqlite(file, access, limits));
     this.pool = new Pool(connect, limits.maxConnections, this.files?.refresh.bind(this.files));
     this.guide = new Guide(this.pool, this.dialect, limits);
+  }
+
+  /** @internal Whether the running call is told values that it did not select. */
+  get showsValues(): boolean {
+    return this.chosen.showValues ?? !isRestricted();
   }
 
   async tables(page = 1, caller?: Caller, search = ''): Promise<TableList> {
@@ -69,22 +80,27 @@ export class SqlDatabase {
 
   async describe(name: string, caller?: Caller): Promise<TableDescription> {
     const { signal, limits, marked } = this.callFor(caller);
-    const description = await this.use(async (connection) => {
+    const { showsValues } = this;
+    const { title, ...description } = await this.use(async (connection) => {
       const tables = await connection.tables();
       const table = findTable(name.trim(), tables);
       if (!table) throw unknownTable(name, tables);
       return connection.describe(table);
     }, signal);
-    const shown = limitDescription(await this.sample(description, signal), limits);
-    const doubts = this.files?.doubts.onTable(shown.name);
+    const shown = limitDescription(
+      showsValues ? await this.sample({ ...description, ...(title && { title }) }, signal) : description,
+      limits,
+    );
+    const doubts = this.files?.doubts.onTable(shown.name, showsValues);
     return marked(noted(shown, doubts), shown.columns.length < description.columns.length ? shown.note : undefined);
   }
 
   async query(sql: string, caller?: Caller): Promise<QueryResult> {
     const { signal, limits, marked } = this.callFor(caller);
+    const { showsValues } = this;
     let doubts: string | undefined;
     const rows = await this.use((connection) => {
-      doubts = this.files?.doubts.onQuery(sql);
+      doubts = this.files?.doubts.onQuery(sql, showsValues);
       return connection.query(sql, limits);
     }, signal);
     const result = limitRows(rows, limits);
@@ -121,6 +137,6 @@ export class SqlDatabase {
   }
 
   private use<T>(work: (connection: Connection) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    return this.pool.use(work, this.limits.timeoutMs, signal);
+    return this.pool.use(work, this.limits.timeoutMs, signal, true);
   }
 }

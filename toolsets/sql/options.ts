@@ -11,7 +11,7 @@ export interface GuidanceLimits {
 /** The database of `SqlTools`, what of it is visible, and the limits of a query. */
 export type SqlToolsOptions = SqlAccess &
   Partial<SqlLimits & GuidanceLimits> & {
-    /** Whether guidance and hints name stored values. They do unless a subclass overrides `runQuery`. */
+    /** Whether guidance, samples and notes name stored values. They do unless calls are guarded or `runQuery` is overridden. */
     showValues?: boolean;
   } & (
     | { /** The path of a SQLite file. */ sqlite: string; postgres?: undefined; files?: undefined }

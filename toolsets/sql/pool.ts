@@ -12,14 +12,19 @@ export class Pool {
   constructor(
     private readonly connect: () => Promise<Connection>,
     size: number,
-    /** Comes before each piece of work, and outside its time. */
-    private readonly prepare?: (cancel?: AbortSignal) => Promise<void>,
+    /** Comes before each piece of work, and outside its time. Work that `isNew` is the first that a caller asks for. */
+    private readonly prepare?: (cancel?: AbortSignal, isNew?: boolean) => Promise<void>,
   ) {
     this.turns = new Turns(size);
   }
 
   /** The clock starts once there is a connection. */
-  use<T>(work: (connection: Connection) => Promise<T>, timeoutMs: number, cancel?: AbortSignal): Promise<T> {
+  use<T>(
+    work: (connection: Connection) => Promise<T>,
+    timeoutMs: number,
+    cancel?: AbortSignal,
+    isNew?: boolean,
+  ): Promise<T> {
     const run = () =>
       this.turns.take(async (signal) => {
         const connection = this.idle.take() ?? (await this.open());
@@ -30,7 +35,7 @@ export class Pool {
           this.idle.keep(connection);
         }
       }, cancel);
-    const result = (this.prepare?.(cancel).then(run) ?? run()).finally(() => this.running.delete(result));
+    const result = (this.prepare?.(cancel, isNew).then(run) ?? run()).finally(() => this.running.delete(result));
     this.running.add(result);
     return result;
   }

@@ -20,8 +20,8 @@ export class SqlTools {
   private readonly showValues?: boolean;
 
   constructor(options: SqlToolsOptions) {
-    this.database = new SqlDatabase({ ...options, showValues: showsValues(this, options.showValues) });
-    this.showValues = options.showValues;
+    this.showValues = options.showValues ?? (overrides(this, 'runQuery') ? false : undefined);
+    this.database = new SqlDatabase({ ...options, showValues: this.showValues });
   }
 
   /**
@@ -52,7 +52,7 @@ export class SqlTools {
     const asked = {
       sql: query,
       toolName: toolName || 'run_query',
-      withValues: showsValues(this, this.showValues),
+      withValues: this.database.showsValues,
       signal,
     };
     return this.database.guide.advise(asked, this.database.query(query, ctx));
@@ -68,7 +68,7 @@ export class SqlTools {
     const canExplore = tools.listTables && tools.describeTable;
     const canQuery = tools.runQuery && !overrides(this, 'runQuery');
     const isOpen = (canExplore ?? canQuery) && !overrides(this, 'listTables') && !overrides(this, 'describeTable');
-    const withValues = this.showValues ?? (showsValues(this) && !reader.isRestricted);
+    const withValues = this.showValues ?? !reader.isRestricted;
     const overview = isOpen ? this.database.guide.overview(withValues) : undefined;
     return instructionsOn(this.database.dialect, tools, overview);
   }
@@ -76,5 +76,3 @@ export class SqlTools {
 
 /** An override may hold tables or rows back from a caller, and guidance cannot know which. */
 const overrides = (sql: SqlTools, method: keyof SqlTools) => sql[method] !== SqlTools.prototype[method];
-
-const showsValues = (sql: SqlTools, chosen?: boolean) => chosen ?? !overrides(sql, 'runQuery');

@@ -1,7 +1,6 @@
-import { importPeer } from '../../../src/core/optional-peer.js';
 import { numberIn } from './numbers.js';
 import { tidy, type Cell } from './sheet.js';
-import { NEEDED_BY, type Workbook } from './workbook.js';
+import { importXlsxPeer, type Workbook } from './workbook.js';
 
 export type CellFormat = (value: number) => Cell;
 
@@ -32,7 +31,7 @@ export async function readFormats(
   part: string,
   from1904: boolean,
 ): Promise<(CellFormat | undefined)[]> {
-  const { format, getFormatInfo } = await importPeer('numfmt', NEEDED_BY, () => import('numfmt'));
+  const { format, getFormatInfo } = await importXlsxPeer('numfmt', () => import('numfmt'));
   const formatOf = (pattern: string): CellFormat | undefined => {
     if (/^0[0\\ -]+0$|^00$/.test(pattern)) return (value) => (Number.isInteger(value) ? format(pattern, value) : value);
     const { type } = getFormatInfo(pattern);

@@ -26,21 +26,18 @@ const ofColumn = (name: string, remark: Remark): Remark => ({ ...remark, text: `
 
 /** Tells a model what could not be read with certainty, wherever that bears on an answer. */
 export class Doubts {
-  constructor(
-    private readonly tables: SheetTable[],
-    private readonly showValues: boolean,
-  ) {}
+  constructor(private readonly tables: SheetTable[]) {}
 
-  /** For the list of tables. */
+  /** For the list of tables, which a model may be allowed when it is allowed no values. */
   all(): string | undefined {
-    return summary(this.tables.flatMap((table) => this.about(table)));
+    return summary(this.tables.flatMap((table) => about(table, false)));
   }
 
   /** The note for a query's result. It throws if the result could only be wrong. */
-  onQuery(sql: string): string | undefined {
+  onQuery(sql: string, withValues: boolean): string | undefined {
     const { code } = tidied(sql);
     const lost = sourcesOf(code, this.tables).find(({ table }) => table.failure);
-    if (lost) throw new ToolError(this.about(lost.table).join(), { code: 'sql_unreadable_file' });
+    if (lost) throw new ToolError(about(lost.table, false).join(), { code: 'sql_unreadable_file' });
 
     const named = new Set(wordsOf(code));
     const [summed, computed] = [operandsOf('sum|total|avg', code), operandsOf(COMPUTATIONS, code)];
@@ -50,13 +47,13 @@ export class Doubts {
       for (const { name, isUnread, doubt, wordy } of table.columns) {
         const cause = isUnread ? computed.has(name) && doubt : summed.has(name) && wordy;
         if (!cause) continue;
-        const message = `${this.worded(table, ofColumn(name, cause))} Tell the user, and do not guess.`;
+        const message = `${worded(table, ofColumn(name, cause), withValues)} Tell the user, and do not guess.`;
         throw new ToolError(message, { code: 'sql_doubtful_column' });
       }
       const timed = table.columns.filter(({ name, type }) => type === 'DATETIME' && compared.includes(name));
       return [
         ...timed.map(({ name }) => `This result is probably wrong: ${name} has times. Compare date(${name}) instead.`),
-        ...this.about(table, (name) => hasStar || named.has(name)),
+        ...about(table, withValues, (name) => hasStar || named.has(name)),
       ];
     });
     return summary(notes);
@@ -70,33 +67,35 @@ export class Doubts {
       const comment = table?.columns[index]?.comment;
       return comment ? { ...column, comment } : column;
     });
-    const title = this.showValues && table?.title?.slice(-LONGEST_TITLE);
+    const title = table?.title?.slice(-LONGEST_TITLE);
     return { ...description, columns, ...(title && { title }) };
   }
 
   /** For a table's description: its doubts, and what was left out of it. */
-  onTable(name: string): string | undefined {
+  onTable(name: string, withValues: boolean): string | undefined {
     const table = this.find(name);
     if (!table) return undefined;
-    const settled = table.remarks.filter(({ remedy }) => !remedy).map((remark) => this.worded(table, remark));
-    return summary([...this.about(table), ...settled]);
+    const settled = table.remarks.filter(({ remedy }) => !remedy).map((remark) => worded(table, remark, withValues));
+    return summary([...about(table, withValues), ...settled]);
   }
 
   private find(name: string): SheetTable | undefined {
     return this.tables.find((table) => isSameName(table.name, name));
   }
+}
 
-  private about(table: SheetTable, isUsed: (column: string) => boolean = () => true): string[] {
-    if (table.failure) return [`${table.origin} could not be read: ${table.failure}.`];
-    const ofColumns = table.columns.flatMap(({ name, doubt }) => (doubt && isUsed(name) ? ofColumn(name, doubt) : []));
-    return [...ofColumns, ...table.remarks.filter(({ remedy }) => remedy)].map((remark) => this.worded(table, remark));
-  }
+function about(table: SheetTable, withValues: boolean, isUsed: (column: string) => boolean = () => true): string[] {
+  if (table.failure) return [`${table.origin} could not be read: ${table.failure}.`];
+  const ofColumns = table.columns.flatMap(({ name, doubt }) => (doubt && isUsed(name) ? ofColumn(name, doubt) : []));
+  return [...ofColumns, ...table.remarks.filter(({ remedy }) => remedy)].map((remark) =>
+    worded(table, remark, withValues),
+  );
+}
 
-  private worded({ origin }: SheetTable, { text, line, value, others, remedy }: Remark): string {
-    const shown = this.showValues ? `: ${JSON.stringify(String(value).slice(0, LONGEST_VALUE))}` : '';
-    const also = others ? `; also at ${others.lines.join(', ')}${others.more ? ` and ${others.more} more` : ''}` : '';
-    return `${text} (${origin}, line ${line}${shown}${also}).${remedy ? ` ${remedy}.` : ''}`;
-  }
+function worded({ origin }: SheetTable, { text, line, value, others, remedy }: Remark, withValues: boolean): string {
+  const shown = withValues ? `: ${JSON.stringify(String(value).slice(0, LONGEST_VALUE))}` : '';
+  const also = others ? `; also at ${others.lines.join(', ')}${others.more ? ` and ${others.more} more` : ''}` : '';
+  return `${text} (${origin}, line ${line}${shown}${also}).${remedy ? ` ${remedy}.` : ''}`;
 }
 
 function summary(notes: string[]): string | undefined {

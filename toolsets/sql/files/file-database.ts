@@ -4,7 +4,7 @@ import { untilAborted } from '../../../src/core/abort.js';
 import type { TableDescription } from '../connection.js';
 import { isSameName } from '../names.js';
 import { Doubts } from './doubts.js';
-import { listFiles, loadFiles } from './load.js';
+import { listFiles, loadFiles, type SheetTable } from './load.js';
 import type { Source } from './options.js';
 import { makeFolder, removeFolder } from './scratch.js';
 
@@ -13,16 +13,17 @@ const DATABASE = 'tables.db';
 interface Settings {
   maxFileBytes: number;
   tables?: readonly string[];
-  showValues: boolean;
   onLoad: () => void;
 }
 
 /** A temporary SQLite database that is kept the same as some spreadsheets. */
 export class FileDatabase {
   /** Of the visible tables only. */
-  doubts = new Doubts([], false);
+  doubts = new Doubts([]);
   private readonly sources: Source[];
-  private loaded?: { folder: string; listing: string };
+  private loaded?: { folder: string; listing: string; tables: SheetTable[] };
+  /** The load that has yet to begin, and so will do for all who ask until then. */
+  private next?: Promise<void>;
   private latest: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -40,15 +41,21 @@ export class FileDatabase {
     return this.doubts.commented(table);
   }
 
-  /** Loads the files if they have changed. A caller that gives up leaves the load running for the next. */
-  refresh(signal?: AbortSignal): Promise<void> {
-    return untilAborted(
-      this.inTurn(() => this.load()),
-      signal,
-    );
+  /**
+   * Loads the files if they have changed, though not again for the later steps of one call. A caller that gives up
+   * leaves the load running for the next.
+   */
+  async refresh(signal?: AbortSignal, isNew?: boolean): Promise<void> {
+    if (this.loaded && !isNew) return;
+    this.next ??= this.inTurn(() => {
+      this.next = undefined;
+      return this.load();
+    });
+    return untilAborted(this.next, signal);
   }
 
   close(): Promise<void> {
+    this.next = undefined;
     return this.inTurn(() => this.discard());
   }
 
@@ -62,17 +69,23 @@ export class FileDatabase {
     const files = await listFiles(this.sources);
     const listing = JSON.stringify(files);
     // A system may clear out old temporary files under a process that runs for long.
-    if (listing === this.loaded?.listing && existsSync(this.path)) return;
-    const { maxFileBytes, tables: allowed, showValues, onLoad } = this.settings;
+    const before = existsSync(this.path) ? this.loaded : undefined;
+    if (listing === before?.listing) return;
+    const { maxFileBytes, tables: allowed, onLoad } = this.settings;
     const folder = makeFolder();
-    const tables = await loadFiles(files, join(folder, DATABASE), maxFileBytes).catch((error: unknown) => {
+    const tables = await loadFiles(
+      files,
+      join(folder, DATABASE),
+      maxFileBytes,
+      before && { path: this.path, tables: before.tables },
+    ).catch((error: unknown) => {
       removeFolder(folder);
       throw error;
     });
     this.discard();
-    this.loaded = { folder, listing };
+    this.loaded = { folder, listing, tables };
     const visible = tables.filter((table) => allowed?.some((name) => isSameName(name, table.name)) ?? true);
-    this.doubts = new Doubts(visible, showValues);
+    this.doubts = new Doubts(visible);
     onLoad();
   }
 

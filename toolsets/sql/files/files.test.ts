@@ -1,8 +1,10 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { extractTools } from '../../../src/index.js';
 import { SqlDatabase } from '../database.js';
 import { sheetFolders, workbook } from '../fixtures/spreadsheets.js';
+import { SqlTools } from '../sql-tools.js';
 
 const open = sheetFolders();
 const namesIn = async (db) => (await db.tables()).tables.map(({ name }) => name);
@@ -38,6 +40,7 @@ it.each([
   { files: [] },
   { files: { a: undefined } },
   { files: 'a', sqlite: 'b' },
+  { files: 'a', reading: { encoding: 'ansi' } },
   { files: 'a', reading: { decimals: ',' } },
 ])('refuses the options %j', (options) =>
   expect(() => new SqlDatabase(options)).toThrow(expect.objectContaining({ code: 'invalid_sql_options' })),
@@ -65,6 +68,64 @@ it('lets a doubt cost only its own column, and a bad file only its own table', a
 it('names no value under showValues: false', async () => {
   const { db } = open({ 'a.csv': DOUBTFUL }, { showValues: false });
   expect((await db.query('SELECT count(price) FROM a')).note).toContain('(a.csv, line 2).');
+});
+
+it('names no value in a list of tables, or under a guard', async () => {
+  const { dir } = open({ 'a.csv': `Private title\n\n${DOUBTFUL}` });
+  const told = async (options, call) => {
+    const sql = new SqlTools({ files: dir, ...options });
+    const tools = extractTools(sql);
+    const results = [
+      await tools.call('list_tables', {}, call),
+      await tools.call('describe_table', { table: 'a' }, call),
+      await tools.call('run_query', { query: 'SELECT count(price) FROM a' }, call),
+    ];
+    await sql.close();
+    return results.map(({ text }) => /1\.234|Private/.test(text));
+  };
+  const guarded = { guards: [() => true] };
+  expect(await told({}, {})).toEqual([false, true, true]);
+  expect(await told({}, guarded)).toEqual([false, false, false]);
+  expect(await told({ showValues: false }, {})).toEqual([false, false, false]);
+  expect(await told({ showValues: true }, guarded)).toEqual([false, true, true]);
+});
+
+it('passes over secrets in a folder, but reads one that is named', async () => {
+  const files = { 'a.csv': CSV, 'credentials.csv': CSV, 'Secrets (1).csv': CSV, 'me_accessKeys.csv': CSV };
+  expect(await namesIn(open(files).db)).toEqual(['a']);
+  expect(await namesIn(open(files, (dir) => ({ files: join(dir, 'credentials.csv') })).db)).toEqual(['credentials']);
+});
+
+it.each([
+  ['nope', {}, /no such file or folder. Check/],
+  ['a.csv', { textColumns: ['itme'] }, /no column "itme". The columns are item, n/],
+  ['b.xlsx', { sheet: 'Tree' }, /no sheet Tree. Its visible sheets are One, Two\./],
+  ['b.csv', {}, /name it \.xlsx/],
+])('says what is wrong with %s and %j', async (name, reading, message) => {
+  const book = workbook({ One: ROWS, Two: ROWS, '.Pay': ROWS });
+  const { db } = open({ 'a.csv': CSV, 'b.xlsx': book, 'b.csv': book }, (dir) => ({ files: join(dir, name), reading }));
+  await expect(db.tables()).rejects.toThrow(message);
+});
+
+it('loads once for all who wait, though a file keeps changing', async () => {
+  const { dir } = open({ 'a.csv': DOUBTFUL, 'b.xlsx': workbook({ One: ROWS, Two: ROWS }), 'log.csv': CSV });
+  let loads = 0;
+  const sql = new (class extends SqlTools {
+    guide = this.database.guide;
+  })({ files: dir });
+  const forget = sql.guide.forget.bind(sql.guide);
+  sql.guide.forget = () => {
+    loads++;
+    forget();
+    appendFileSync(join(dir, 'log.csv'), 'c,9\n');
+  };
+  await sql.listTables();
+  const query = 'SELECT count(price), (SELECT n FROM b_two), (SELECT count(*) FROM log) FROM a';
+  const results = await Promise.all([1, 2, 3, 4].map(() => sql.runQuery(query)));
+  await sql.close();
+  expect(loads).toBe(2);
+  for (const result of results)
+    expect(result).toMatchObject({ rows: [[2, 1, 3]], note: expect.stringMatching('price') });
 });
 
 it('follows files that change, come and go', async () => {

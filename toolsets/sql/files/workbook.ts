@@ -1,5 +1,6 @@
 import type { Entry, ZipFile } from 'yauzl';
 import { importPeer } from '../../../src/core/optional-peer.js';
+import { ToolwrightError } from '../../../src/index.js';
 import { MOST_ROW_LENGTH } from './sheet.js';
 
 /** Real workbooks expand about tenfold, and a few to fifty times their size. */
@@ -8,7 +9,12 @@ const ALWAYS_ALLOWED_BYTES = 2 ** 24;
 const MOST_PARTS = 10_000;
 const MOST_DEPTH = 100;
 
-export const NEEDED_BY = 'SqlTools on XLSX files (with yauzl, saxes and numfmt)';
+/** All three are named at once, whichever is found missing first. */
+export const importXlsxPeer = <T>(name: string, load: () => Promise<T>): Promise<T> =>
+  importPeer(name, 'SqlTools on XLSX files', load).catch((cause: unknown) => {
+    if (!(cause instanceof ToolwrightError)) throw cause;
+    throw new ToolwrightError(cause.code, cause.message.replace(/\w+$/, 'yauzl saxes numfmt'), { cause });
+  });
 
 /** Names come without their prefixes. `text` is what an element with no children holds. */
 export interface Visitor {
@@ -24,7 +30,7 @@ export class Workbook {
   ) {}
 
   static async open(path: string, maxBytes: number): Promise<Workbook> {
-    const { openPromise } = await importPeer('yauzl', NEEDED_BY, () => import('yauzl'));
+    const { openPromise } = await importXlsxPeer('yauzl', () => import('yauzl'));
     const zip = await openPromise(path, { autoClose: false }).catch((cause: unknown) => {
       throw new Error('It is damaged, has a password, or is not a workbook. Save it as XLSX or CSV', { cause });
     });
@@ -52,7 +58,7 @@ export class Workbook {
     const entry = this.parts.get(part.toLowerCase());
     if (!entry) throw new Error(`It lacks ${part}. Save it again as XLSX`);
     this.parts.delete(part.toLowerCase());
-    const { SaxesParser } = await importPeer('saxes', NEEDED_BY, () => import('saxes'));
+    const { SaxesParser } = await importXlsxPeer('saxes', () => import('saxes'));
     const parser = new SaxesParser();
     const local = (name: string) => name.slice(name.indexOf(':') + 1);
     let [text, sinceTag, depth] = ['', 0, 0];

@@ -35,7 +35,14 @@ export async function* sheetsOfXlsx(source: Source, folder: string, maxBytes: nu
       },
     });
     const wanted = sheets.filter(({ name, isHidden }) => (source.sheet ? name === source.sheet : !isHidden));
-    if (wanted.length === 0) throw new Error(`It has no sheet ${source.sheet ?? 'that is visible'}`);
+    if (wanted.length === 0) {
+      const names = sheets.filter(({ isHidden }) => !isHidden).map(({ name }) => name);
+      throw new Error(
+        source.sheet
+          ? `It has no sheet ${source.sheet}. Its visible sheets are ${names.join(', ')}`
+          : 'It has no visible sheet',
+      );
+    }
 
     const [styles, shared] = [partOf('styles'), partOf('sharedStrings')];
     const formats = styles ? await readFormats(book, styles, from1904) : [];

@@ -31,7 +31,7 @@ export class Guide {
   ) {}
 
   async overview(withValues: boolean): Promise<Overview> {
-    const { catalog, overviews } = await this.current();
+    const { catalog, overviews } = await this.current(undefined, true);
     const overview = overviews.get(withValues) ?? overviewOf(catalog, this.limits.maxGuidanceTokens, withValues);
     overviews.set(withValues, overview);
     overview.catch(() => overviews.delete(withValues));
@@ -70,9 +70,9 @@ export class Guide {
     return this.known && Date.now() - this.known.catalog.madeAt < FRESH_MS ? this.known : undefined;
   }
 
-  private async current(signal?: AbortSignal) {
+  private async current(signal?: AbortSignal, isNew?: boolean) {
     const { dialect, pool, limits } = this;
-    const tables = await pool.use((connection) => connection.tables(), limits.timeoutMs, signal);
+    const tables = await pool.use((connection) => connection.tables(), limits.timeoutMs, signal, isNew);
     const [listing, known] = [JSON.stringify(tables), this.fresh()];
     if (known?.listing === listing) return known;
     const overviews = new Map<boolean, Promise<Overview>>();

@@ -108,20 +108,22 @@ class SqliteConnection implements Connection {
 
   /** Follows migrations, and a file that is replaced by another. */
   private async schema(): Promise<Schema> {
+    const { path } = this.file;
     try {
-      if (this.known && this.known.version === (await this.version(this.file.path))) return this.known;
+      if (this.known && this.known.version === (await this.version(path))) return this.known;
       this.known = undefined;
-      return (this.known = await this.open());
+      return (this.known = await this.open(path));
     } catch (cause) {
+      // A newer copy of some spreadsheets has taken its place meanwhile.
+      if (path !== this.file.path) return this.schema();
       if (cause instanceof ToolwrightError) throw cause;
       if (cause instanceof SqliteError && cause.code === 'SQLITE_BUSY') throw forModel(cause, '', []);
-      const message = `SqlTools cannot read ${this.file.path}: ${(cause as Error).message}. Give the path of a SQLite file.`;
+      const message = `SqlTools cannot read ${path}: ${(cause as Error).message}. Give the path of a SQLite file.`;
       throw new ToolwrightError('sql_connection_failed', message, { cause });
     }
   }
 
-  private async open(): Promise<Schema> {
-    const { path } = this.file;
+  private async open(path: string): Promise<Schema> {
     statSync(path); // Says more about a wrong path than SQLite does.
     // The driver ignores its readonly option, but honours the URI's.
     await this.sqlite.send({ on: 'file', open: `${pathToFileURL(path).href}?mode=ro` });
