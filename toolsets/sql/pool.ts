@@ -5,9 +5,9 @@ import { Turns } from './turns.js';
 
 /** Lends connections, and closes one whose work runs out of time or is cancelled. */
 export class Pool {
-  private readonly idle = new Spares<Connection>();
-  private readonly turns: Turns;
-  private readonly running = new Set<Promise<unknown>>();
+  readonly #idle = new Spares<Connection>();
+  readonly #turns: Turns;
+  readonly #running = new Set<Promise<unknown>>();
 
   constructor(
     private readonly connect: () => Promise<Connection>,
@@ -15,7 +15,7 @@ export class Pool {
     /** Comes before each piece of work, and outside its time. Work that `isNew` is the first that a caller asks for. */
     private readonly prepare?: (cancel?: AbortSignal, isNew?: boolean) => Promise<void>,
   ) {
-    this.turns = new Turns(size);
+    this.#turns = new Turns(size);
   }
 
   /** The clock starts once there is a connection. */
@@ -26,27 +26,27 @@ export class Pool {
     isNew?: boolean,
   ): Promise<T> {
     const run = () =>
-      this.turns.take(async (signal) => {
-        const connection = this.idle.take() ?? (await this.open());
+      this.#turns.take(async (signal) => {
+        const connection = this.#idle.take() ?? (await this.#open());
         try {
           signal.throwIfAborted();
           return await supervise(connection, work, timeoutMs, signal);
         } finally {
-          this.idle.keep(connection);
+          this.#idle.keep(connection);
         }
       }, cancel);
-    const result = (this.prepare?.(cancel, isNew).then(run) ?? run()).finally(() => this.running.delete(result));
-    this.running.add(result);
+    const result = (this.prepare?.(cancel, isNew).then(run) ?? run()).finally(() => this.#running.delete(result));
+    this.#running.add(result);
     return result;
   }
 
   /** Waits for the work in hand, then closes every connection. */
   async close(): Promise<void> {
-    await Promise.allSettled(this.running);
-    await this.idle.close();
+    await Promise.allSettled(this.#running);
+    await this.#idle.close();
   }
 
-  private async open(): Promise<Connection> {
+  async #open(): Promise<Connection> {
     const connection = await this.connect();
     await connection.start().catch(async (error: unknown) => {
       await connection.close();

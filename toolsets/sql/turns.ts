@@ -17,55 +17,55 @@ interface Turn {
  * query that gives way starts again later, which is safe because it only reads.
  */
 export class Turns {
-  private tickets = 0;
-  private waiting: Turn[] = [];
-  private readonly steady = new Set<Turn>();
-  private express?: Turn;
+  #tickets = 0;
+  #waiting: Turn[] = [];
+  readonly #steady = new Set<Turn>();
+  #express?: Turn;
 
   constructor(private readonly places: number) {}
 
   async take<T>(work: (signal: AbortSignal) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    const ticket = this.tickets++;
+    const ticket = this.#tickets++;
     for (;;) {
       try {
-        return await this.attempt(ticket, work, signal);
+        return await this.#attempt(ticket, work, signal);
       } catch (error) {
         if (error !== OVERTAKEN) throw error;
       }
     }
   }
 
-  private async attempt<T>(ticket: number, work: (signal: AbortSignal) => Promise<T>, outer?: AbortSignal): Promise<T> {
+  async #attempt<T>(ticket: number, work: (signal: AbortSignal) => Promise<T>, outer?: AbortSignal): Promise<T> {
     const own = followSignal(outer);
     const turn: Turn = { ticket, start: () => undefined, overtake: () => own.abort(OVERTAKEN) };
     const impatience = setTimeout(() => {
-      if (this.express && this.express.ticket < ticket) this.express.overtake();
+      if (this.#express && this.#express.ticket < ticket) this.#express.overtake();
     }, PATIENCE_MS);
     try {
       await new Promise<void>((resolve) => {
         turn.start = resolve;
         onAbort(own.signal, resolve);
-        this.waiting.splice(this.waiting.findLastIndex((other) => other.ticket < ticket) + 1, 0, turn);
-        this.admit();
+        this.#waiting.splice(this.#waiting.findLastIndex((other) => other.ticket < ticket) + 1, 0, turn);
+        this.#admit();
       });
       clearTimeout(impatience);
       own.signal.throwIfAborted();
       return await work(own.signal);
     } finally {
       own.release();
-      if (this.express === turn) this.express = undefined;
-      else if (!this.steady.delete(turn)) this.waiting = this.waiting.filter((other) => other !== turn);
-      this.admit();
+      if (this.#express === turn) this.#express = undefined;
+      else if (!this.#steady.delete(turn)) this.#waiting = this.#waiting.filter((other) => other !== turn);
+      this.#admit();
     }
   }
 
-  private admit(): void {
-    for (const turn of this.waiting.splice(0, Math.max(this.places - 1, 1) - this.steady.size)) {
-      this.steady.add(turn);
+  #admit(): void {
+    for (const turn of this.#waiting.splice(0, Math.max(this.places - 1, 1) - this.#steady.size)) {
+      this.#steady.add(turn);
       turn.start();
     }
-    if (this.express || this.places === 1) return;
-    this.express = this.waiting.pop();
-    this.express?.start();
+    if (this.#express || this.places === 1) return;
+    this.#express = this.#waiting.pop();
+    this.#express?.start();
   }
 }

@@ -1,4 +1,6 @@
 import { quoteText } from '../names.js';
+import { CODE_NAME, DATE_NAME, DURATION_NAME, HOURS_NAME, PERIOD_NAME, SURE_DATE_NAME } from './column-names.js';
+import type { ColumnType } from './column-type.js';
 import { DATE_ORDERS, MONTH, looksLikeDate, utcOf } from './dates.js';
 import { meaningOf } from './meaning.js';
 import { DECIMAL_MARKS } from './numbers.js';
@@ -18,29 +20,7 @@ interface Evidence {
   splits: (Place | undefined)[];
 }
 
-export interface ColumnType {
-  type: string;
-  comment?: string;
-  doubt?: Remark;
-  /** Whether it holds numbers or dates that had to be left as text. */
-  isUnread?: boolean;
-  /** For a column of words, why it has no sum. */
-  wordy?: Remark;
-  /** A cell as an SQL literal. */
-  literal: (cell: Cell) => string;
-  /** For dates of which few have a time: the day alone. */
-  dayLiteral?: (cell: Cell) => string;
-}
-
 const [DAY_1970, DAY_2050] = [25_569, 54_789];
-const DATE_NAME = /(^|_)(date|datum|day|due|start|end)(_|$)|(_at|_on|ed|date)$/;
-/** Unlike `paid` or `end`, these name no amount. */
-const SURE_DATE_NAME = /(^|_)date(_|$)|(datum|timestamp|datetime|_at)$/;
-const CODE_NAME =
-  /(^|_)(id|no|nr|sku|zip|plz|phone|tel|account|version|section|ean\d*|upc|gtin|isbn|serial|tracking|ip|address)$|(code|_number)$/;
-const DURATION_NAME = /duration|elapsed|spent|length|dauer/;
-const HOURS_NAME = /(^|_)(hours|hrs|stunden)(_|$)/;
-const PERIOD_NAME = /^(year|quarter|month|week|day)$/;
 const MOST_SPELLINGS = 10_000;
 const MOST_SAMPLES = 20;
 const COMPACT_DATE = /^((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
@@ -138,7 +118,8 @@ export class ColumnProfile {
     if (this.#rounded && isNamedCode) return unread(this.#rounded, 'its codes have lost digits');
     const isCodes = (kinds.code && !this.#hasFractions) || ((this.#respelt ?? this.#grouped) && isNamedCode);
     const wordy = kinds.text && { ...kinds.text.first, text: 'holds text, which has no sum' };
-    if (!evidence || isCodes || countOf('text') > evidence.count * 4) {
+    const isRatios = kind === 'time' && /^\d+:\d+$/.test(String(wordy?.value));
+    if (!evidence || isCodes || isRatios || countOf('text') > evidence.count * 4) {
       // Text that starts as `2024-01` or `2024-W05` does is in the order of time.
       const isDate = (it: string) => looksLikeDate(it) || (SURE_DATE_NAME.test(name) && /^(?!\d{4}-).*\d/.test(it));
       const isDates = this.#texts.filter(isDate).length * 2 > this.#texts.length;
@@ -226,9 +207,7 @@ export class ColumnProfile {
     // SQLite divides integers without a remainder, and writes a real as 7.0, so only what names a thing is an integer.
     const isInteger = !this.#hasFractions && !unit && (isNamedCode || PERIOD_NAME.test(name));
     const isTimed = kind === 'date' && this.#timed > 0;
-    const type = { number: isInteger ? 'INTEGER' : 'REAL', date: isTimed ? 'DATETIME' : 'DATE', boolean: 'BOOLEAN' }[
-      kind
-    ];
+    const type = isTimed ? 'DATETIME' : kind !== 'number' ? kind.toUpperCase() : isInteger ? 'INTEGER' : 'REAL';
     const comment = inUtc ? 'in UTC' : unit === '%' ? '0.25 is 25%' : unit && `in ${units.join(' or ')}`;
     const dated = (write: (date: string) => string) =>
       typed(

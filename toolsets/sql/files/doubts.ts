@@ -61,7 +61,7 @@ export class Doubts {
 
   /** Adds comments. They hold no values, since they always go into the guidance. */
   commented(description: TableDescription): TableDescription {
-    const table = this.find(description.name);
+    const table = this.#find(description.name);
     if (table?.failure) return { ...description, comment: `${table.origin} could not be read` };
     const columns = description.columns.map((column, index) => {
       const comment = table?.columns[index]?.comment;
@@ -73,13 +73,13 @@ export class Doubts {
 
   /** For a table's description: its doubts, and what was left out of it. */
   onTable(name: string, withValues: boolean): string | undefined {
-    const table = this.find(name);
+    const table = this.#find(name);
     if (!table) return undefined;
     const settled = table.remarks.filter(({ remedy }) => !remedy).map((remark) => worded(table, remark, withValues));
     return summary([...about(table, withValues), ...settled]);
   }
 
-  private find(name: string): SheetTable | undefined {
+  #find(name: string): SheetTable | undefined {
     return this.tables.find((table) => isSameName(table.name, name));
   }
 }

@@ -4,7 +4,7 @@ import { untilAborted } from '../../../src/core/abort.js';
 import type { TableDescription } from '../connection.js';
 import { isSameName } from '../names.js';
 import { Doubts } from './doubts.js';
-import { listFiles, loadFiles, type SheetTable } from './load.js';
+import { listFiles, loadFiles } from './load.js';
 import type { Source } from './options.js';
 import { makeFolder, removeFolder } from './scratch.js';
 
@@ -20,21 +20,21 @@ interface Settings {
 export class FileDatabase {
   /** Of the visible tables only. */
   doubts = new Doubts([]);
-  private readonly sources: Source[];
-  private loaded?: { folder: string; listing: string; tables: SheetTable[] };
+  readonly #sources: Source[];
+  #loaded?: { folder: string; listing: string };
   /** The load that has yet to begin, and so will do for all who ask until then. */
-  private next?: Promise<void>;
-  private latest: Promise<unknown> = Promise.resolve();
+  #next?: Promise<void>;
+  #latest: Promise<unknown> = Promise.resolve();
 
   constructor(
     sources: Source[],
     private readonly settings: Settings,
   ) {
-    this.sources = sources.map((source) => ({ ...source, path: resolve(source.path) }));
+    this.#sources = sources.map((source) => ({ ...source, path: resolve(source.path) }));
   }
 
   get path(): string {
-    return this.loaded ? join(this.loaded.folder, DATABASE) : '';
+    return this.#loaded ? join(this.#loaded.folder, DATABASE) : '';
   }
 
   commented(table: TableDescription): TableDescription {
@@ -46,51 +46,45 @@ export class FileDatabase {
    * leaves the load running for the next.
    */
   async refresh(signal?: AbortSignal, isNew?: boolean): Promise<void> {
-    if (this.loaded && !isNew) return;
-    this.next ??= this.inTurn(() => {
-      this.next = undefined;
-      return this.load();
+    if (this.#loaded && !isNew) return;
+    this.#next ??= this.#inTurn(() => {
+      this.#next = undefined;
+      return this.#load();
     });
-    return untilAborted(this.next, signal);
+    return untilAborted(this.#next, signal);
   }
 
   close(): Promise<void> {
-    this.next = undefined;
-    return this.inTurn(() => this.discard());
+    this.#next = undefined;
+    return this.#inTurn(() => this.#discard());
   }
 
-  private inTurn(work: () => void | Promise<void>): Promise<void> {
-    const done = this.latest.then(work);
-    this.latest = done.catch(() => undefined);
+  #inTurn(work: () => void | Promise<void>): Promise<void> {
+    const done = this.#latest.then(work);
+    this.#latest = done.catch(() => undefined);
     return done;
   }
 
-  private async load(): Promise<void> {
-    const files = await listFiles(this.sources);
+  async #load(): Promise<void> {
+    const files = await listFiles(this.#sources);
     const listing = JSON.stringify(files);
     // A system may clear out old temporary files under a process that runs for long.
-    const before = existsSync(this.path) ? this.loaded : undefined;
-    if (listing === before?.listing) return;
+    if (listing === this.#loaded?.listing && existsSync(this.path)) return;
     const { maxFileBytes, tables: allowed, onLoad } = this.settings;
     const folder = makeFolder();
-    const tables = await loadFiles(
-      files,
-      join(folder, DATABASE),
-      maxFileBytes,
-      before && { path: this.path, tables: before.tables },
-    ).catch((error: unknown) => {
+    const tables = await loadFiles(files, join(folder, DATABASE), maxFileBytes).catch((error: unknown) => {
       removeFolder(folder);
       throw error;
     });
-    this.discard();
-    this.loaded = { folder, listing, tables };
+    this.#discard();
+    this.#loaded = { folder, listing };
     const visible = tables.filter((table) => allowed?.some((name) => isSameName(name, table.name)) ?? true);
     this.doubts = new Doubts(visible);
     onLoad();
   }
 
-  private discard(): void {
-    if (this.loaded) removeFolder(this.loaded.folder);
-    this.loaded = undefined;
+  #discard(): void {
+    if (this.#loaded) removeFolder(this.#loaded.folder);
+    this.#loaded = undefined;
   }
 }

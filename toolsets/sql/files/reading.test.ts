@@ -33,6 +33,7 @@ it.each([
   [['1:30', '10:15', '1:05 PM', '12:10 am'], ['01:30', '10:15', '13:05', '00:10']],
   [['1:30:00', '26:15:00', '-0:45:00'], [1.5, 26.25, -0.75]],
   [['192.168.100.101', '10.0.0.1'], ['192.168.100.101', '10.0.0.1']],
+  [['1:50', '1:100'], ['1:50', '1:100']],
   [['Set 1', 'Set 2'], ['Set 1', 'Set 2']],
   [['Rent for May 2024', '2024-01-31-A'], ['Rent for May 2024', '2024-01-31-A']],
 ])('reads %j as %j', async (cells, values) => {
@@ -129,6 +130,8 @@ it.each([
   ['item,n\nMug,0\nPot,0\nTotal Care,0\nLid,4', 'SELECT count(*) FROM t', [4]],
   ['item,n\nMug,1\nPot,2\nTotal,3\nCup,4\nLid,5\nTotal,9', SUM, [12]],
   ['item,n\nSales,10\nFees,5\nTotal income,15\nRent,3\nPay,4\nTotal costs,7', SUM, [22]],
+  ['day,n\n2024-01-01,1\n2024-01-02,2\nTotal spent,3', SUM, [3]],
+  ['id,n\n1,5\n2,6\n3,11', SUM, [22]],
   ['item,sales\nMug,1\nPot,2\nTotal sales,3', 'SELECT sum(sales) FROM t', [3]],
   ['day,item,n,balance\n2024-01-01,Opening balance,,90\n2024-01-02,Pay,5,95', SUM, [5]],
   ['day,item,n\n2024-01-01,Opening balance,90\n2024-01-02,Pay,5', SUM, [95], /line 2: "Opening balance"/],

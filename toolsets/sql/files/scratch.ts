@@ -37,40 +37,40 @@ function hasEnded(pid: number): boolean {
 
 /** A list of texts that is kept on disk, in a file with no name. */
 export class Spool {
-  private readonly file: number;
-  private readonly offsets = [0];
-  private unwritten = '';
+  readonly #file: number;
+  readonly #offsets = [0];
+  #unwritten = '';
 
   constructor(folder: string) {
     const path = join(folder, randomUUID());
-    this.file = openSync(path, 'w+');
+    this.#file = openSync(path, 'w+');
     rmSync(path);
   }
 
   get length(): number {
-    return this.offsets.length - 1;
+    return this.#offsets.length - 1;
   }
 
   add(text: string): void {
-    this.offsets.push((this.offsets.at(-1) ?? 0) + Buffer.byteLength(text));
-    if ((this.unwritten += text).length > 2 ** 16) this.flush();
+    this.#offsets.push((this.#offsets.at(-1) ?? 0) + Buffer.byteLength(text));
+    if ((this.#unwritten += text).length > 2 ** 16) this.#flush();
   }
 
   get(index: number): string {
-    const [start, end] = [this.offsets[index], this.offsets[index + 1]];
+    const [start, end] = [this.#offsets[index], this.#offsets[index + 1]];
     if (start === undefined || end === undefined) throw new Error('It refers to text that it does not hold');
-    if (this.unwritten) this.flush();
+    if (this.#unwritten) this.#flush();
     const bytes = Buffer.allocUnsafe(end - start);
-    readSync(this.file, bytes, 0, bytes.length, start);
+    readSync(this.#file, bytes, 0, bytes.length, start);
     return bytes.toString();
   }
 
   close(): void {
-    closeSync(this.file);
+    closeSync(this.#file);
   }
 
-  private flush(): void {
-    appendFileSync(this.file, this.unwritten);
-    this.unwritten = '';
+  #flush(): void {
+    appendFileSync(this.#file, this.#unwritten);
+    this.#unwritten = '';
   }
 }

@@ -1,5 +1,6 @@
 import { quoteName } from '../names.js';
-import { ColumnProfile, type ColumnType } from './column.js';
+import type { ColumnType } from './column-type.js';
+import { ColumnProfile } from './column.js';
 import { Layout } from './layout.js';
 import type { SheetReading } from './options.js';
 import { Spool } from './scratch.js';
@@ -23,9 +24,6 @@ export interface StoredSheet {
   title?: string;
 }
 
-export const creation = (table: string, columns: SheetColumn[]): string =>
-  `CREATE TABLE ${table} (${columns.map(({ name, type }) => `${quoteName(name)} ${type}`).join()})`;
-
 /** Stores a sheet as a table, unless it is empty. Its rows wait on disk until all have been seen and the types are known. */
 export async function storeSheet(
   sheet: Sheet,
@@ -38,7 +36,7 @@ export async function storeSheet(
     const { layout, profiles } = await survey(sheet, reading, batches);
     const columns = columnsOf(layout.names ?? layout.header, profiles, reading);
     if (columns.length === 0) return undefined;
-    await execute(creation(table, columns));
+    await execute(`CREATE TABLE ${table} (${columns.map(({ name, type }) => `${quoteName(name)} ${type}`).join()})`);
 
     const mergedAbove: { cell: Cell; until: number }[] = [];
     const rowOf = ([line, cells]: [number, Cell[]]) =>

@@ -84,7 +84,7 @@ export class Totals {
       const { isWhole, isSum, isTelling } = sums.match(row, true);
       const label = wordIn(row) ?? '';
       const isMarked = label ? /^all /i.test(label) : !isDated(row) && this.#hasGap(row, 1);
-      const isTotal = (isSum && isMarked) || (isTelling && (isWhole || this.#hasGap(row, 1)));
+      const isTotal = (isSum && isMarked) || (isTelling && ((isWhole && label !== '') || this.#hasGap(row, 1)));
       if (isTotal || (OVERALL.test(label) && !isDated(row))) table.doubt(row, 'possible');
     }
   }
@@ -148,9 +148,12 @@ export class Totals {
       return (previous) => (previous === 'total' && STATISTIC.test(word) ? previous : 'possible');
 
     const above = this.#last?.cells ?? [];
-    // `Total`, `Total sales` under Sales, and `North Total` below North, but not `Total Gym`.
+    // `Total`, `Total sales` under Sales, and `North Total` below North, but not `Total Gym`, unless among dates.
     const subject = word.replace(TOTAL, '').trim().toLowerCase();
-    const isPlain = SUBTOTAL.test(word) || ['', ...header, ...above].some((it) => String(it).toLowerCase() === subject);
+    const isPlain =
+      SUBTOTAL.test(word) ||
+      this.#last?.meanings[cells.indexOf(word)]?.kind === 'date' ||
+      ['', ...header, ...above].some((it) => String(it).toLowerCase() === subject);
     const hasGap = this.#hasGap(row);
     const hasOwnWords = meanings.some(({ kind }, at) => kind === 'text' && ![word, above[at]].includes(cells[at]));
     const isLikeData = !SUBTOTAL.test(word) && (isDated(row) || (hasOwnWords && !hasGap));

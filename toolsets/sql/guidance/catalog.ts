@@ -11,7 +11,7 @@ const NOTHING: QueryResult = { columns: [], rows: [] };
 /** The visible tables at one time. It reads only through the connections' guards, and describes each table once. */
 export class Catalog {
   readonly madeAt = Date.now();
-  private readonly described = new Map<string, TableDescription>();
+  readonly #described = new Map<string, TableDescription>();
 
   constructor(
     readonly dialect: string,
@@ -24,8 +24,8 @@ export class Catalog {
     const descriptions: TableDescription[] = [];
     for (const table of tables) {
       const ask = (connection: Connection) => connection.describe(table);
-      const description = this.described.get(table.name) ?? (await this.pool.use(ask, this.limits.timeoutMs, signal));
-      this.described.set(table.name, description);
+      const description = this.#described.get(table.name) ?? (await this.pool.use(ask, this.limits.timeoutMs, signal));
+      this.#described.set(table.name, description);
       descriptions.push(description);
     }
     return descriptions;

@@ -22,7 +22,7 @@ const ifPossible = ({ signal }: Asked, advise: () => Promise<string>) =>
 
 /** What a model is told without asking. */
 export class Guide {
-  private known?: { catalog: Catalog; listing: string; overviews: Map<boolean, Promise<Overview>> };
+  #known?: { catalog: Catalog; listing: string; overviews: Map<boolean, Promise<Overview>> };
 
   constructor(
     private readonly pool: Pool,
@@ -31,7 +31,7 @@ export class Guide {
   ) {}
 
   async overview(withValues: boolean): Promise<Overview> {
-    const { catalog, overviews } = await this.current(undefined, true);
+    const { catalog, overviews } = await this.#current(undefined, true);
     const overview = overviews.get(withValues) ?? overviewOf(catalog, this.limits.maxGuidanceTokens, withValues);
     overviews.set(withValues, overview);
     overview.catch(() => overviews.delete(withValues));
@@ -40,42 +40,42 @@ export class Guide {
 
   /** For when the data is known to have changed. */
   forget(): void {
-    this.known = undefined;
+    this.#known = undefined;
   }
 
   /** Adds to a query's result or error what leads a model to the right query. */
   async advise(asked: Asked, running: Promise<QueryResult>): Promise<QueryResult> {
     const result = await running.catch(async (error: unknown) => {
-      throw error instanceof ToolError && CORRECTABLE.test(error.code) ? await this.explained(error, asked) : error;
+      throw error instanceof ToolError && CORRECTABLE.test(error.code) ? await this.#explained(error, asked) : error;
     });
     const advice = await ifPossible(asked, async () => {
-      const { catalog } = this.fresh() ?? (await this.current(asked.signal));
+      const { catalog } = this.#fresh() ?? (await this.#current(asked.signal));
       return adviceOnResult(asked, result, catalog);
     });
     return advice ? { ...result, note: [advice, result.note].filter(Boolean).join(' ') } : result;
   }
 
-  private async explained(error: ToolError, asked: Asked): Promise<ToolError> {
+  async #explained(error: ToolError, asked: Asked): Promise<ToolError> {
     const joins = await ifPossible(asked, async () => {
       const column = columnAtFault(error);
       if (column === undefined) return '';
       // The tables are listed afresh, since the cause may be a migration.
-      return adviceOnColumn(asked, column, (await this.current(asked.signal)).catalog);
+      return adviceOnColumn(asked, column, (await this.#current(asked.signal)).catalog);
     });
     const message = [error.message, joins, callAgain(asked)].filter(Boolean).join(' ');
     return new ToolError(message, { code: error.code, cause: error.cause });
   }
 
-  private fresh() {
-    return this.known && Date.now() - this.known.catalog.madeAt < FRESH_MS ? this.known : undefined;
+  #fresh() {
+    return this.#known && Date.now() - this.#known.catalog.madeAt < FRESH_MS ? this.#known : undefined;
   }
 
-  private async current(signal?: AbortSignal, isNew?: boolean) {
+  async #current(signal?: AbortSignal, isNew?: boolean) {
     const { dialect, pool, limits } = this;
     const tables = await pool.use((connection) => connection.tables(), limits.timeoutMs, signal, isNew);
-    const [listing, known] = [JSON.stringify(tables), this.fresh()];
+    const [listing, known] = [JSON.stringify(tables), this.#fresh()];
     if (known?.listing === listing) return known;
     const overviews = new Map<boolean, Promise<Overview>>();
-    return (this.known = { catalog: new Catalog(dialect, tables, pool, limits), listing, overviews });
+    return (this.#known = { catalog: new Catalog(dialect, tables, pool, limits), listing, overviews });
   }
 }

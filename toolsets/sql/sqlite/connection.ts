@@ -40,7 +40,7 @@ export async function connectSqlite(file: SqliteFile, access: SqlAccess, limits:
 }
 
 class SqliteConnection implements Connection {
-  private known?: Schema;
+  #known?: Schema;
 
   constructor(
     private readonly sqlite: SqliteProcess,
@@ -62,15 +62,15 @@ class SqliteConnection implements Connection {
       throw new ToolwrightError('sql_connection_failed', message, { cause });
     }
     // Read now, so that a large schema does not use up the first query's time.
-    await this.schema();
+    await this.#schema();
   }
 
   async tables(): Promise<Table[]> {
-    return (await this.schema()).catalog.tables.map(({ name, columns }) => ({ name, columns: [...columns] }));
+    return (await this.#schema()).catalog.tables.map(({ name, columns }) => ({ name, columns: [...columns] }));
   }
 
   async describe({ name }: Table): Promise<TableDescription> {
-    const { catalog } = await this.schema();
+    const { catalog } = await this.#schema();
     const table = catalog.tables.find((other) => other.name === name);
     if (!table) throw unknownTable(name, catalog.tables);
     const description = await describe(this.sqlite, table, catalog);
@@ -83,7 +83,7 @@ class SqliteConnection implements Connection {
     // SQLite would take a parameter for NULL.
     const parameter = tokens.find((token) => '?:@$#'.includes(token));
     if (parameter) throw rejected('SQLite', `Unexpected "${parameter}": write values in place, and cast with CAST()`);
-    const { catalog, guard, decoder } = await this.schema();
+    const { catalog, guard, decoder } = await this.#schema();
     try {
       await guard.checkNames(sql);
       const columns = (await this.sqlite.send({ on: 'file', columnsOf: sql })).flat() as string[];
@@ -107,15 +107,15 @@ class SqliteConnection implements Connection {
   }
 
   /** Follows migrations, and a file that is replaced by another. */
-  private async schema(): Promise<Schema> {
+  async #schema(): Promise<Schema> {
     const { path } = this.file;
     try {
-      if (this.known && this.known.version === (await this.version(path))) return this.known;
-      this.known = undefined;
-      return (this.known = await this.open(path));
+      if (this.#known && this.#known.version === (await this.#version(path))) return this.#known;
+      this.#known = undefined;
+      return (this.#known = await this.#open(path));
     } catch (cause) {
       // A newer copy of some spreadsheets has taken its place meanwhile.
-      if (path !== this.file.path) return this.schema();
+      if (path !== this.file.path) return this.#schema();
       if (cause instanceof ToolwrightError) throw cause;
       if (cause instanceof SqliteError && cause.code === 'SQLITE_BUSY') throw forModel(cause, '', []);
       const message = `SqlTools cannot read ${path}: ${(cause as Error).message}. Give the path of a SQLite file.`;
@@ -123,24 +123,24 @@ class SqliteConnection implements Connection {
     }
   }
 
-  private async open(path: string): Promise<Schema> {
+  async #open(path: string): Promise<Schema> {
     statSync(path); // Says more about a wrong path than SQLite does.
     // The driver ignores its readonly option, but honours the URI's.
     await this.sqlite.send({ on: 'file', open: `${pathToFileURL(path).href}?mode=ro` });
-    await this.pragma('busy_timeout = 5000');
+    await this.#pragma('busy_timeout = 5000');
     await this.sqlite.send({ on: 'file', run: 'PRAGMA temp_store = FILE' });
-    const version = await this.version(path);
+    const version = await this.#version(path);
     const catalog = await readCatalog(this.sqlite, this.access.tables);
     const guard = await Guard.create(this.sqlite, catalog, this.access);
     await this.sqlite.send({ on: 'file', run: 'PRAGMA query_only = 1' });
-    return { version, catalog, guard, decoder: new TextDecoder(await this.pragma('encoding'), { ignoreBOM: true }) };
+    return { version, catalog, guard, decoder: new TextDecoder(await this.#pragma('encoding'), { ignoreBOM: true }) };
   }
 
-  private async version(path: string): Promise<string> {
-    return `${path} ${statSync(path).ino} ${await this.pragma('schema_version')}`;
+  async #version(path: string): Promise<string> {
+    return `${path} ${statSync(path).ino} ${await this.#pragma('schema_version')}`;
   }
 
-  private async pragma(text: string): Promise<string> {
+  async #pragma(text: string): Promise<string> {
     return String(await this.sqlite.send({ on: 'file', rowsOf: `PRAGMA ${text}` }));
   }
 }

@@ -82,26 +82,26 @@ type Reply = { rows: Value[][] } | { code: string; message: string };
 /** Runs SQLite in a process of its own, because that can be killed mid-query and a thread cannot. */
 export class SqliteProcess {
   alive = true;
-  private readonly child: ChildProcess;
-  private readonly ended: Promise<void>;
-  private readonly awaited: ((reply: Reply) => void)[] = [];
+  readonly #child: ChildProcess;
+  readonly #ended: Promise<void>;
+  readonly #awaited: ((reply: Reply) => void)[] = [];
 
   constructor(driverPath: string) {
-    this.child = spawn(process.execPath, ['-e', PROGRAM, driverPath, String(process.pid)], {
+    this.#child = spawn(process.execPath, ['-e', PROGRAM, driverPath, String(process.pid)], {
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       serialization: 'advanced',
       env: { ...process.env, NODE_OPTIONS: '' },
       windowsHide: true,
     });
-    this.child.on('message', (reply: Reply) => this.awaited.shift()?.(reply));
-    this.ended = new Promise((resolve) => {
+    this.#child.on('message', (reply: Reply) => this.#awaited.shift()?.(reply));
+    this.#ended = new Promise((resolve) => {
       const end = (reason: unknown) => {
         this.alive = false;
         const message = `The SQLite process ended (${String(reason)})`;
-        for (const settle of this.awaited.splice(0)) settle({ code: 'ENDED', message });
+        for (const settle of this.#awaited.splice(0)) settle({ code: 'ENDED', message });
         resolve();
       };
-      this.child.on('error', end).on('exit', (code, signal) => end(signal ?? code));
+      this.#child.on('error', end).on('exit', (code, signal) => end(signal ?? code));
     });
   }
 
@@ -109,8 +109,8 @@ export class SqliteProcess {
   async send(step: Step): Promise<Value[][]> {
     if (!this.alive) throw new SqliteError('ENDED', 'The SQLite process has ended');
     const reply = await new Promise<Reply>((resolve) => {
-      this.awaited.push(resolve);
-      this.child.send(step);
+      this.#awaited.push(resolve);
+      this.#child.send(step);
     });
     if ('rows' in reply) return reply.rows;
     // These can leave a statement open, which the driver cannot close and which would lock the file's writers out.
@@ -119,12 +119,12 @@ export class SqliteProcess {
   }
 
   keepAlive(on: boolean): void {
-    for (const handle of [this.child, this.child.channel]) handle?.[on ? 'ref' : 'unref']();
+    for (const handle of [this.#child, this.#child.channel]) handle?.[on ? 'ref' : 'unref']();
   }
 
   kill(): Promise<void> {
     this.alive = false;
-    this.child.kill('SIGKILL');
-    return this.ended;
+    this.#child.kill('SIGKILL');
+    return this.#ended;
   }
 }
