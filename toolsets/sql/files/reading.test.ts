@@ -131,6 +131,7 @@ it.each([
   ['item,n\nMug,1\nPot,2\nTotal,3\nCup,4\nLid,5\nTotal,9', SUM, [12]],
   ['item,n\nSales,10\nFees,5\nTotal income,15\nRent,3\nPay,4\nTotal costs,7', SUM, [22]],
   ['day,n\n2024-01-01,1\n2024-01-02,2\nTotal spent,3', SUM, [3]],
+  ['item,n\na,1041\nb,2300\nTotal Care,3341\nTotal Gym,8', SUM, [6690], /was kept/],
   ['id,n\n1,5\n2,6\n3,11', SUM, [22]],
   ['item,sales\nMug,1\nPot,2\nTotal sales,3', 'SELECT sum(sales) FROM t', [3]],
   ['day,item,n,balance\n2024-01-01,Opening balance,,90\n2024-01-02,Pay,5,95', SUM, [5]],

@@ -177,7 +177,8 @@ export class Totals {
       if (SUBTOTAL.test(word) || (isPlain && match.isSum && this.#hasGap(row))) return 'total';
       // Real subtotals come again, or end the table.
       const isShown = match.isTelling || this.#named > 1 || (isPlain && this.isAfterTotal);
-      return isShown && !this.#names.has(word) ? 'total' : 'possible';
+      const mayBeName = isPlain ? this.#names.has(word) : this.#names.size > 0;
+      return isShown && !mayBeName ? 'total' : 'possible';
     };
   }
 }
