@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import { invalidOptions } from '../limits.js';
 import { pathTest } from './globs.js';
 
-const DATA = '{json,yml,yaml,toml,ini,xml,csv,cfg,conf,properties,db}';
+const DATA = '{json,yml,yaml,toml,ini,xml,csv,tsv,xlsx,cfg,conf,properties,db}';
 
 const SECRETS = `
   .env* *.env *.env.{local,dev,development,prod,production,staging,test} .dev.vars .flaskenv
@@ -13,6 +13,7 @@ const SECRETS = `
   .npmrc .yarnrc.yml .pypirc .netrc _netrc .pgpass .my.cnf .htpasswd .s3cfg .boto .vault-token .*_history
   credentials .credentials *credentials.${DATA} credentials[-_.]*.${DATA} .secrets {,.,*[-_.]}secret{,s}.${DATA}
   secrets.*.${DATA} client_secret*.json *service{,-,_}account*.json *-adminsdk-*.json *_accessKeys.csv token.json
+  *passwords.{csv,tsv,xlsx}
   kubeconfig *.kubeconfig kubeconfig.{yml,yaml} wp-config.php
   *.tfstate *.tfstate.* *.tfvars *.tfvars.json
   *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.keytab *.kdbx *.ovpn *_{rsa,dsa,ecdsa,ed25519} id_{rsa,dsa,ecdsa,ed25519}*

@@ -4,7 +4,7 @@ import { untilAborted } from '../../../src/core/abort.js';
 import type { TableDescription } from '../connection.js';
 import { isSameName } from '../names.js';
 import { Doubts } from './doubts.js';
-import { listFiles, loadFiles } from './load.js';
+import { listFiles, loadFiles, type SheetTable } from './load.js';
 import type { Source } from './options.js';
 import { makeFolder, removeFolder } from './scratch.js';
 
@@ -21,7 +21,7 @@ export class FileDatabase {
   /** Of the visible tables only. */
   doubts = new Doubts([]);
   readonly #sources: Source[];
-  #loaded?: { folder: string; listing: string };
+  #loaded?: { folder: string; listing: string; tables: SheetTable[] };
   /** The load that has yet to begin, and so will do for all who ask until then. */
   #next?: Promise<void>;
   #latest: Promise<unknown> = Promise.resolve();
@@ -69,15 +69,16 @@ export class FileDatabase {
     const files = await listFiles(this.#sources);
     const listing = JSON.stringify(files);
     // A system may clear out old temporary files under a process that runs for long.
-    if (listing === this.#loaded?.listing && existsSync(this.path)) return;
+    const before = this.#loaded && existsSync(this.path) ? { ...this.#loaded, path: this.path } : undefined;
+    if (listing === before?.listing) return;
     const { maxFileBytes, tables: allowed, onLoad } = this.settings;
     const folder = makeFolder();
-    const tables = await loadFiles(files, join(folder, DATABASE), maxFileBytes).catch((error: unknown) => {
+    const tables = await loadFiles(files, join(folder, DATABASE), maxFileBytes, before).catch((error: unknown) => {
       removeFolder(folder);
       throw error;
     });
     this.#discard();
-    this.#loaded = { folder, listing };
+    this.#loaded = { folder, listing, tables };
     const visible = tables.filter((table) => allowed?.some((name) => isSameName(name, table.name)) ?? true);
     this.doubts = new Doubts(visible);
     onLoad();

@@ -90,8 +90,40 @@ it('names no value in a list of tables, or under a guard', async () => {
   expect(await told({ showValues: true }, guarded)).toEqual([false, true, true]);
 });
 
+it('links the tables whose names and values agree, also after one has changed', async () => {
+  const { db, dir } = open({
+    'order.csv': 'order_no,product_id,customer_id,shop_id,box_id\n1,7,1,5,1\n2,7,2,6,1\n',
+    'lines.csv': 'order_no,n\n1,1\n1,2\n',
+    'products.csv': 'id,name\n7,Lamp\n8,Bell\n',
+    'people.csv': 'customer_id,name\n1,Ada\n2,Bo\n',
+    'shops.csv': 'id,name\n1,North\n2,South\n',
+    'march.csv': 'sale_id,n\n1,5\n',
+    'april.csv': 'sale_id,n\n1,6\n',
+    'boxes.csv': 'id,name\n1,Small\n1,Large\n',
+  });
+  const linksOf = async (table) => (await db.describe(table)).foreignKeys.map((it) => `${it.table}.${it.references}`);
+  expect((await linksOf('order')).sort()).toEqual(['people.customer_id', 'products.id']);
+  expect(await linksOf('march')).toEqual([]);
+  expect(await linksOf('lines')).toEqual(['"order".order_no']);
+  writeFileSync(join(dir, 'products.csv'), 'id,name\n7,Saddle\n');
+  const sql = new SqlTools({ files: dir });
+  expect((await sql.runQuery('SELECT product_id FROM "order" LIMIT 1')).note).toContain("7 is 'Saddle'");
+  await sql.close();
+  expect((await db.query('SELECT name FROM "order" JOIN products ON id = product_id LIMIT 1')).rows).toEqual([
+    ['Saddle'],
+  ]);
+  expect(await linksOf('order')).toHaveLength(2);
+});
+
 it('passes over secrets in a folder, but reads one that is named', async () => {
-  const files = { 'a.csv': CSV, 'credentials.csv': CSV, 'Secrets (1).csv': CSV, 'me_accessKeys.csv': CSV };
+  const files = {
+    'a.csv': CSV,
+    'credentials.csv': CSV,
+    'Secrets (1).csv': CSV,
+    'me_accessKeys.csv': CSV,
+    'Chrome Passwords.csv': CSV,
+    'secrets.tsv': CSV,
+  };
   expect(await namesIn(open(files).db)).toEqual(['a']);
   expect(await namesIn(open(files, (dir) => ({ files: join(dir, 'credentials.csv') })).db)).toEqual(['credentials']);
 });

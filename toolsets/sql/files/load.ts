@@ -4,14 +4,15 @@ import { join, parse } from 'node:path';
 import { messageOf } from '../../../src/core/errors.js';
 import { ToolwrightError } from '../../../src/index.js';
 import { secretTest } from '../../files/hidden.js';
-import { quoteName } from '../names.js';
+import { quoteName, quoteText } from '../names.js';
 import { invalid } from '../options.js';
 import { startSqlite } from '../sqlite/connection.js';
 import { SqliteError } from '../sqlite/process.js';
 import { sheetsOfCsv } from './csv.js';
+import { linkTables } from './links.js';
 import type { Source } from './options.js';
 import { freeName } from './sheet.js';
-import { storeSheet, type Execute, type StoredSheet } from './table.js';
+import { creation, storeSheet, type Execute, type StoredSheet } from './table.js';
 import { sheetsOfXlsx } from './xlsx.js';
 
 const MOST_FILES = 1_000;
@@ -34,6 +35,9 @@ export interface SheetFile extends Source {
 
 export interface SheetTable extends StoredSheet {
   name: string;
+  /** The file as it was then, with its settings. */
+  key: string;
+  sheet?: string;
   /** The file's name, and the sheet's. */
   origin: string;
   /** Why it could not be read, in which case the table is an empty stand-in. */
@@ -67,17 +71,29 @@ export async function listFiles(sources: Source[]): Promise<SheetFile[]> {
   return (await Promise.all(lists)).flat();
 }
 
-/** Makes a database of the files. One that cannot be read costs only its own tables. */
-export async function loadFiles(files: SheetFile[], database: string, maxBytes: number): Promise<SheetTable[]> {
+/** Makes a database of the files, with a copy of what has not changed since `before`. One that cannot be read costs only its own tables. */
+export async function loadFiles(
+  files: SheetFile[],
+  database: string,
+  maxBytes: number,
+  before?: { path: string; tables: SheetTable[] },
+): Promise<SheetTable[]> {
   const sqlite = await startSqlite();
   try {
     await sqlite.send({ on: 'file', open: database });
     const execute: Execute = (script) => sqlite.send({ on: 'file', script });
     await execute('PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF');
+    if (before) await execute(`ATTACH ${quoteText(before.path)} AS old`);
     const [tables, taken, failures] = [[] as SheetTable[], new Set<string>(), [] as unknown[]];
     for (const file of files) {
       const { base, name: stem } = parse(file.path);
-      const stored = await storeFile(file, parse(database).dir, execute, maxBytes).catch(async (error: unknown) => {
+      const key = JSON.stringify(file);
+      // A file that is named twice has its tables twice.
+      const same = new Map(before?.tables.flatMap((it) => (it.key === key && !it.failure ? [[it.sheet, it]] : [])));
+      const storing = same.size
+        ? copy([...same.values()], execute)
+        : storeFile(file, parse(database).dir, execute, maxBytes);
+      const stored = await storing.catch(async (error: unknown) => {
         if (error instanceof SqliteError) throw cannotRead(file.path, error);
         if (failures.push(error) === files.length)
           throw error instanceof ToolwrightError ? error : cannotRead(file.path, error);
@@ -91,10 +107,11 @@ export async function loadFiles(files: SheetFile[], database: string, maxBytes: 
         const suffix = wide.length === 1 && wide[0] === table ? '' : ` ${table.sheet}`;
         const name = freeName(`${file.name ?? stem}${suffix}`, 'sheet', taken);
         await execute(`ALTER TABLE ${waiting(index)} RENAME TO ${quoteName(name)}`);
-        tables.push({ ...table, name, origin: table.sheet ? `${base}, sheet ${table.sheet}` : base });
+        tables.push({ ...table, name, key, origin: table.sheet ? `${base}, sheet ${table.sheet}` : base });
       }
     }
     if (failures.length === 0) checkNames(files, tables);
+    await linkTables(tables, sqlite);
     return tables;
   } finally {
     await sqlite.kill();
@@ -103,6 +120,14 @@ export async function loadFiles(files: SheetFile[], database: string, maxBytes: 
 
 /** A table's name until the file's other sheets are known. No other name has a space. */
 const waiting = (index: number) => `"sheet ${index}"`;
+
+async function copy(tables: SheetTable[], execute: Execute) {
+  for (const [index, { name, columns }] of tables.entries()) {
+    const table = waiting(index);
+    await execute(`${creation(table, columns)}; INSERT INTO ${table} SELECT * FROM old.${quoteName(name)}`);
+  }
+  return tables;
+}
 
 /** A setting that several files share need only suit one of them. */
 function checkNames(files: SheetFile[], tables: SheetTable[]): void {

@@ -24,6 +24,9 @@ export interface StoredSheet {
   title?: string;
 }
 
+export const creation = (table: string, columns: SheetColumn[]): string =>
+  `CREATE TABLE ${table} (${columns.map(({ name, type }) => `${quoteName(name)} ${type}`).join()})`;
+
 /** Stores a sheet as a table, unless it is empty. Its rows wait on disk until all have been seen and the types are known. */
 export async function storeSheet(
   sheet: Sheet,
@@ -36,7 +39,7 @@ export async function storeSheet(
     const { layout, profiles } = await survey(sheet, reading, batches);
     const columns = columnsOf(layout.names ?? layout.header, profiles, reading);
     if (columns.length === 0) return undefined;
-    await execute(`CREATE TABLE ${table} (${columns.map(({ name, type }) => `${quoteName(name)} ${type}`).join()})`);
+    await execute(creation(table, columns));
 
     const mergedAbove: { cell: Cell; until: number }[] = [];
     const rowOf = ([line, cells]: [number, Cell[]]) =>
