@@ -20,7 +20,7 @@ export function wordXml({ parseDocument, DomUtils }: typeof Html, styles = '') {
       return DomUtils.getElementsByTagName((it) => name.test(it), root);
     },
     children(node?: Element): Element[] {
-      return node?.children.filter(DomUtils.isTag) ?? [];
+      return node?.children.filter((it) => 'attribs' in it) ?? [];
     },
     /** The value at a path, which is "on" where none is written. */
     value(node: Element | undefined, ...path: string[]): string | undefined {
