@@ -36,7 +36,7 @@ export async function readFormats(
     if (/^0[0\\ -]+0$|^00$/.test(pattern)) return (value) => (Number.isInteger(value) ? format(pattern, value) : value);
     const { type } = getFormatInfo(pattern);
     // Hours of three digits tell a duration from a time of day.
-    if (/\[(h+|m+|s+)\]/i.test(pattern)) return (value) => format('[hhh]:mm:ss', value);
+    if (/\[(h+|m+|s+)\]|^m+:ss/i.test(pattern)) return (value) => format('[hhh]:mm:ss', value);
     if (type === 'time') return (value) => format('[hh]:mm:ss', value);
     if (type !== 'date' && type !== 'datetime')
       return amountFormat(tidy(format(pattern, 1, { throws: false })), pattern);

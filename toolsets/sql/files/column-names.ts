@@ -7,4 +7,5 @@ export const CODE_NAME =
   /(^|_)(id|no|nr|sku|zip|plz|phone|tel|account|version|section|ean\d*|upc|gtin|isbn|serial|tracking|ip|address)$|(code|_number)$/;
 export const DURATION_NAME = /duration|elapsed|spent|length|dauer/;
 export const HOURS_NAME = /(^|_)(hours|hrs|stunden)(_|$)/;
+export const MINUTES_NAME = /(^|_)(minutes|mins|minuten|mm_ss)(_|$)/;
 export const PERIOD_NAME = /^(year|quarter|month|week|day)$/;

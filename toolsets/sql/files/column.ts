@@ -1,5 +1,13 @@
 import { quoteText } from '../names.js';
-import { CODE_NAME, DATE_NAME, DURATION_NAME, HOURS_NAME, PERIOD_NAME, SURE_DATE_NAME } from './column-names.js';
+import {
+  CODE_NAME,
+  DATE_NAME,
+  DURATION_NAME,
+  HOURS_NAME,
+  MINUTES_NAME,
+  PERIOD_NAME,
+  SURE_DATE_NAME,
+} from './column-names.js';
 import type { ColumnType } from './column-type.js';
 import { DATE_ORDERS, MONTH, looksLikeDate, utcOf } from './dates.js';
 import { meaningOf } from './meaning.js';
@@ -162,8 +170,9 @@ export class ColumnProfile {
     if (kind === 'time') {
       if (HOURS_NAME.test(name) || (unit === 'h:mm:ss' && (this.#isDuration || DURATION_NAME.test(name))))
         return typed('REAL', (_, hours) => hours, 'in hours');
+      if (unit === 'h:mm' && MINUTES_NAME.test(name)) return typed('REAL', (_, minutes) => minutes, 'in minutes');
       const width = this.#most < 100 ? 2 : String(Math.trunc(this.#most)).length;
-      const remedy = "If they are durations, put 'hours' in its name";
+      const remedy = "If they are durations, put 'hours' in its name, or 'minutes' for minutes and seconds";
       return {
         ...typed('TEXT', (cell, hours) => clockOf(cell as string, hours as number, width)),
         wordy: { ...evidence.first, text: 'holds times, which have no sum', remedy },

@@ -115,6 +115,22 @@ it('links the tables whose names and values agree, also after one has changed', 
   expect(await linksOf('order')).toHaveLength(2);
 });
 
+it('fills in the labels of a pivot table, or says that it may be one', async () => {
+  const { db } = open({
+    'sure.csv': 'region,item,n\nNorth,a,100\n,b,250\nNorth Total,,350\nSouth,a,70\n,b,81\nSouth Total,,151\n',
+    'maybe.csv': 'region,item,n\nNorth,a,100\n,b,250\nSouth,a,70\n,b,81\n',
+  });
+  const north = (table) => db.query(`SELECT sum(n) FROM ${table} WHERE region = 'North'`);
+  expect(await north('sure')).toEqual({ columns: ['sum(n)'], rows: [[350]] });
+  expect((await north('maybe')).note).toContain('may name each group in its first row only');
+});
+
+it('reads minutes and seconds under a name that says so', async () => {
+  const { db } = open({ 'calls.csv': 'agent,wait,talk minutes\nA,03:30,03:30\nB,45:00,45:00\n' });
+  expect((await db.query('SELECT sum(talk_minutes) FROM calls')).rows).toEqual([[48.5]]);
+  await expect(db.query('SELECT sum(wait) FROM calls')).rejects.toThrow("or 'minutes'");
+});
+
 it('passes over secrets in a folder, but reads one that is named', async () => {
   const files = {
     'a.csv': CSV,

@@ -1,6 +1,7 @@
 import { OPENING_ROWS, filledIn, findHeader } from './header.js';
 import { meaningOf } from './meaning.js';
 import type { SheetReading } from './options.js';
+import { Outline } from './outline.js';
 import { MOST_COLUMNS, type Cell, type ReadRow, type Remark, type Row } from './sheet.js';
 import { Totals, type Verdict } from './totals.js';
 
@@ -34,6 +35,7 @@ export class Layout {
   readonly remarks = new Map<string, Remark>();
   /** The lines that were stored, and then found to be totals. */
   readonly leftOut = new Set<number>();
+  readonly outline = new Outline();
   #opening: Row[] = [];
   /** Rows that are notes if no data follows. */
   #held: { row: ReadRow; sort: 'note' | 'astray' | 'sparse' }[] = [];
@@ -128,6 +130,7 @@ export class Layout {
 
   #placeFigures(row: ReadRow, isSetOff: boolean): void {
     for (const held of this.#held.splice(0)) this.#keep(held.row);
+    this.outline.add(row);
     if (this.#totals.add(row, isSetOff)) this.rows.store(row);
     else this.#keep(row);
   }
@@ -149,6 +152,7 @@ export class Layout {
       const remedy = 'Name the column, quote the value, or set delimiter or headerRow';
       this.#remark(row, 'A row is longer than the header, so its values may be in the wrong columns', remedy, extra);
     }
+    this.outline.see(row);
     this.rows.see(row);
   }
 

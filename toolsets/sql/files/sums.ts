@@ -14,6 +14,9 @@ const TELLING_ODDS = 1_000;
 
 export const isFigure = ({ kind }: Meaning): boolean => kind === 'number' || kind === 'time';
 
+/** The column of a row's last label, which for a subtotal tells how deeply it is nested. */
+const levelOf = (meanings: Meaning[]) => meanings.findLastIndex(({ kind }) => kind === 'text');
+
 /** The sums of a table's rows so far, two for each column: one under each decimal mark. */
 export class Sums {
   /** Of the rows of data. */
@@ -22,6 +25,8 @@ export class Sums {
   readonly #all: number[] = [];
   readonly #ofSuspects: number[] = [];
   #atSuspect: number[] = [];
+  /** The sums and the count of the data above the last suspect of each level. */
+  readonly #atLevel: [number[], number][] = [];
   readonly #largest: number[] = [];
   readonly #second: number[] = [];
 
@@ -44,17 +49,23 @@ export class Sums {
         }
       }
     });
-    if (isSuspect) [this.#atSuspect, this.countAtSuspect] = [[...all], this.count];
-    else this.count++;
+    if (!isSuspect) {
+      this.count++;
+      return;
+    }
+    [this.#atSuspect, this.countAtSuspect] = [[...all], this.count];
+    this.#atLevel[levelOf(meanings)] = [all.map((sum, at) => sum - (ofSuspects[at] ?? 0)), this.count];
   }
 
-  /** Compares a row with all the others, and with those since the last suspect, give or take rounding. */
+  /** Compares a row with all the others, and with those since the last suspect or the last of its level, give or take rounding. */
   match({ meanings }: ReadRow, isAdded = false): Match {
     const others = this.count - Number(isAdded);
+    const [earlier = [], count = others] = this.#atLevel[levelOf(meanings)] ?? [];
     const parts = [
       [[], others],
       [this.#ofSuspects, others],
       [this.#atSuspect, others - (this.countAtSuspect ?? 0)],
+      [earlier.map((sum, at) => sum + (this.#ofSuspects[at] ?? 0)), others - count],
     ] as [number[], number][];
     let [isWhole, isSum, odds] = [meanings.some(isFigure), false, 1];
     for (const [column, meaning] of meanings.entries()) {

@@ -38,13 +38,17 @@ export async function storeSheet(
   try {
     const { layout, profiles } = await survey(sheet, reading, batches);
     const columns = columnsOf(layout.names ?? layout.header, profiles, reading);
-    if (columns.length === 0) return undefined;
+    const [first] = columns;
+    if (!first) return undefined;
+    if (!sheet.merged?.size && !reading.textColumns?.includes(first.name)) first.doubt ??= layout.outline.doubt;
     await execute(creation(table, columns));
 
+    const groups: Cell[] = [];
     const mergedAbove: { cell: Cell; until: number }[] = [];
     const rowOf = ([line, cells]: [number, Cell[]]) =>
       columns.map(({ index, type, literal }) => {
         const cell = cells[index] ?? '';
+        if (layout.outline.grouped.has(index)) return literal((groups[index] = cell || (groups[index] ?? '')));
         // A merged label holds for each of its rows. A merged amount counts once.
         if (!sheet.merged?.size || type === 'REAL' || type === 'INTEGER') return literal(cell);
         const until = sheet.merged.get(`${line}:${index}`);

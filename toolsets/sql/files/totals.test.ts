@@ -40,3 +40,17 @@ it('leaves out any number of subtotals', () => {
   const groups = Array.from({ length: 120 }, (_, at) => [`a,${at + 1}`, 'b,2', `Total,${at + 3}`]);
   expect(read(['item,n', ...groups.flat()])).toEqual({ rows: 240, doubts: [] });
 });
+
+it('leaves out subtotals of subtotals', () => {
+  const group = (region, city, a, b) => [
+    `${region},${city},${a}`,
+    `${region},${city},${b}`,
+    `${region},${city} Total,${a + b}`,
+  ];
+  const lines = [
+    ...[...group('North', 'Leeds', 110, 220), ...group('North', 'York', 5, 40), 'North Total,,375'],
+    ...[...group('South', 'Bath', 70, 81), 'South Total,,151'],
+    ...[...group('West', 'Ely', 1, 8), ...group('West', 'Rye', 3, 7), 'West Total,,19'],
+  ];
+  expect(read(['region,city,n', ...lines, 'Grand Total,,545'])).toEqual({ rows: 10, doubts: [] });
+});
