@@ -31,6 +31,8 @@ export interface SdkMethod {
   overloads: SdkParameter[][];
   $defs?: Record<string, TypeSchema>;
   returnType?: JsonSchema;
+  /** Its result has the columns and relations that the arguments ask for, so no type holds for it. */
+  followsArguments?: true;
   /** It takes request options, so its arguments may end up in a URL. */
   sendsRequests: boolean;
 }

@@ -85,6 +85,14 @@ test('an extended Prisma client and groupBy take their constraints', async () =>
   expect(await outcomeOf(toolsFrom(client, { groupBy: true }), { by: ['id'] })).toEqual([{ by: ['id'] }]);
 });
 
+test('a row keeps the relations that were asked for, and columns named like plumbing', async () => {
+  const row = { id: 1, headers: 'h', config: 'c', posts: [{ id: 2 }] };
+  const users = { findUnique: () => row } as {
+    findUnique<A extends Args>(args?: Exact<A, Args>): { id: number } | null;
+  };
+  expect((await toolsFrom(users, { findUnique: 'Find.' }).call('findUnique', {})).text).toBe(JSON.stringify(row));
+});
+
 test('a token and a route are not the model’s', async () => {
   expect(await outcomeOf(toolsFrom(client, { post: true }), { text: 'Hi', token: 'x' })).toBe('invalid_arguments');
   expect(() => toolsFrom(client, { request: true })).toThrow(/needs "route".*may be a request option/);
@@ -114,6 +122,7 @@ test.each<[string, () => unknown]>([
 
 test.each([
   [{ statusCode: 404, message: 'No such refund' }, 'No such refund'],
+  [{ name: 'NotFound', message: 'UnknownError', $metadata: { httpStatusCode: 404 } }, 'NotFound'],
   [{ status: 401, message: 'Bad key sk_1' }, 'The tool failed with an internal error.'],
   [{ code: 'P2025', clientVersion: '6', message: 'In app.ts\nNo record was found.' }, 'No record was found.'],
   [{ name: 'PrismaClientValidationError', message: 'tenant: "t"\n`where` needs `id`.' }, '`where` needs `id`.'],

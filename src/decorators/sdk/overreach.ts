@@ -1,8 +1,8 @@
 import { isRecord, type JsonObject, type JsonSchema } from '../../core/json.js';
 import type { Issue } from '../../core/tool.js';
 
-/** What a client sends in a body, and never in a URL. */
-const TEXT = /^(body|comment|content|description|message|text|title)$/i;
+/** What a client sends in a body or a query, and never in a URL's path. */
+const TEXT = /^(body|comment|content|delimiter|description|input|message|prefix|prompt|q|query|text|title)$/i;
 const CLIMBS = /(^|\/)\.\.(\/|$)/;
 
 /** Escaping leaves these as they are, and in a URL `labels/..` is whatever holds the labels, and `labels/` all of them. */
@@ -13,7 +13,12 @@ export const pathIssues = (args: object, { required, properties }: JsonSchema, r
     const isNeeded = required?.includes(key) && properties?.[key]?.type === 'string';
     const strays = value === null || (value === '' && !mayBeRoot) || (typeof value === 'string' && CLIMBS.test(value));
     return !TEXT.test(key) && ((isNeeded && strays) || value === '.' || value === '..')
-      ? [{ path: [key], message: `must not be ${JSON.stringify(value)}${mayBeRoot ? '; the root is ""' : ''}` }]
+      ? [
+          {
+            path: [key],
+            message: `must not be ${JSON.stringify(value)}, which may name another resource${mayBeRoot ? '; the root is ""' : ''}`,
+          },
+        ]
       : [];
   });
 

@@ -1,6 +1,7 @@
 import type { JsonSchema } from '../../core/json.js';
 import { branchesOf, namesIn } from '../../schema/branches.js';
 import { faultInOmit, withoutPaths } from '../../schema/omit.js';
+import type { SdkMethod } from '../../schema/sdk-method.js';
 import { Narrowing } from './narrow.js';
 
 /** What clients add to a result about the exchange itself. */
@@ -16,9 +17,15 @@ interface Choice {
 }
 
 /** The type that a result is held to, and the paths that it loses besides. */
-export function sdkResult(type: JsonSchema = {}, { pick, omit = [] }: Choice, origin: string) {
+export function sdkResult(
+  { returnType: type = {}, followsArguments }: SdkMethod,
+  { pick, omit = [] }: Choice,
+  origin: string,
+) {
   const { $defs, ...root } = type;
   if (pick) return { returnType: new Narrowing($defs, { pick }, origin).apply([root])[0], omit };
+  // A row may have a column named `headers` or `config`.
+  if (followsArguments) return { returnType: type, omit };
   const names = branchesOf(type, type).flatMap(namesIn);
   const isEnvelope = names.includes('headers') && (names.includes('data') || names.includes('status'));
   // With no type to go by, `config` and `request` may be where a client keeps its credentials.

@@ -40,7 +40,7 @@ const parsed = new Map<string, SdkMethods>();
 function toTool(object: object, name: string, method: SdkMethod, given: SdkToolOptions, origin: string): Tool {
   checkOptions(given, origin);
   const { pickInput, omitInput, pick, ...options } = given;
-  const { returnType, omit } = sdkResult(method.returnType, given, origin);
+  const { returnType, omit } = sdkResult(method, given, origin);
   return {
     ...defineTool({
       origin,

@@ -44,13 +44,13 @@ export function readSdkMethod(checker: ts.TypeChecker, owner: ts.Type, method: t
   const scope = scopeInside(checker, owner);
   const commentsOf = (...nodes: (ts.Node | undefined)[]) =>
     [...nodes, ...(method.declarations ?? [])].flatMap((node) => (node ? [methodCommentOf(node)] : []));
-  let sendsRequests = false as boolean;
+  let [sendsRequests, followsArguments] = [false, false] as [boolean, boolean];
 
   function readOverload(signature: ts.Signature): SdkParameter[] {
     const comment = commentsOf(signature.declaration).find((it) => it.parameters.size > 0) ?? { parameters: new Map() };
-    const slots = signature.parameters
-      .flatMap((parameter) => slotsOf(checker, parameter))
-      .map((slot) => withoutInference(slot, signature));
+    const declared = signature.parameters.flatMap((parameter) => slotsOf(checker, parameter));
+    const slots = declared.map((slot) => withoutInference(slot, signature));
+    followsArguments ||= slots.some((slot, index) => slot !== declared[index]);
     const named = [...parameterNames(slots, slots, comment)].map(([slot, name], index) => {
       const type = checker.getBaseConstraintOfType(slot.type) ?? slot.type;
       return { slot: { ...slot, name }, type, isOptions: isOptionsParameter(name, type, index) };
@@ -93,7 +93,9 @@ export function readSdkMethod(checker: ts.TypeChecker, owner: ts.Type, method: t
     summary: commentsOf(...signatures.map((it) => it.declaration)).find((it) => it.summary)?.summary,
     overloads,
     $defs: $defs && mapValues($defs, withoutDefaults),
-    returnType: new ReturnTypeReader(checker, []).readRoot(signatures.map((it) => it.getReturnType())),
+    ...(followsArguments
+      ? { followsArguments }
+      : { returnType: new ReturnTypeReader(checker, []).readRoot(signatures.map((it) => it.getReturnType())) }),
     sendsRequests,
   };
 }
