@@ -9,6 +9,13 @@ import { tolerateMissingTypes } from './optional-peers.js';
 
 const LOOSE = 'dist/declarations';
 
+const indentWithTabs = {
+  name: 'indent-with-tabs',
+  generateBundle(_options, files) {
+    for (const file of Object.values(files)) file.code = file.code.replace(/(?<=^ *) {2}/gm, '\t');
+  },
+};
+
 /** A declaration file for each subpath and format, with only the types that its exports reach. */
 export async function buildTypes() {
   const tsc = ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json', '--outDir', LOOSE];
@@ -18,7 +25,7 @@ export async function buildTypes() {
   const { output } = await build({
     input: Object.fromEntries(entries.map(([name, path]) => [`${name}.d`, `${LOOSE}/${path.replace(/ts$/, 'd.ts')}`])),
     external: (id) => !id.startsWith('.') && !isAbsolute(id),
-    plugins: [dts({ dtsInput: true, tsconfig: false }), tolerateMissingTypes],
+    plugins: [dts({ dtsInput: true, tsconfig: false }), tolerateMissingTypes, indentWithTabs],
     checks: { pluginTimings: false },
     experimental: { attachDebugInfo: 'none' },
     output: { dir: 'dist/cjs', chunkFileNames: 'chunks/[name]-[hash].js', minifyInternalExports: false },

@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { ToolContext, extractTools, tool } from 'toolwright';
+import { Agent, ToolContext, extractTools, tool } from 'toolwright';
+import { scriptedModel } from 'toolwright/testing';
 import { DocumentTools } from 'toolwright/toolsets/documents';
 import { type Files, tree } from '../files/fixtures/tree.js';
 import { passagesOf } from './passages.js';
@@ -189,4 +190,24 @@ it('can be subclassed', async () => {
   const tools = extractTools(new Handbook({ root: tree(HANDBOOK).root }));
   expect((await tools.call('policy', {})).text).toContain('30 days');
   expect(tools.get('search_documents')).toMatchObject({ readOnly: true, inputSchema: { required: ['query'] } });
+});
+
+it('names a few documents in its guidance, but none that is hidden, guarded or one of many', async () => {
+  async function guidanceOf(files: Files, options = {}, Toolset = DocumentTools) {
+    const model = scriptedModel(['Done.']);
+    const tools = extractTools(new Toolset({ root: tree(files).root }));
+    await new Agent({ name: 'Desk', model, tools, ...options }).run('Hello');
+    return model.requests[0].instructions;
+  }
+  class Filtered extends DocumentTools {
+    override searchDocuments(query: string) {
+      return super.searchDocuments(query, 1);
+    }
+  }
+  const few = { 'b/lease.md': 'Rent', 'a\n.md': 'Fee', 'secrets.json.txt': 'Key', 'orders.csv': 'n' };
+  const many = Object.fromEntries(Array.from({ length: 21 }, (_, at) => [`${at}.md`, 'Text']));
+  expect(await guidanceOf(few)).toContain('["a\\n.md","b/lease.md"]');
+  expect(await guidanceOf(many)).not.toContain('.md');
+  expect(await guidanceOf(few, { guardrails: { toolCall: [() => true] } })).not.toContain('.md');
+  expect(await guidanceOf(few, {}, Filtered)).not.toContain('.md');
 });

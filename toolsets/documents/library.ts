@@ -20,6 +20,7 @@ export interface DocumentResults {
 }
 
 const TOO_SLOW = 'Tell the user that the documents could not be searched in time.';
+const [MOST_LISTED, LISTING_MS] = [20, 200];
 const MAX_QUERY_LENGTH = 1000;
 const WORDS_ONLY = 'The documents are larger than maxIndexBytes, so words were matched and not meaning.';
 
@@ -70,7 +71,16 @@ export class Library {
     if (job.missing) reader.markPartial?.(job.missing);
     const advice = note ?? (results.length > 0 ? '' : 'Nothing matches. Try other words for the same thing.');
     const notes = [advice, ...job.notes].join(' ').trim();
-    return notes ? { results, note: notes } : { results };
+    // A small model answers from what it read last.
+    return notes ? { note: notes, results } : { results };
+  }
+
+  /** @internal The documents' paths, if they are few and quickly found. */
+  async paths(signal?: AbortSignal): Promise<string[]> {
+    const paths: string[] = [];
+    for await (const batch of this.#shelf.documents(new Job(LISTING_MS, signal, TOO_SLOW)))
+      if (paths.push(...batch.map(({ path }) => path)) > MOST_LISTED) return [];
+    return paths.sort();
   }
 
   async #lookUp(query: string, words: string[], count: number, job: Job): Promise<DocumentResults> {

@@ -131,6 +131,15 @@ it('reads minutes and seconds under a name that says so', async () => {
   await expect(db.query('SELECT sum(wait) FROM calls')).rejects.toThrow("or 'minutes'");
 });
 
+it('corrects a day that is compared with a month, but not a code that looks like one', async () => {
+  const sql = new SqlTools({ files: open({ 'a.csv': 'day,season,n\n2025-03-02,winter,1\n' }).dir });
+  const noteOn = async (column) =>
+    (await sql.runQuery(`SELECT sum(n) FROM a WHERE a.${column} = '2025-03'`)).note ?? '';
+  expect(await noteOn('day')).toContain("WHERE a.day LIKE '2025-03-%'");
+  expect(await noteOn('season')).not.toContain('month');
+  await sql.close();
+});
+
 it('passes over secrets in a folder, but reads one that is named', async () => {
   const files = {
     'a.csv': CSV,

@@ -41,7 +41,7 @@ export async function adviceOnResult(asked: Asked, result: QueryResult, catalog:
     return `This result is probably wrong: ${crossed.columns.join(' and ')} are unrelated ids. ${remedy} ${callAgain(asked)}`;
   }
   const { rows, note } = result;
-  const trap = !note && isEmpty(result) && neverTrue(sql);
+  const trap = !note && isEmpty(result) && neverTrue(sql, used);
   if (trap) return `This result is probably wrong: ${trap.cause} ${offer(trap.mended)} ${callAgain(asked)}`;
   if (rows.length > COUNTABLE_ROWS && !note) return `${rows.length} rows in all.`;
   if (!withValues || note || rows.length > 1) return '';

@@ -1,3 +1,4 @@
+import type { TableDescription } from '../connection.js';
 import { isSameName } from '../names.js';
 import { NAME, tidied } from './sources.js';
 
@@ -18,6 +19,16 @@ function textAgainstNumber(sql: string): Trap | undefined {
       `${start}'${number.padStart(PADDED_PARTS.includes(part) ? 2 : 0, '0')}'`,
   );
   return mended === sql ? undefined : { cause: 'strftime gives text, which never equals a number.', mended };
+}
+
+const WITH_MONTH = new RegExp(String.raw`(?<![\w"])(${NAME}) ?= ?'(\d{4}-\d\d)'`, 'g');
+
+function dayAgainstMonth(sql: string, tables: TableDescription[]): Trap | undefined {
+  const days = tables.flatMap(({ columns }) => columns).filter(({ type }) => /^date/i.test(type));
+  const mended = sql.replace(WITH_MONTH, (whole, column: string, month: string) =>
+    days.some(({ name }) => isSameName(name, column)) ? `${column} LIKE '${month}-%'` : whole,
+  );
+  return mended === sql ? undefined : { cause: 'a day never equals a month.', mended };
 }
 
 const INNER_JOIN = new RegExp(
@@ -41,7 +52,7 @@ function nullInInnerJoin(sql: string, code: string): Trap | undefined {
 }
 
 /** Finds why a query could not have found anything, whatever the data. */
-export function neverTrue(query: string): Trap | undefined {
+export function neverTrue(query: string, tables: TableDescription[]): Trap | undefined {
   const { text, code } = tidied(query);
-  return textAgainstNumber(text) ?? nullInInnerJoin(text, code);
+  return textAgainstNumber(text) ?? dayAgainstMonth(text, tables) ?? nullInInnerJoin(text, code);
 }
