@@ -7,7 +7,8 @@ import { Job } from '../job.js';
 import type { ParseLimits } from '../options.js';
 import { readText, slicesOf } from '../text.js';
 import type { Continued } from './page-text.js';
-import { type Fault, parse } from './parser.js';
+import type { Fault } from './messages.js';
+import { parse } from './parser.js';
 
 export type Format = 'pdf' | 'docx' | 'html';
 

@@ -3,34 +3,12 @@ import type { Socket } from 'node:net';
 import { startTimer } from '../../../src/core/abort.js';
 import { type Reusable, Spares } from '../../spares.js';
 import { READ_FLAGS } from '../text.js';
-import type { Continued } from './page-text.js';
+import type { Fault, Parsed, Task } from './messages.js';
 import { PROGRAM } from './program.js';
 
 const MAX_MEMORY_BYTES = 2 ** 30;
 /** The limit is on processor time, so that a busy machine refuses nothing. The clock is for a parser that only waits. */
 const CLOCK_ALLOWANCE = 10;
-
-export type Fault = 'encrypted' | 'legacy' | 'damaged' | 'nested' | 'expands' | 'slow' | 'unreadable' | 'library';
-
-export interface Task {
-  format: 'pdf' | 'docx';
-  path: string;
-  /** The main file of each package that the format needs. */
-  libraries: string[];
-  maxText: number;
-  maxParseMs: number;
-}
-
-export interface Parsed {
-  fault?: Fault;
-  pages?: string[];
-  /** The numbers of the pages with no text, or none but a stamp on a picture. */
-  scans?: number[];
-  tables?: (Continued | undefined)[];
-  html?: string;
-  /** The lines of a DOCX's headers and footers. */
-  margins?: string[];
-}
 
 /** A process, because a thread's buffers cannot be limited. It never keeps the application running: whoever waits does. */
 class Parser implements Reusable {

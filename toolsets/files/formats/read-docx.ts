@@ -6,7 +6,7 @@ import { withEquations } from './equations.js';
 import { withoutHidden } from './hidden-runs.js';
 import { numberer } from './numbering.js';
 import { numeral } from './numeral.js';
-import type { Parsed, Task } from './parser.js';
+import type { Parsed, Task } from './messages.js';
 import { wordXml } from './word-xml.js';
 
 export const DOCX_HELPERS = [wordXml, withoutHidden, withEquations, numberer, numeral] as const;

@@ -2,7 +2,7 @@ import type * as Zlib from 'node:zlib';
 import { inflatesPast } from './inflation.js';
 import { type TextRun, pageBlocks } from './page-blocks.js';
 import { pageWriter } from './page-text.js';
-import type { Parsed, Task } from './parser.js';
+import type { Parsed, Task } from './messages.js';
 
 interface Annotation {
   subtype: string;

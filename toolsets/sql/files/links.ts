@@ -1,6 +1,8 @@
 import { quoteName } from '../names.js';
 import type { SqliteProcess } from '../sqlite/process.js';
-import type { SheetTable } from './load.js';
+import type { StoredSheet } from './table.js';
+
+type NamedSheet = StoredSheet & { name: string };
 
 const KEY_NAME = /(^|_)(id|no|nr|number|code|sku)$/;
 const SAMPLE_ROWS = 1_000;
@@ -8,7 +10,7 @@ const SAMPLE_ROWS = 1_000;
 const LEAST_FOUND = 0.9;
 
 /** The names under which other tables may hold a table's first column: `product_id`, for that or for `products.id`. */
-function namesOfKey({ name, columns: [key] }: SheetTable): string[] {
+function namesOfKey({ name, columns: [key] }: NamedSheet): string[] {
   if (!key || !KEY_NAME.test(key.name)) return [];
   const noun = name.replace(/.*_/, '');
   const nouns = new Set([noun, noun.replace(/s$/, ''), noun.replace(/es$/, ''), noun.replace(/ies$/, 'y')]);
@@ -16,11 +18,11 @@ function namesOfKey({ name, columns: [key] }: SheetTable): string[] {
 }
 
 /** Files with one header are parts of one list, whose numbers may each start at 1. */
-const headerOf = ({ columns }: SheetTable) => columns.map(({ name }) => name).join();
+const headerOf = ({ columns }: NamedSheet) => columns.map(({ name }) => name).join();
 
 /** Declares the foreign keys that names and values agree on. Guidance finds joins, and names ids, by those alone. */
-export async function linkTables(tables: SheetTable[], sqlite: SqliteProcess): Promise<void> {
-  const owners = new Map<string, SheetTable[]>();
+export async function linkTables(tables: NamedSheet[], sqlite: SqliteProcess): Promise<void> {
+  const owners = new Map<string, NamedSheet[]>();
   for (const table of tables)
     for (const name of namesOfKey(table)) owners.set(name, [...(owners.get(name) ?? []), table]);
   for (const table of tables) {
