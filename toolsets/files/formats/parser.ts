@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { startTimer } from '../../../src/core/abort.js';
 import { type Reusable, Spares } from '../../spares.js';
 import { READ_FLAGS } from '../text.js';
-import type { Fault, Parsed, Task } from './messages.js';
+import type { Parsed, Task } from './messages.js';
 import { PROGRAM } from './program.js';
 
 const MAX_MEMORY_BYTES = 2 ** 30;
