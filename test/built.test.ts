@@ -39,6 +39,25 @@ describe.each(Object.keys(LOADERS))('as %s', (format) => {
     expect(stack).toMatch(/^ToolwrightError: .*\n +at new SqlStore .*\n +at new SqliteStore /);
   });
 
+  test('Nest builds a subclass of a ready-made toolset that was compiled without metadata, as by tsx', () => {
+    const names = evaluate(
+      format,
+      `const [{ Module }, { NestFactory }] = [await import('@nestjs/common'), await import('@nestjs/core')];
+      const bases = [
+        [(await load('toolwright/toolsets/sql')).SqlTools, { files: 'docs' }],
+        [(await load('toolwright/toolsets/files')).WritableFileTools, { root: 'docs' }],
+        [(await load('toolwright/toolsets/documents')).DocumentTools, { root: 'docs' }],
+        [(await load('toolwright/toolsets/code')).CodeTools, {}],
+      ];
+      const providers = bases.map(([Base, options]) => class extends Base { constructor() { super(options); } });
+      class App {}
+      Module({ providers })(App);
+      const app = await NestFactory.createApplicationContext(App, { logger: false, abortOnError: false });
+      return providers.map((Own) => Object.getPrototypeOf(app.get(Own).constructor).name);`,
+    );
+    expect(names).toEqual(['SqlTools', 'WritableFileTools', 'DocumentTools', 'CodeTools']);
+  });
+
   test('the root loads only the packages that every run needs', () => {
     const files = evaluate(
       format,

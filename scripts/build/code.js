@@ -9,13 +9,22 @@ const APART = 'toolwright-dist:';
 
 const isOwn = (id) => isAbsolute(id) || /^([.\0]|toolwright|@oxc-project\/runtime)/.test(id);
 
+/** Nest would take a ready-made toolset's constructor types for those of a subclass that was compiled without any. */
+const dropConstructorTypes = {
+  name: 'drop-constructor-types',
+  renderChunk: (code, { moduleIds }) =>
+    moduleIds.some((id) => id.startsWith(resolve('toolsets')))
+      ? code.replace(/, \S+\("design:paramtypes", \[Object\]\)(?=\], \w+\))/g, '')
+      : null,
+};
+
 const bundle = (input, output, ...plugins) =>
   build({
     input,
     platform: 'node',
     tsconfig: 'tsconfig.json',
     external: (id) => !isOwn(id),
-    plugins: [...plugins, tolerateMissingPeers, compact],
+    plugins: [...plugins, dropConstructorTypes, tolerateMissingPeers, compact],
     checks: { pluginTimings: false },
     onwarn: ({ message }) => {
       throw new Error(message);
