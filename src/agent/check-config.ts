@@ -17,6 +17,17 @@ function faultInPlugins(plugins: readonly unknown[]): string | undefined {
   return undefined;
 }
 
+/** A guardrail under a misspelt name would check nothing. */
+function faultInGuardrails(guardrails: unknown): string | undefined {
+  if (!isRecord(guardrails)) return 'guardrails must be { input, output, toolCall }';
+  for (const [kind, checks = []] of Object.entries(guardrails)) {
+    if (!['input', 'output', 'toolCall'].includes(kind))
+      return `guardrails takes input, output and toolCall, not ${kind}`;
+    if (!Array.isArray(checks)) return `guardrails.${kind} must be a list of functions`;
+  }
+  return undefined;
+}
+
 const invalid = (place: string, fault: string) => new ToolwrightError('invalid_option', `${place}: ${fault}.`);
 
 /** A budget that is mistyped, or is `NaN` after a failed look-up, would limit nothing. */
@@ -41,6 +52,9 @@ export function checkConfig(config: Partial<AgentConfig<unknown, never>>): void 
   for (const [key, limit = 1] of Object.entries({ maxIterations, maxConcurrency, contextWindow, ...counts })) {
     if (!(limit >= 1)) throw invalid(place, `${key} is ${limit}, and must be at least 1`);
   }
-  const fault = (plugins && faultInPlugins(plugins)) ?? (prices && faultInPrices(prices));
+  const fault =
+    (plugins && faultInPlugins(plugins)) ??
+    (prices && faultInPrices(prices)) ??
+    faultInGuardrails(config.guardrails ?? {});
   if (fault) throw invalid(place, fault);
 }

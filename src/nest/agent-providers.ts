@@ -46,6 +46,9 @@ function checksOf(all: AgentDefaults, own: AgentDefaults): Pick<AgentDefaults, '
   return {
     plugins: both(all.plugins, own.plugins),
     guardrails: {
+      // A misspelt kind is kept, for the agent to refuse.
+      ...outer,
+      ...inner,
       input: both(outer.input, inner.input),
       output: both(outer.output, inner.output),
       toolCall: both(outer.toolCall, inner.toolCall),

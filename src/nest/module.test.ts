@@ -90,6 +90,11 @@ describe('declaring agents', () => {
       await expect(service.agent('a').run(text)).rejects.toMatchObject({ code: 'input_blocked' });
   });
 
+  test('a misspelt kind of guardrail stops the application from starting', async () => {
+    const agent = ToolwrightModule.forFeature({ name: 'a', guardrails: { toolCalls: [() => false] } as any });
+    await expect(boot({ imports: [agent] })).rejects.toThrow('not toolCalls');
+  });
+
   test('the context is the user, or what the root option makes, or what the run is given', async () => {
     const plain = (await boot({ ...money, providers })).service.agent('money');
     expect(JSON.parse(await ask(plain, 'whoAmI', ADA))).toEqual({ user: ADA });
