@@ -9,7 +9,7 @@ import {
   SURE_DATE_NAME,
 } from './column-names.js';
 import type { ColumnType } from './column-type.js';
-import { DATE_ORDERS, MONTH, looksLikeDate, utcOf } from './dates.js';
+import { DATE_ORDERS, MONTH, isCenturyGuessed, looksLikeDate, utcOf } from './dates.js';
 import { meaningOf } from './meaning.js';
 import { DECIMAL_MARKS } from './numbers.js';
 import type { SheetReading } from './options.js';
@@ -45,6 +45,8 @@ export class ColumnProfile {
   #respelt?: Place;
   /** `Jan-06` straight after `Jan-05`. */
   #dayOfMonth?: Place;
+  /** For each reading, the first date whose century is a guess. */
+  readonly #shortYears: (Place | undefined)[] = [];
   #lastMonth?: string[] | null;
   #timed = 0;
   #hasFractions = false;
@@ -70,6 +72,7 @@ export class ColumnProfile {
     for (let index = 0; index < values.length; index++) {
       const read = values[index];
       if (read === undefined) evidence.misfits[index] ??= { line, value };
+      if (kind === 'date' && isCenturyGuessed(value, read)) this.#shortYears[index] ??= { line, value };
       for (let other = 0; other < index; other++)
         if (read !== values[other]) evidence.splits[index + other] ??= { line, value };
     }
@@ -210,6 +213,12 @@ export class ColumnProfile {
       text: 'has different spellings that were read as one number',
       remedy: 'If they are codes, set textColumns',
     };
+    const shortYear = this.#shortYears[index];
+    const century = shortYear && {
+      ...shortYear,
+      text: 'has years of two digits, which from 30 up were taken for the 1900s',
+      remedy: 'Write them in full',
+    };
     const inUtc = this.#zones.size > 1;
     const local = inUtc && this.#zones.get('');
     const zoneless = local && { ...local, text: 'has times with no zone, which were taken for UTC', remedy: 'Mend it' };
@@ -227,7 +236,7 @@ export class ColumnProfile {
       );
     return {
       ...dated((date) => (isTimed && !date.includes(' ') ? `${date} 00:00:00` : date)),
-      doubt: failed ?? respelt ?? (zoneless || days || undefined),
+      doubt: failed ?? respelt ?? century ?? (zoneless || days || undefined),
       dayLiteral: isTimed && this.#timed * 2 <= evidence.count ? dated((date) => date.slice(0, 10)).literal : undefined,
     };
   }

@@ -1,4 +1,4 @@
-import type { Meaning } from './sheet.js';
+import type { Cell, Meaning } from './sheet.js';
 
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'];
 
@@ -55,6 +55,10 @@ export function dateIn(text: string): Meaning | undefined {
     ? { kind: 'date', values: days.map((day) => day && day + time), zone: time ? offset : undefined, unit }
     : undefined;
 }
+
+/** Whether a year of two digits was put in 1930 to 1969, when it may as well lie ahead, as a lease's end does. */
+export const isCenturyGuessed = (cell: Cell, date?: Cell): boolean =>
+  typeof date === 'string' && date > '1930' && date < '1970' && !String(cell).includes(date.slice(0, 4));
 
 /** Whether text that is not read as a date starts like one, as `31/01/2024 at noon` and `Wed Mar 10` do. */
 export function looksLikeDate(text: string): boolean {

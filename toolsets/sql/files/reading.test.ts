@@ -59,6 +59,16 @@ it.each([
   expect(await column(cells, reading)).toEqual({ values });
 });
 
+it('names a year of two digits that could be in either century', async () => {
+  expect(await column(['15/03/2028', '15/03/31'])).toEqual({
+    values: ['2028-03-15', '1931-03-15'],
+    note: expect.stringMatching(/years of two digits.*line 3: "15\/03\/31"/),
+  });
+  expect((await column(['Jan-29', 'Mar-45'])).note).toMatch(/years of two digits.*line 3/);
+  expect(await column(['15/03/1931', '15/03/85'])).toEqual({ values: ['1931-03-15', '1985-03-15'] });
+  expect(await column(['31/01/24'], { dateOrder: 'dmy' })).toEqual({ values: ['2024-01-31'] });
+});
+
 it('decides on the last of many values', async () => {
   const { db } = open({ 't.csv': `a;b\n${'1.000;1\n'.repeat(20_000)}2,5;01\n` });
   expect((await db.query('SELECT sum(a), min(b) FROM t')).rows).toEqual([[20_000_002.5, '01']]);
