@@ -1,4 +1,5 @@
 import { stem } from 'porter2';
+import { HYPHENATED } from '../files/text.js';
 
 /** Scripts that are written without spaces. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}ー`;
@@ -18,9 +19,6 @@ export function folded(text: string): string {
   const bare = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
   return bare.normalize().toLowerCase();
 }
-
-/** It starts at the hyphen, so that text without one costs little. */
-const HYPHENATED = /[-\u2010\u00AD](?=\r?\n *(\p{L}+))(?<=(\p{L}+).)/gu;
 
 /** Adds each word that a line's end has split. The halves stay, since only a dictionary tells `reim-` from `third-`. */
 export const withWholeWords = (text: string): string =>

@@ -8,7 +8,7 @@ import { withLookalikes } from './lookalikes.js';
 import { type Hit, type Piece, findHits, findHitsInThread } from './matcher.js';
 import type { ParseLimits } from './options.js';
 import { shown } from './page.js';
-import { countLineEnds, detached, readTextOrOmit, slicesOf } from './text.js';
+import { HYPHENATED, countLineEnds, detached, readTextOrOmit, slicesOf } from './text.js';
 
 /** Also how far the parts of a long line overlap, so that no match of plain text falls between two. */
 const MAX_QUERY_LENGTH = 1000;
@@ -73,11 +73,11 @@ function* piecesOf(
   if (next.text) yield next;
 }
 
-/** Each piece is labelled with its page or heading. */
+/** Each piece is labelled with its page or heading. A page's split words are also given whole, to be found. */
 function* piecesOfDocument(path: string, extract: Extract, format: Format): Generator<FilePiece> {
   for (const { text, line: first, page } of partsOf(extract, format)) {
     let line = first;
-    for (const section of page ? [text] : text.split(/^(?=#{1,6} )/m)) {
+    for (const section of page ? [text.replace(HYPHENATED, '$& [$2$1]')] : text.split(/^(?=#{1,6} )/m)) {
       const label = page ? `page ${page}` : /^#{1,6} (.{1,100})/u.exec(section)?.[1];
       yield* piecesOf(slicesOf(section), { path, line, label });
       line += countLineEnds(section);

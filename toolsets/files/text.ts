@@ -10,6 +10,9 @@ export const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.
 
 export const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
+/** A word that a line's end splits. It starts at the hyphen, so that text without one costs little. */
+export const HYPHENATED = /[-\u2010\u00AD](?=\r?\n *(\p{L}+))(?<=(\p{L}+).)/gu;
+
 /** Shared, since it is filled and decoded in one synchronous step. */
 const buffer = Buffer.alloc(64 * 1024);
 

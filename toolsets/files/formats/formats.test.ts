@@ -132,6 +132,13 @@ it.each([4 * 2 ** 20, 1])('finds a hyphenated word, with maxIndexBytes %d', asyn
   expect([await found('subsistence'), await found('allowance')]).toEqual([['Subsistence'], ['Allowance']]);
 });
 
+it('gives the line where a hyphenated word of a PDF starts', async () => {
+  const { text } = setUp({ 'a.pdf': pdf([[[['and any reim-'], ['bursement is paid']]]]) });
+  const found = (query) => text('search_files', { query });
+  expect(await found('reimbursement')).toBe('a.pdf:2: [page 1] and any reim- [reimbursement]');
+  expect(await found('is paid')).toBe('a.pdf:3: [page 1] bursement is paid');
+});
+
 it('gives a script results beside other formats, and fails it beside a damaged file, at any count', async () => {
   const files = { 'a.md': 'Ferries', 'b.csv': 'a,b', 'c.xlsx': '', 'd.png': '' };
   for (const max_results of [1, 5]) {
